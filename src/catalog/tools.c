@@ -9,6 +9,9 @@ const Tool *catalog_at(size_t index)
     if (index < language_tool_count)
         return &language_tools[index];
     index -= language_tool_count;
+    if (index < build_tool_count)
+        return &build_tools[index];
+    index -= build_tool_count;
     return index < other_tool_count ? &other_tools[index] : NULL;
 }
 

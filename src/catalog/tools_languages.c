@@ -46,6 +46,13 @@ const Tool language_tools[] = {
      {NULL, NULL, "python-pdm", NULL, "pdm", [INSTALLER_PIPX] = "pdm"},
      "https://pdm-project.org/en/latest/#installation", .title = "PDM",
      .version_anchor = "version "},
+    {"conda", NULL, /* it is slow to start, and writes to the home */
+     {[INSTALLER_WINGET] = "CondaForge.Miniforge3", [INSTALLER_CHOCO] = "miniforge3",
+      [INSTALLER_BREW_CASK] = "miniforge", [INSTALLER_DNF] = "conda"},
+     "https://conda-forge.org/download/"},
+    {"pixi", "--version",
+     {[INSTALLER_PACMAN] = "pixi", [INSTALLER_BREW] = "pixi", [INSTALLER_WINGET] = "prefix-dev.pixi"},
+     "https://pixi.sh/latest/installation/", .version_anchor = "pixi ", .has_minor_lines = true},
 
     /* Rust. */
     {"cargo", "--version",

@@ -4,8 +4,10 @@
 #include "check/project/settings.h"
 #include "check/runtimes/node/native_modules.h"
 #include "check/scan/scan.h"
+#include "check/topics/compose.h"
 #include "check/topics/dependencies.h"
 #include "check/topics/leftovers.h"
+#include "check/topics/libraries.h"
 #include "check/topics/long_paths.h"
 #include "check/topics/manifests.h"
 #include "check/topics/ports.h"
@@ -30,11 +32,19 @@ static FindingList examine(const CheckContext *check, Project *project, const Ch
     LeftoverFacts *leftovers = leftovers_gather(check);
     process_pool_wait(check->probes, options->progress, options->progress_context);
 
+    /* Some needs only follow from the versions that have now been found. */
+    toolchain_imply(toolchain, project);
+    LibraryFacts *libraries = libraries_gather(check, toolchain);
+    ComposeFacts *compose = compose_gather(check);
+    process_pool_wait(check->probes, options->progress, options->progress_context);
+
     FindingList findings = {0};
     manifests_judge(check, manifests, &findings);
     toolchain_judge(toolchain, &findings);
+    libraries_judge(check, libraries, &findings);
     dependencies_judge(check, dependencies, &findings);
     native_modules_judge(check, native_modules, &findings);
+    compose_judge(check, compose, &findings);
     ports_judge(check, ports, &findings);
     variables_judge(check, variables, &findings);
     system_judge(check, system, &findings);
@@ -80,7 +90,7 @@ bool check_run(Arena *arena, const Host *host, const CheckOptions *options, Chec
         .probes = process_pool_create(arena, PROBE_BUDGET_MS),
         .is_thorough = options->is_thorough,
     };
-    if (!project_read(arena, host, options->folder, &result->project, error))
+    if (!project_read(arena, host, options->folder, options->way, &result->project, error))
         return false;
 
     check.locator = checkout_locator(arena, host, &options->tool_flags, &result->project);

@@ -10,6 +10,7 @@ typedef struct CheckOptions {
     Str folder; /* absolute */
     Environment tool_flags;
     bool is_thorough;
+    Way way;
     ProcessProgress *progress; /* may be NULL */
     void *progress_context;
 } CheckOptions;

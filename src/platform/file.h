@@ -70,6 +70,18 @@ Str file_read_end(Arena *arena, Str path, size_t limit);
 /* Whether a regular file holds these bytes anywhere; false when it cannot be read. */
 bool file_contains(Arena *arena, Str path, Str wanted);
 
+/* A regular file that is read piece by piece. */
+typedef struct OpenFile {
+    int descriptor;
+    uint64_t offset;
+} OpenFile;
+
+bool file_open_to_read(Arena *arena, Str path, OpenFile *file);
+
+/* The number of bytes put in `room`: 0 at the end, and on failure. */
+size_t file_read_next(OpenFile *file, char *room, size_t size);
+void file_end_reading(OpenFile *file);
+
 /* The bytes that a user without privileges may still write beside `path`. */
 bool disk_free_space(Arena *arena, Str path, uint64_t *bytes, Error *error);
 

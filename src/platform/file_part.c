@@ -70,3 +70,22 @@ bool file_contains(Arena *arena, Str path, Str wanted)
     close_file(file);
     return is_found;
 }
+
+bool file_open_to_read(Arena *arena, Str path, OpenFile *file)
+{
+    *file = (OpenFile){.descriptor = open_regular(arena, path)};
+    return file->descriptor >= 0;
+}
+
+size_t file_read_next(OpenFile *file, char *room, size_t size)
+{
+    size_t count =
+        read_at(file->descriptor, uv_buf_init(room, (unsigned)size), file->offset).length;
+    file->offset += count;
+    return count;
+}
+
+void file_end_reading(OpenFile *file)
+{
+    close_file(file->descriptor);
+}

@@ -8,6 +8,8 @@ const NeedKindRow need_kinds[NEED_KIND_COUNT] = {
     [NEED_RUNTIME] = {"runtime", .has_role = true},
     [NEED_TOOL] = {"tool", .has_role = true},
     [NEED_EXTENSION] = {"tool", .has_role = true}, /* the name that it was released under */
+    [NEED_COMPONENT] = {"component"},
+    [NEED_LIBRARY] = {"library"},
     [NEED_PORT] = {"port", .has_port = true},
     [NEED_SERVICE] = {"service", .has_port = true},
     [NEED_ENV] = {"env"},
@@ -39,6 +41,22 @@ Need need_pin(Str subject, Origin origin, Source source, Str text)
     return need;
 }
 
+Need need_library(Str name, LibrarySpelling spelling, Origin origin, Source source)
+{
+    return (Need){.kind = NEED_LIBRARY,
+                  .subject = name,
+                  .origin = origin,
+                  .source = source,
+                  .library = {spelling}};
+}
+
+bool need_holds_on(const Need *need, Os os)
+{
+    static const char *const names[] = {
+        [OS_LINUX] = "linux", [OS_MACOS] = "macos", [OS_WINDOWS] = "windows"};
+    return !need->systems || str_is_one_of(str_from(names[os]), need->systems);
+}
+
 bool need_is_program_byte(char byte)
 {
     return ascii_is_identifier(byte) || byte == '-' || byte == '.' || byte == '+';
@@ -56,6 +74,8 @@ static Str identity(Arena *arena, const Need *need)
 {
     Str file = need->origin == ORIGIN_LOCKFILE ? need->source.file : STR_EMPTY;
     int origin = need->role == ROLE_PRESENCE ? 0 : (int)need->origin;
+    if (need->kind == NEED_LIBRARY)
+        origin = 2 * (int)need->library.spelling + need->library.is_only_loaded;
     return str_format(arena, "%d %d %d %s %d %.*s\n%.*s\n%.*s", (int)need->kind, (int)need->role,
                       origin, need->pinned_for ? need->pinned_for->name : "",
                       (int)need->constraint.dialect, STR_ARG(need->subject),
@@ -64,6 +84,8 @@ static Str identity(Arena *arena, const Need *need)
 
 static bool says_more_than_presence(const Need *need)
 {
+    if (need->origin == ORIGIN_DEPENDENCY || need->origin == ORIGIN_IMPLIED)
+        return false;
     return need->role == ROLE_RANGE || need->role == ROLE_PIN || need->origin == ORIGIN_LOCKFILE;
 }
 
@@ -82,13 +104,14 @@ NeedList needs_without_repeats(Arena *arena, NeedList needs)
     Map by_subject = {0};
     FOR_EACH (Need, need, needs) {
         keep_strictest(arena, &by_identity, identity(arena, need), need);
-        if (says_more_than_presence(need))
+        if (need_kinds[need->kind].has_role && says_more_than_presence(need))
             keep_strictest(arena, &by_subject, need->subject, need);
     }
 
     NeedList kept = {0};
     FOR_EACH (const Need, need, needs) {
-        const Need *fuller = map_get(&by_subject, need->subject);
+        const Need *fuller =
+            need_kinds[need->kind].has_role ? map_get(&by_subject, need->subject) : NULL;
         bool is_implied = need->role == ROLE_PRESENCE && !says_more_than_presence(need) && fuller &&
                           (!fuller->is_optional || need->is_optional);
         if (!is_implied && map_get(&by_identity, identity(arena, need)) == need)

@@ -6,14 +6,18 @@
 #pragma once
 
 #include "catalog/managers.h"
+#include "check/project/library_use.h"
 #include "check/project/port_use.h"
 #include "check/project/variable_use.h"
+#include "platform/host.h"
 #include "version/constraint.h"
 
 typedef enum NeedKind {
     NEED_RUNTIME,   /* a row of catalog/runtimes.def */
     NEED_TOOL,      /* any other program */
     NEED_EXTENSION, /* of a runtime, which its language's file judges */
+    NEED_COMPONENT, /* a part of a runtime that systems package apart, judged likewise */
+    NEED_LIBRARY,   /* of the system */
     NEED_PORT,      /* the project binds it */
     NEED_SERVICE,   /* the project connects to it */
     NEED_ENV,
@@ -49,6 +53,9 @@ typedef enum Origin {
     ORIGIN_DATABASE,
     ORIGIN_WRAPPED, /* the project's code runs it, or its documentation asks for it */
     ORIGIN_SETTINGS,
+    ORIGIN_DEPENDENCY, /* a package that the project depends on, which `reason` names */
+    ORIGIN_IMPLIED,    /* follows from what `reason` names: an edition, a format, a tool's age */
+    ORIGIN_HINT,       /* what CI, a Dockerfile, a dev container or the README uses */
 } Origin;
 
 typedef struct Source {
@@ -60,9 +67,10 @@ typedef struct Need {
     NeedKind kind;
     Str subject; /* an executable's name, a port number or a variable's name */
     Source source;
-    Str folder;       /* of the workspace member that asks; empty for the root */
-    Str reason;       /* a noun phrase for messages: "Prisma migrations" */
-    bool is_optional; /* being unmet warns at most */
+    Str folder;          /* of the workspace member that asks; empty for the root */
+    Str reason;          /* a noun phrase for messages: "Prisma migrations" */
+    bool is_optional;    /* being unmet warns at most */
+    const char *systems; /* where it holds, of "linux macos windows"; NULL for all */
 
     /* Runtimes and tools. */
     Constraint constraint; /* as written */
@@ -74,6 +82,7 @@ typedef struct Need {
 
     const void *details; /* what else its language's file has read; may be NULL */
 
+    LibraryUse library;
     PortUse port;
     VariableUse variable;
 } Need;
@@ -87,6 +96,12 @@ Need need_presence(Str subject, Origin origin, Source source);
 Need need_range(Str subject, Origin origin, Source source, Dialect dialect, Str text);
 
 Need need_pin(Str subject, Origin origin, Source source, Str text);
+
+/* A need to build against a system library. `name` is whatever `spelling` says it is. */
+Need need_library(Str name, LibrarySpelling spelling, Origin origin, Source source);
+
+/* Whether its `systems` include this one. */
+bool need_holds_on(const Need *need, Os os);
 
 /* Whether text from a project file is a plain program name: no path, option or shell syntax. */
 bool need_is_program_name(Str name);

@@ -1,9 +1,11 @@
 #include "check/project/project.h"
 
 #include "check/project/docker.h"
+#include "check/project/hints/hints.h"
 #include "check/project/pins.h"
 #include "check/project/readers.h"
 #include "check/project/settings.h"
+#include "check/project/way.h"
 #include "check/project/workspace.h"
 #include "platform/path.h"
 
@@ -109,6 +111,16 @@ static void read_parts(const Reader *reader, Str asked)
     docker_read(&root, has_language || has_solution || project_has_unread_language(reader));
     build_tools_read(&root, requires_language || has_solution || has_unread_manifest(reader));
     repository_read(&root);
+    hints_read(&root);
+}
+
+static void drop_other_systems(Project *project, Os os)
+{
+    size_t kept = 0;
+    FOR_EACH (const Need, need, project->needs)
+        if (need_holds_on(need, os))
+            project->needs.items[kept++] = *need;
+    project->needs.count = kept;
 }
 
 static void drop_repeats_and_excess(const Reader *reader)
@@ -127,7 +139,8 @@ static void drop_repeats_and_excess(const Reader *reader)
     project->needs.count = NEED_LIMIT;
 }
 
-bool project_read(Arena *arena, const Host *host, Str folder, Project *project, Error *error)
+bool project_read(Arena *arena, const Host *host, Str folder, Way way, Project *project,
+                  Error *error)
 {
     FolderEntryList entries;
     if (!folder_list(arena, folder, &entries, error))
@@ -136,6 +149,7 @@ bool project_read(Arena *arena, const Host *host, Str folder, Project *project, 
     Str home = host->home.length ? file_real_path(arena, host->home) : STR_EMPTY;
     *project = root_find(arena, file_real_path(arena, folder), home, &asked);
     project->name = path_name(project->root);
+    project->way = way;
 
     Reader reader = {arena, project};
     if (project->is_found)
@@ -147,8 +161,10 @@ bool project_read(Arena *arena, const Host *host, Str folder, Project *project, 
     part_declare(&(ProjectPart){.reader = reader}, git);
 
     settings_read(&reader);
+    drop_other_systems(project, host->os);
     drop_repeats_and_excess(&reader);
     project_read_services(arena, host, project);
+    way_apply(&reader);
     settings_apply(&reader);
     return true;
 }

@@ -33,6 +33,9 @@ typedef struct LargeFiles {
     Source source;
 } LargeFiles;
 
+/* Whether a project is run on this machine itself or in containers. */
+typedef enum Way { WAY_UNDECIDED, WAY_NATIVE, WAY_DOCKER } Way;
+
 typedef struct Project {
     Str name;
     Str root;        /* absolute, with links resolved */
@@ -40,6 +43,9 @@ typedef struct Project {
     bool is_found;   /* otherwise `root` is just the folder asked about */
     StrList types;   /* of runtimes.def, and "docker" */
     StrList folders; /* that hold a manifest, relative to the root; the first is "" */
+    Way way;
+    Str way_reason;          /* why that one was taken; empty where the project has only one */
+    StrList system_packages; /* that its CI and Dockerfile install with apt */
     NeedList needs;
     NeedList unchecked; /* declared, but asking nothing of the machine; `reason` says why */
     PackageSetList packages;
@@ -53,9 +59,11 @@ typedef struct Project {
     Map files;
 } Project;
 
-/* Finds the project at or above `folder` and reads its manifests. Of `host` it uses the home and,
- * as compose does, the variables. Fails only when `folder` itself cannot be read. */
-bool project_read(Arena *arena, const Host *host, Str folder, Project *project, Error *error);
+/* Finds the project at or above `folder` and reads its manifests. Of `host` it uses the system, the
+ * home and, as compose does, the variables. Fails only when `folder` itself cannot be read.
+ * WAY_UNDECIDED leaves the way to the project. */
+bool project_read(Arena *arena, const Host *host, Str folder, Way way, Project *project,
+                  Error *error);
 
 /* Finding the project that a folder belongs to. A project with only its place known: root,
  * git_root, is_found and what was read on the way. `start` is absolute with links resolved. The

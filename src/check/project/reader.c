@@ -216,3 +216,44 @@ const Value *reader_parse(const Reader *reader, Str path, Syntax syntax)
     }
     return file->value;
 }
+
+typedef struct StreamedFile {
+    OpenFile file;
+    Str path;
+} StreamedFile;
+
+static size_t read_streamed(void *source, char *room, size_t size)
+{
+    return file_read_next(&((StreamedFile *)source)->file, room, size);
+}
+
+Stream *reader_open(const Reader *reader, Str path)
+{
+    Arena *arena = reader->arena;
+    if (!is_file(reader_kind(reader, path)))
+        return NULL;
+    StreamedFile *source = ARENA_NEW(arena, StreamedFile);
+    Str place = absolute(reader, path);
+    uint64_t size = file_status(arena, place).size;
+    if (size > READER_STREAM_LIMIT || !file_open_to_read(arena, place, &source->file)) {
+        Str unused;
+        Error error = {0};
+        if (!file_read(arena, place, READER_STREAM_LIMIT, &unused, &error))
+            add_problem(reader, PROBLEM_UNREADABLE, path, error);
+        return NULL;
+    }
+    source->path = path;
+    Stream *stream = ARENA_NEW(arena, Stream);
+    size_t capacity = size < STREAM_WINDOW_LIMIT ? (size_t)size + 1 : STREAM_WINDOW_LIMIT;
+    *stream = (Stream){arena, read_streamed, source, ARENA_ARRAY(arena, char, capacity), capacity};
+    return stream;
+}
+
+bool reader_close(const Reader *reader, Stream *stream)
+{
+    StreamedFile *source = stream->source;
+    file_end_reading(&source->file);
+    if (stream->error.cause.length)
+        add_problem(reader, PROBLEM_MALFORMED, source->path, stream->error);
+    return !stream->error.cause.length;
+}

@@ -9,10 +9,15 @@
 
 #include "check/project/project.h"
 #include "formats/encoding.h"
+#include "formats/stream.h"
 #include "formats/value.h"
 #include "platform/file.h"
 
-enum { READER_FILE_LIMIT = 4 * 1024 * 1024, READER_PROBLEM_LIMIT = 100 };
+enum {
+    READER_FILE_LIMIT = 4 * 1024 * 1024,
+    READER_STREAM_LIMIT = 256 * 1024 * 1024,
+    READER_PROBLEM_LIMIT = 100
+};
 
 typedef struct Reader {
     Arena *arena;
@@ -60,6 +65,13 @@ Str reader_start(const Reader *reader, Str path, size_t limit);
 
 /* A parsed file, or NULL when it is missing or a Problem. */
 const Value *reader_parse(const Reader *reader, Str path, Syntax syntax);
+
+/* For lockfiles, which may be large: a stream of the file, or NULL when it is missing or a Problem.
+ * It is not cached, and must be closed. */
+Stream *reader_open(const Reader *reader, Str path);
+
+/* False when the stream had an error, which becomes a Problem. */
+bool reader_close(const Reader *reader, Stream *stream);
 
 /* Records a Problem, unless that file already has one on that line. */
 void reader_add_problem(const Reader *reader, Problem problem);

@@ -80,6 +80,16 @@ bool install_add_commands(const CheckContext *check, const Installers *installer
     return true;
 }
 
+bool install_add_system_package(const CheckContext *check, const Installers *installers,
+                                const char *const packages[INSTALLER_COUNT], StrList *fix)
+{
+    Installer system = installers->system;
+    if (system == INSTALLER_COUNT || !installers->has[system] || !packages[system])
+        return false;
+    install_add_package(check, installers, system, str_from(packages[system]), fix);
+    return true;
+}
+
 bool install_add_repair(const CheckContext *check, const Installers *installers, Str name, Str file,
                         StrList *fix)
 {

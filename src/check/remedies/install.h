@@ -15,6 +15,11 @@ void install_advise(const CheckContext *check, const Installers *installers, Str
 bool install_add_commands(const CheckContext *check, const Installers *installers, Str name,
                           StrList *fix);
 
+/* Adds the command by which this system's own package manager installs its entry of `packages`,
+ * which may be several words. False, with nothing added, where it has none. */
+bool install_add_system_package(const CheckContext *check, const Installers *installers,
+                                const char *const packages[INSTALLER_COUNT], StrList *fix);
+
 /* Installs the tool again. False, with nothing added, unless a package put `file` there. */
 bool install_add_repair(const CheckContext *check, const Installers *installers, Str name, Str file,
                         StrList *fix);

@@ -6,6 +6,8 @@ const Ecosystem *const ecosystems[] = {
     &docker_ecosystem,
 #define RUNTIME(type, ...) &type##_ecosystem,
 #include "catalog/runtimes.def"
+    &conda_ecosystem,
+    &c_ecosystem,
     NULL,
 };
 
@@ -24,7 +26,7 @@ Str ecosystem_type(const Ecosystem *ecosystem)
     for (size_t i = 0; i < RUNTIME_COUNT; i++)
         if (ecosystems[i + 1] == ecosystem)
             return str_from(runtimes[i].type);
-    return STR_EMPTY;
+    return str_from(ecosystem->type);
 }
 
 bool ecosystem_is_in(const Ecosystem *ecosystem, const Project *project)

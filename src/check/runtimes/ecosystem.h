@@ -13,6 +13,8 @@ typedef struct ToolchainFacts ToolchainFacts;
 
 /* Any field may be left out. Lists are separated by spaces. */
 struct Ecosystem {
+    const char *type; /* of its projects, where it has no row in runtimes.def to say so */
+
     /* Reading a project. */
     const char *manifests; /* file names that show it */
     /* The path of a manifest that has no fixed name, or the empty string. */
@@ -37,6 +39,9 @@ struct Ecosystem {
     const Quirks *quirks; /* ends with a zeroed row */
     /* Starts probes that only make sense once others have answered. Called each time all have. */
     void (*ask_more)(ToolchainFacts *facts);
+    /* Adds needs that follow from the versions found, or from what is installed already. Called
+     * once, when every program has answered; it may read files. */
+    void (*imply)(ToolchainFacts *facts, NeedList *needs);
     /* Adds findings that are about no one program, after all those that are. */
     void (*judge)(const ToolchainFacts *facts, FindingList *findings);
 };
@@ -47,6 +52,10 @@ struct Ecosystem {
 
 /* No language, so it has no runtime, and project/docker.c reads its files. */
 extern const Ecosystem docker_ecosystem;
+
+/* These have build tools, but no one runtime. */
+extern const Ecosystem c_ecosystem;
+extern const Ecosystem conda_ecosystem;
 
 /* Ends with NULL. */
 extern const Ecosystem *const ecosystems[];

@@ -41,6 +41,20 @@ void toolchain_gather_more(ToolchainFacts *facts)
         on_idle(facts);
 }
 
+void toolchain_imply(ToolchainFacts *facts, Project *project)
+{
+    Arena *arena = facts->check->arena;
+    NeedList implied = {0};
+    for (const Ecosystem *const *ecosystem = ecosystems; *ecosystem; ecosystem++)
+        if ((*ecosystem)->imply && project->way != WAY_DOCKER)
+            (*ecosystem)->imply(facts, &implied);
+    implied = needs_without_repeats(arena, implied);
+    FOR_EACH (const Need, need, implied)
+        if (need_holds_on(need, facts->check->host->os))
+            LIST_PUSH(arena, &project->needs, *need);
+    toolchain_gather_more(facts);
+}
+
 void toolchain_judge(const ToolchainFacts *facts, FindingList *findings)
 {
     FOR_EACH (const SubjectPointer, item, facts->subjects) {

@@ -11,3 +11,6 @@ ToolchainFacts *toolchain_gather(const CheckContext *check);
 void toolchain_gather_more(ToolchainFacts *facts);
 
 void toolchain_judge(const ToolchainFacts *facts, FindingList *findings);
+
+/* Once the probes have ended: adds the needs that follow from their answers, and gathers those. */
+void toolchain_imply(ToolchainFacts *facts, Project *project);

@@ -150,7 +150,7 @@ static int execute(const Invocation *invocation)
     Project project;
     Error error;
     Str folder = resolve_typed_path(invocation, operand(invocation, 0));
-    if (!project_read(arena, invocation->host, folder, &project, &error))
+    if (!project_read(arena, invocation->host, folder, WAY_UNDECIDED, &project, &error))
         return print_error(invocation, &error);
     if (project.is_found)
         project_scan_sources(arena, invocation->host->os, &project);

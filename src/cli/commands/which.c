@@ -157,7 +157,7 @@ static int execute(const Invocation *invocation)
     }
     Project project;
     Error error = {0};
-    if (!project_read(arena, host, host->working_directory, &project, &error))
+    if (!project_read(arena, host, host->working_directory, WAY_UNDECIDED, &project, &error))
         return print_error(invocation, &error);
 
     Environment flags = tool_flags(invocation);

@@ -1,4 +1,4 @@
-/* Every language's reader. The input is files: each starts with a form feed and its name. */
+/* Every language's reader. The input is files: each starts with a form feed and its path. */
 #include "fuzz/target.h"
 
 #include "check/project/project.h"
@@ -6,18 +6,28 @@
 #include "platform/private.h"
 #include "platform/store.h"
 
+static bool is_plain_path(Str path)
+{
+    for (Str name; str_next_field(&path, '/', &name);)
+        if (!need_is_program_name(str_skip(name, str_starts_with(name, "."))))
+            return false;
+    return true;
+}
+
 static void fuzz_one(Arena *arena, Str input)
 {
     Str root;
     REQUIRE(folder_create_unique(arena, STR("/tmp/sentinel-env-fuzz-"), &root, NULL));
     REQUIRE(private_file_create(arena, path_join(arena, root, STR(".git")), STR_EMPTY, NULL));
     for (Str file, name; str_next_field(&input, '\f', &file);)
-        if (str_next_line(&file, &name) &&
-            need_is_program_name(str_skip(name, str_starts_with(name, "."))))
-            private_file_create(arena, path_join(arena, root, name), file, NULL);
+        if (str_next_line(&file, &name) && is_plain_path(name)) {
+            Str path = path_join(arena, root, name);
+            folder_create(arena, path_parent(path), 0600, NULL);
+            private_file_create(arena, path, file, NULL);
+        }
 
     Project project;
-    bool is_read = project_read(arena, &(Host){0}, root, &project, NULL);
+    bool is_read = project_read(arena, &(Host){0}, root, WAY_UNDECIDED, &project, NULL);
     folder_remove_tree(arena, root, NULL);
     REQUIRE(is_read);
     FOR_EACH (const Need, need, project.needs)

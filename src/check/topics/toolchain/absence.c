@@ -72,7 +72,7 @@ static Finding missing(const ToolchainFacts *facts, const Subject *subject)
     Str name = companion_name ? str_from(companion_name) : subject->name;
     finding.message = str_format(arena, "%s '%.*s' not found (9-tier lookup exhausted)",
                                  need->is_optional ? "Tool" : "Required tool", STR_ARG(name));
-    if (need->is_optional && need->reason.length)
+    if ((need->is_optional || need->origin == ORIGIN_DEPENDENCY) && need->reason.length)
         finding.message =
             str_format(arena, "%s, wanted for %.*s", finding.message.data, STR_ARG(need->reason));
     if (subject->fallback.length) {

@@ -57,6 +57,10 @@ static Finding mismatch(const ToolchainFacts *facts, const Subject *subject, Sho
     finding.note = STR_EMPTY;
     finding.message = str_format(arena, "%.*s %.*s but %.*s %s", STR_ARG(finding.message),
                                  STR_ARG(place), STR_ARG(need->constraint.text), verb);
+    if (need->reason.length &&
+        (need->origin == ORIGIN_DEPENDENCY || need->origin == ORIGIN_IMPLIED))
+        finding.message =
+            str_format(arena, "%s by %.*s", finding.message.data, STR_ARG(need->reason));
     if (need->origin == ORIGIN_LOCKFILE)
         finding.kind = FINDING_LOCKFILE;
     if (judge_supply(facts, subject, shortfall.demand, &finding))

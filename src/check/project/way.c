@@ -1,0 +1,6 @@
+#include "check/project/way.h"
+
+void way_apply(const Reader *reader)
+{
+    (void)reader;
+}

@@ -1,0 +1,3 @@
+#include "check/runtimes/ecosystem.h"
+
+const Ecosystem conda_ecosystem = {.type = "conda"};

@@ -45,8 +45,20 @@ static DirectiveList read_directives(const Reader *reader, Str file)
     return directives;
 }
 
+static void refuse_encoding(const ProjectPart *part, Str file)
+{
+    Encoding encoding = reader_encoding(&part->reader, file);
+    Str cause = encoding == ENCODING_UTF16 ? STR("is saved as UTF-16")
+                                           : STR("starts with a byte order mark, which go refuses");
+    if (encoding != ENCODING_UTF8)
+        reader_add_problem(&part->reader, (Problem){.kind = PROBLEM_ENCODING,
+                                                    .is_fatal = !part->is_optional,
+                                                    .error = {.file = file, .cause = cause}});
+}
+
 static void read_file(const ProjectPart *part, Str file)
 {
+    refuse_encoding(part, file);
     DirectiveList directives = read_directives(&part->reader, file);
     FOR_EACH (Directive, directive, directives) {
         Source source = {file, directive->line};

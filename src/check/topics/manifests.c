@@ -3,8 +3,13 @@
 #include "platform/file.h"
 #include "platform/path.h"
 
+typedef struct FaultyFile {
+    FileKind kind;
+    bool has_utf8_mark;
+} FaultyFile;
+
 struct ManifestFacts {
-    FileKind *kinds; /* of the file that each of the project's problems is about */
+    FaultyFile *files; /* one for each of the project's problems */
 };
 
 static const FindingKind FINDING_KINDS[] = {
@@ -20,10 +25,15 @@ ManifestFacts *manifests_gather(const CheckContext *check)
     Arena *arena = check->arena;
     const Project *project = check->project;
     ManifestFacts *facts = ARENA_NEW(arena, ManifestFacts);
-    facts->kinds = ARENA_ARRAY(arena, FileKind, project->problems.count);
+    facts->files = ARENA_ARRAY(arena, FaultyFile, project->problems.count);
     for (size_t index = 0; index < project->problems.count; index++) {
-        Str path = path_join(arena, project->root, project->problems.items[index].error.file);
-        facts->kinds[index] = file_status(arena, path).kind;
+        const Problem *problem = &project->problems.items[index];
+        Str path = path_join(arena, project->root, problem->error.file);
+        Str start = STR_EMPTY;
+        if (problem->kind == PROBLEM_ENCODING)
+            file_read_start(arena, path, 3, &start, NULL);
+        facts->files[index] =
+            (FaultyFile){file_status(arena, path).kind, str_is(start, "\xEF\xBB\xBF")};
     }
     return facts;
 }
@@ -54,27 +64,31 @@ static Finding judge_no_project(const CheckContext *check)
 }
 
 /* The original is only replaced once all of it has been converted. */
-static Str conversion_command(const CheckContext *check, Str file)
+static Str conversion_command(const CheckContext *check, Str file, const char *filter)
 {
     Arena *arena = check->arena;
     Str path = check_quote_file(check, file);
     Str copy = check_quote_file(check, str_concat(arena, file, STR(".utf8")));
-    return str_format(arena, "iconv -f UTF-16 -t UTF-8 %.*s > %.*s && mv %.*s %.*s", STR_ARG(path),
-                      STR_ARG(copy), STR_ARG(copy), STR_ARG(path));
+    return str_format(arena, "%s %.*s > %.*s && mv %.*s %.*s", filter, STR_ARG(path), STR_ARG(copy),
+                      STR_ARG(copy), STR_ARG(path));
 }
 
-static void advise(const CheckContext *check, const Problem *problem, FileKind kind,
+static void advise(const CheckContext *check, const Problem *problem, FaultyFile faulty,
                    Finding *finding)
 {
     Str file = problem->error.file;
     bool is_posix = check->host->os != OS_WINDOWS;
     Str fix = check_edit_command(check, file, problem->error.line);
     const char *hint = "Correct the file there. Until then, what it declares is not checked.";
-    if (kind != FILE_REGULAR) {
+    if (faulty.kind != FILE_REGULAR) {
         fix = list_command(check, file);
         hint = "Replace it with a regular file, or with a link that leads to one.";
+    } else if (faulty.has_utf8_mark) {
+        const char *filter = "LC_ALL=C sed \"1s/^$(printf '\\357\\273\\277')//\"";
+        fix = is_posix ? conversion_command(check, file, filter) : fix;
+        hint = "Save the file as UTF-8 without a byte order mark.";
     } else if (problem->kind == PROBLEM_ENCODING) {
-        fix = is_posix ? conversion_command(check, file) : fix;
+        fix = is_posix ? conversion_command(check, file, "iconv -f UTF-16 -t UTF-8") : fix;
         hint = "Package managers cannot read UTF-16: save the file as UTF-8.";
     } else if (problem->kind == PROBLEM_UNREADABLE && is_posix) {
         fix = str_concat(check->arena, STR("chmod u+r "), check_quote_file(check, file));
@@ -88,7 +102,7 @@ static void advise(const CheckContext *check, const Problem *problem, FileKind k
     LIST_PUSH(check->arena, &finding->hints, str_from(hint));
 }
 
-static Finding judge_problem(const CheckContext *check, const Problem *problem, FileKind kind)
+static Finding judge_problem(const CheckContext *check, const Problem *problem, FaultyFile faulty)
 {
     const Error *error = &problem->error;
     const char *link = problem->kind == PROBLEM_MALFORMED ? " is malformed: "
@@ -102,7 +116,7 @@ static Finding judge_problem(const CheckContext *check, const Problem *problem, 
                               STR_ARG(error->cause)),
         .source = {error->file, error->line},
     };
-    advise(check, problem, kind, &finding);
+    advise(check, problem, faulty, &finding);
     return finding;
 }
 
@@ -113,5 +127,5 @@ void manifests_judge(const CheckContext *check, const ManifestFacts *facts, Find
         LIST_PUSH(check->arena, findings, judge_no_project(check));
     for (size_t index = 0; index < project->problems.count; index++)
         LIST_PUSH(check->arena, findings,
-                  judge_problem(check, &project->problems.items[index], facts->kinds[index]));
+                  judge_problem(check, &project->problems.items[index], facts->files[index]));
 }

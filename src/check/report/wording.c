@@ -14,20 +14,23 @@ const char *wording_verdict(Status verdict)
     return verdicts[verdict];
 }
 
-/* A type that is no runtime's is named after a tool. */
-static Str type_title(Str type)
+/* A type that is no runtime's is named after a tool, or else stands for itself. */
+static Str type_title(Arena *arena, Str type)
 {
     for (const Runtime *runtime = runtimes; runtime < runtimes + RUNTIME_COUNT; runtime++)
         if (str_is(type, runtime->type))
             return str_from(runtime->tool.title);
-    return str_from(catalog_find(type)->title);
+    const Tool *tool = catalog_find(type);
+    if (tool && tool->title)
+        return str_from(tool->title);
+    return str_concat(arena, str_upper(arena, str_slice(type, 0, 1)), str_skip(type, 1));
 }
 
 Str wording_project_type(Arena *arena, const Project *project)
 {
     StrList titles = {0};
     FOR_EACH (const Str, type, project->types)
-        LIST_PUSH(arena, &titles, type_title(*type));
+        LIST_PUSH(arena, &titles, type_title(arena, *type));
     if (titles.count == 0)
         return project->is_found ? STR("Other") : STR("None found");
     Str joined = str_join(arena, titles, ", ");

@@ -52,6 +52,32 @@ static bool add_tool(const Reader *reader, Settings *settings, const Value *item
     return true;
 }
 
+/* A name outside the catalog is taken for a .pc file's. */
+static bool add_library(const Reader *reader, Settings *settings, const Value *item)
+{
+    (void)settings;
+    Str range = str_trim(value_text(item));
+    Str name = str_take_while(&range, need_is_program_byte);
+    const Library *row = library_find(name, LIBRARY_BY_NAME);
+    bool is_row = row && str_is(name, row->name);
+    Need need = need_library(name, is_row ? LIBRARY_BY_NAME : LIBRARY_BY_PKG_CONFIG,
+                             ORIGIN_SETTINGS, place(item));
+    if (range.length)
+        need.constraint = (Constraint){DIALECT_NPM, str_trim(range)};
+    if (!value_is(item, VALUE_STRING) || !need_is_program_name(name) ||
+        (range.length && !constraint_is_valid(reader->arena, need.constraint)))
+        return false;
+
+    const Library *meant = row ? NULL : library_from_apt(name);
+    if (meant)
+        complain(reader, item->line,
+                 str_format(reader->arena, "'%.*s' is a package's name; the library is '%s'",
+                            STR_ARG(name), meant->name));
+    else
+        part_declare(&(ProjectPart){.reader = *reader}, need);
+    return true;
+}
+
 static bool add_port_need(const Reader *reader, Settings *settings, const Value *item,
                           NeedKind kind)
 {
@@ -134,10 +160,11 @@ typedef struct Key {
 
 static const Key KEYS[] = {
     {"tools", "program names, each with an optional range: \"ffmpeg >=6\"", add_tool},
+    {"libraries", "pkg-config names, each with an optional range: \"openssl >=3\"", add_library},
     {"ports", "port numbers from 1 to 65535", add_port},
     {"services", "port numbers from 1 to 65535", add_service},
     {"variables", "variable names, without values", add_variable},
-    {"optional", "program names, port numbers or variable names", add_optional},
+    {"optional", "program or library names, port numbers or variable names", add_optional},
     {"silence", "rules, subjects or { rule = ..., subject = ... } pairs", add_silence},
 };
 

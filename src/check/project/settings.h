@@ -5,7 +5,8 @@
 
 #define SETTINGS_FILE ".sentinel-env.toml"
 
-/* Reads the file and adds its tools. A mistake becomes a Problem, and the rest still counts. */
+/* Reads the file and adds its tools and libraries. A mistake becomes a Problem, and the rest still
+ * counts. */
 void settings_read(const Reader *reader);
 
 /* Once the other sources have been read: adds its ports and variables, unless they are known

@@ -50,7 +50,7 @@ def test_silence(sandbox, entry, is_silent):
     ("line", "message"),
     [
         ('tols = ["jq"]', "unknown key 'tols'; did you mean 'tools'?"),
-        ('run = "make"', "the keys are tools, ports"),
+        ('run = "make"', "the keys are tools, libraries, ports"),
         ('tools = "jq"', "'tools' must be a list"),
         ('tools = ["./scripts/setup"]', "program names"),
         ('tools = ["sh -c id"]', "program names"),

@@ -76,7 +76,7 @@ static bool is_literal_word(const char *bytes)
 }
 
 /* Moves on to the next quote or backslash. */
-static bool skip_literal_text(Scanner *scanner)
+static bool skip_literal_text(Scanner *scanner, unsigned options)
 {
     for (;;) {
         while (scanner->text.length - scanner->offset >= sizeof(uint64_t) &&
@@ -91,7 +91,9 @@ static bool skip_literal_text(Scanner *scanner)
             return scanner_fail(scanner, "a string is not closed on this line");
         if ((uint8_t)byte < ' ')
             return scanner_fail(scanner, "a control character in a string must be escaped");
-        if (!scanner_skip_character(scanner))
+        if (options & JSON_ANY_BYTES)
+            scanner->offset++;
+        else if (!scanner_skip_character(scanner))
             return false;
     }
 }
@@ -142,7 +144,7 @@ static bool read_string(JsonReader *reader, Str *text)
     Buffer decoded = {.arena = scanner->arena};
     for (;;) {
         size_t start = scanner->offset;
-        if (!skip_literal_text(scanner))
+        if (!skip_literal_text(scanner, reader->options))
             return false;
         *text = scanner_since(scanner, start);
         if (!scanner_take(scanner, '\\'))

@@ -113,11 +113,12 @@ static void advance(Stream *stream, const Cursor *cursor)
 /* Passes the brackets and the comma before the next value. */
 static void take_punctuation(JsonStream *json, Cursor *cursor)
 {
-    while (json->depth && !json->is_after_comma) {
+    while (json->depth && (!json->is_after_comma || json->allows_trailing_commas)) {
         char byte = peek(cursor);
         if (byte == json->closers[json->depth - 1]) {
             json->depth--;
             json->is_after_value = true;
+            json->is_after_comma = false;
         } else if (byte == ',' && json->is_after_value) {
             json->is_after_value = false;
             json->is_after_comma = true;

@@ -8,6 +8,7 @@
 
 typedef struct JsonStream {
     Stream *stream;
+    bool allows_trailing_commas;
     int depth;
     bool is_after_value;
     bool is_after_comma;

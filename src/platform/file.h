@@ -36,6 +36,9 @@ bool file_is_regular(Arena *arena, Str path);
 bool file_is_folder(Arena *arena, Str path);
 bool file_is_executable(Arena *arena, Str path);
 
+/* Whether it is there, and its permissions forbid this user to write to it. Never on Windows. */
+bool file_denies_writing(Arena *arena, Str path);
+
 /* Reads a regular file whole; a larger one than `limit` is an error. NUL-terminated. */
 bool file_read(Arena *arena, Str path, size_t limit, Str *contents, Error *error);
 

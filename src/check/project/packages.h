@@ -22,6 +22,7 @@ typedef struct PackageSet {
     Str manager; /* "pnpm", "uv", "pip"... */
     Str name;    /* of the project, where its manager names an environment after it */
     DependencyList dependencies;
+    void *details; /* what else its language's files keep; may be NULL */
 } PackageSet;
 
 typedef LIST(PackageSet *) PackageSetList;

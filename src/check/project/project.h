@@ -25,7 +25,18 @@ typedef struct Problem {
 typedef struct Submodule {
     Str folder;
     Source source;
+    Source named_by; /* where the build uses its folder; no file when it does not */
 } Submodule;
+
+/* A script that the project is built or started through, and that cannot start. */
+typedef struct BrokenScript {
+    const struct WrapperScript *wrapper;
+    Str folder;
+    bool has_crlf;
+    bool lacks_run_bit;
+    Str absent; /* a file that it reads */
+    bool is_optional;
+} BrokenScript;
 
 /* What Git LFS stores. */
 typedef struct LargeFiles {
@@ -38,11 +49,12 @@ typedef enum Way { WAY_UNDECIDED, WAY_NATIVE, WAY_DOCKER } Way;
 
 typedef struct Project {
     Str name;
-    Str root;        /* absolute, with links resolved */
-    Str git_root;    /* empty outside a work tree */
-    bool is_found;   /* otherwise `root` is just the folder asked about */
-    StrList types;   /* of runtimes.def, and "docker" */
-    StrList folders; /* that hold a manifest, relative to the root; the first is "" */
+    Str root;         /* absolute, with links resolved */
+    Str git_root;     /* empty outside a work tree */
+    bool is_found;    /* otherwise `root` is just the folder asked about */
+    StrList types;    /* of runtimes.def, and "docker" */
+    StrList folders;  /* that hold a manifest, relative to the root; the first is "" */
+    const Host *host; /* for its system, processor and variables, by which builds choose */
     Way way;
     Str way_reason;          /* why that one was taken; empty where the project has only one */
     StrList system_packages; /* that its CI and Dockerfile install with apt */
@@ -50,6 +62,7 @@ typedef struct Project {
     NeedList unchecked; /* declared, but asking nothing of the machine; `reason` says why */
     PackageSetList packages;
     LIST(Submodule) submodules;
+    LIST(BrokenScript) broken_scripts;
     LargeFiles large_files;
     LIST(Problem) problems;
     const struct Settings *settings;

@@ -187,6 +187,8 @@ static const Value *parse(Arena *arena, Str text, Syntax syntax, Error *error)
     switch (syntax) {
     case SYNTAX_JSON:
         return json_parse(arena, text, JSON_LONE_SURROGATES, error);
+    case SYNTAX_JSON_OF_ANY_BYTES:
+        return json_parse(arena, text, JSON_LONE_SURROGATES | JSON_ANY_BYTES, error);
     case SYNTAX_JSON_WITH_COMMENTS:
         return json_parse(arena, text, JSON_LONE_SURROGATES | JSON_COMMENTS, error);
     case SYNTAX_JSON_WITH_ONLY_COMMENTS:

@@ -26,6 +26,7 @@ typedef struct Reader {
 
 typedef enum Syntax {
     SYNTAX_JSON,
+    SYNTAX_JSON_OF_ANY_BYTES,  /* as JavaScript programs read it */
     SYNTAX_JSON_WITH_COMMENTS, /* and trailing commas */
     SYNTAX_JSON_WITH_ONLY_COMMENTS,
     SYNTAX_TOML,

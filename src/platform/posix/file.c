@@ -52,6 +52,11 @@ bool file_is_executable(Arena *arena, Str path)
     return access(system_path(arena, path), X_OK) == 0 && file_is_regular(arena, path);
 }
 
+bool file_denies_writing(Arena *arena, Str path)
+{
+    return access(system_path(arena, path), W_OK) != 0 && errno == EACCES;
+}
+
 /* The size is only a hint: files under /proc claim to be empty. */
 static bool read_up_to(int descriptor, size_t size_hint, size_t limit, Buffer *contents)
 {

@@ -86,6 +86,12 @@ FileStatus file_link_status(Arena *arena, Str path)
     return read_status(arena, path, false);
 }
 
+bool file_denies_writing(Arena *arena, Str path)
+{
+    (void)arena, (void)path;
+    return false;
+}
+
 bool file_is_executable(Arena *arena, Str path)
 {
     return str_is_one_of(str_lower(arena, path_extension(path)), "exe com cmd bat") &&

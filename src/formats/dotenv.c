@@ -109,6 +109,7 @@ static bool take_quoted(Parser *parser, Str text, bool honours_escapes, DotenvEn
 
     entry->value = str_slice(text, 1, end);
     entry->comment = tail;
+    entry->is_quoted = true;
     entry->is_literal = text.data[0] == '\'';
     for (Str lines = str_slice(text, 0, end + 1); take_line(&lines), lines.length;)
         parser->line++;
@@ -282,6 +283,13 @@ Dotenv dotenv_parse(Arena *arena, Str text)
     FOR_EACH (DotenvEntry, entry, result->entries)
         *map_slot(arena, &result->by_key, entry->key) = entry;
     return *result;
+}
+
+void dotenv_end_values_at_hash(Dotenv *dotenv)
+{
+    FOR_EACH (DotenvEntry, entry, dotenv->entries)
+        if (!entry->is_quoted && !entry->is_doubtful && str_contains(entry->value, "#"))
+            str_cut(entry->value, "#", &entry->value, &entry->comment);
 }
 
 const DotenvEntry *dotenv_find(const Dotenv *dotenv, Str key)

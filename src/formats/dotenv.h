@@ -12,6 +12,7 @@ typedef struct DotenvEntry {
     Str value; /* without its quotes; escapes and references are left as written */
     int line;
     int last_line;
+    bool is_quoted;
     bool is_literal;  /* single-quoted, so `$` is no reference */
     bool is_doubtful; /* the line may really be a piece of a malformed value above it */
     Str comment;      /* at the end of its line */
@@ -29,6 +30,10 @@ typedef struct Dotenv {
 
 /* `text` is UTF-8 without a BOM. The result points into it. */
 Dotenv dotenv_parse(Arena *arena, Str text);
+
+/* dotenv_parse takes a `#` for a comment only after a blank. To some loaders any `#` outside
+ * quotes is one; this gives their reading. */
+void dotenv_end_values_at_hash(Dotenv *dotenv);
 
 /* The last entry for `key`, or NULL. */
 const DotenvEntry *dotenv_find(const Dotenv *dotenv, Str key);

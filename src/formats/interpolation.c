@@ -8,7 +8,10 @@ typedef struct Expander {
     const void *context;
     Buffer out;
     int references;
+    int depth; /* of variables' values */
     Str variable;
+    Str insisted;
+    bool lacks_variable;
 } Expander;
 
 static bool expand(Expander *expander, Str text);
@@ -37,6 +40,14 @@ static bool take_braced(Str *text, Str *inside)
     return false;
 }
 
+static bool expand_value(Expander *expander, Str value)
+{
+    expander->depth++;
+    bool is_expanded = expand(expander, value);
+    expander->depth--;
+    return is_expanded;
+}
+
 /* `reference` is a name, and perhaps an operator with its operand. */
 static bool expand_reference(Expander *expander, Str reference)
 {
@@ -56,9 +67,15 @@ static bool expand_reference(Expander *expander, Str reference)
         return !is_set || expand(expander, operand);
     if (reference.length && operation != '-' && operation != '?')
         return false;
-    if (!is_set)
-        return operation == '-' && expand(expander, operand);
-    return binding.is_template ? expand(expander, binding.value) : add(expander, binding.value);
+    if (is_set)
+        return binding.is_template ? expand_value(expander, binding.value)
+                                   : add(expander, binding.value);
+    if (operation == '-')
+        return expand(expander, operand);
+    if (operation == '?' && !expander->depth && !expander->insisted.length)
+        expander->insisted = name;
+    expander->lacks_variable = true;
+    return true;
 }
 
 /* Takes what follows a `$`. */
@@ -91,8 +108,9 @@ Interpolation interpolate(Arena *arena, Str text, VariableLookup *lookup, const 
     if (str_find_char(text, '$') == STR_NOT_FOUND)
         return (Interpolation){.text = text, .is_complete = true};
     Expander expander = {.lookup = lookup, .context = context, .out = {.arena = arena}};
-    bool is_complete = expand(&expander, text);
+    bool is_complete = expand(&expander, text) && !expander.lacks_variable;
     return (Interpolation){.text = is_complete ? buffer_text(&expander.out) : STR_EMPTY,
                            .variable = expander.variable,
+                           .insisted = expander.insisted,
                            .is_complete = is_complete};
 }

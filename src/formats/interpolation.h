@@ -21,6 +21,7 @@ typedef bool VariableLookup(const void *context, Str name, Binding *binding);
 typedef struct Interpolation {
     Str text;
     Str variable;     /* the first name that the text itself refers to */
+    Str insisted;     /* the first of those that is written with `?`, and unset */
     bool is_complete; /* well-formed, within the limits, and no needed variable is unset */
 } Interpolation;
 

@@ -1,42 +1,10 @@
 #include "check/project/docker.h"
 
-/* A service that previews documentation, runs checks, or idles so that a shell can be opened. */
-static bool is_chore(Arena *arena, const Member *service)
-{
-    const Value *command = value_get(service->value, "command");
-    StrList parts = {0};
-    LIST_PUSH(arena, &parts, value_text(command));
-    MemberList items = limited_members(command);
-    FOR_EACH (const Member, item, items)
-        LIST_PUSH(arena, &parts, value_text(item->value));
-    Str rest = str_join(arena, parts, " ");
-    for (Str word; str_next_word(&rest, &word);)
-        if (str_is_one_of(word, "tail infinity test pytest tox nox rspec jest vitest mkdocs"))
-            return !str_is_one_of(word, "tail infinity") || !value_get(service->value, "ports");
-    return str_is_one_of(service->key, "docs doc documentation mkdocs test tests lint ci");
-}
+#include "check/project/compose/compose.h"
 
-static bool serves_only_chores(const Reader *reader, Str file)
+static void declare_docker(const ProjectPart *part, Source source)
 {
-    MemberList services =
-        limited_members(value_get(reader_parse(reader, file, SYNTAX_YAML), "services"));
-    FOR_EACH (const Member, service, services)
-        if (!is_chore(reader->arena, service))
-            return false;
-    return services.count > 0;
-}
-
-static bool is_compose_file(Str file)
-{
-    return !str_ends_with(file, "Dockerfile");
-}
-
-void docker_declare(const ProjectPart *part, Str file)
-{
-    Source source = {file, 0};
     part_declare(part, need_presence(STR("docker"), ORIGIN_MANIFEST, source));
-    if (is_compose_file(file))
-        part_declare(part, need_presence(STR("docker-compose"), ORIGIN_COMPANION, source));
 }
 
 void docker_read(const ProjectPart *root, bool has_language)
@@ -47,10 +15,38 @@ void docker_read(const ProjectPart *root, bool has_language)
         if (!file.length)
             continue;
         str_list_add_once(reader->arena, &reader->project->types, STR("docker"));
-
-        ProjectPart part = {.reader = *reader, .folder = *folder};
-        part.is_optional = has_language && (!is_compose_file(file) || folder->length ||
-                                            serves_only_chores(reader, file));
-        docker_declare(&part, file);
+        declare_docker(&(ProjectPart){*reader, *folder, .is_optional = has_language},
+                       (Source){file});
     }
+}
+
+void docker_declare_compose(const Reader *reader, const Compose *compose)
+{
+    ProjectPart part = {*reader, compose->folder->path, .is_optional = true};
+    /* Only COMPOSE_FILE may have led here. */
+    if (!str_list_contains(reader->project->types, STR("docker"))) {
+        LIST_PUSH(reader->arena, &reader->project->types, STR("docker"));
+        declare_docker(&part, compose->source);
+    }
+    Need need = need_presence(STR("docker-compose"), ORIGIN_COMPANION, compose->source);
+    need.details = compose;
+    part_declare(&part, need);
+    if (compose_version_floor(reader->arena, compose, &need))
+        part_declare(&part, need);
+}
+
+bool docker_is_program(Str name)
+{
+    return str_is_one_of(name, "docker docker-compose");
+}
+
+bool docker_declared(const Need *need)
+{
+    return need->kind == NEED_TOOL && docker_is_program(need->subject) &&
+           (need->origin == ORIGIN_MANIFEST || need->details);
+}
+
+const Compose *docker_compose_of(const Need *need)
+{
+    return docker_declared(need) && need->origin == ORIGIN_COMPANION ? need->details : NULL;
 }

@@ -1,5 +1,6 @@
 #include "check/project/readers.h"
 
+#include "check/project/compose/compose.h"
 #include "check/project/services/env_example.h"
 #include "check/project/services/port_sources.h"
 #include "check/project/services/scripts.h"
@@ -11,7 +12,7 @@ void project_read_services(Arena *arena, const Host *host, Project *project)
     FOR_EACH (const EnvFolder, folder, files->folders) {
         PortReader ports = {.reader = &reader, .scope = {&host->environment, folder}};
         env_example_add_needs(&reader, folder);
-        compose_read_ports(&ports);
+        compose_read(&ports);
         ScriptList scripts = scripts_read(&ports);
         env_ports_read(&ports);
         PackageList packages = packages_read(&reader, folder->path);

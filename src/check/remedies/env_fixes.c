@@ -64,6 +64,18 @@ static bool can_append(const EnvFile *example, const EnvFile *destination)
                              !destination->dotenv.fault));
 }
 
+Str env_fix_copy_file(const CheckContext *check, Str example, Str destination)
+{
+    Str from = check_quote_file(check, example);
+    Str to = check_quote_file(check, destination);
+    if (host_shell(check->host) == SHELL_POSIX)
+        return str_format(check->arena, "cp -n %.*s %.*s", STR_ARG(from), STR_ARG(to));
+    return str_format(
+        check->arena,
+        "if (-not (Test-Path -LiteralPath %.*s)) { Copy-Item -LiteralPath %.*s %.*s }", STR_ARG(to),
+        STR_ARG(from), STR_ARG(to));
+}
+
 Str env_fix_copy(const CheckContext *check, const EnvFolder *folder, NeedSelection missing)
 {
     Arena *arena = check->arena;
@@ -77,12 +89,7 @@ Str env_fix_copy(const CheckContext *check, const EnvFolder *folder, NeedSelecti
 
     /* A whole copy beside or below another file could hide the values in that one. */
     if (!has_any_file(folder))
-        return is_posix
-                   ? str_format(arena, "cp -n %.*s %.*s", STR_ARG(from), STR_ARG(to))
-                   : str_format(
-                         arena,
-                         "if (-not (Test-Path -LiteralPath %.*s)) { Copy-Item -LiteralPath %.*s %.*s }",
-                         STR_ARG(to), STR_ARG(from), STR_ARG(to));
+        return env_fix_copy_file(check, example->path, destination);
     if (!is_posix || !can_append(example, find_file(folder, destination)))
         return STR_EMPTY;
     Str script = line_script(arena, example, missing);

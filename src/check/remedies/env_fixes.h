@@ -9,6 +9,9 @@ typedef LIST(const Need *) NeedSelection;
 /* The file in which a missing variable should be set. It may not exist yet. */
 Str env_fix_destination(Arena *arena, const EnvFolder *folder, const EnvFile *example);
 
+/* Copies a whole example, unless the destination exists by then. */
+Str env_fix_copy_file(const CheckContext *check, Str example, Str destination);
+
 /* Brings the `missing` variables over from the example that lists them all. Empty when only an
  * editor can do that safely. */
 Str env_fix_copy(const CheckContext *check, const EnvFolder *folder, NeedSelection missing);

@@ -79,6 +79,9 @@ Str report_github(Arena *arena, const Report *report)
             add_annotation(&out, result, finding);
     if (report->council)
         add_council(&out, report->council);
+    Str way = wording_way(arena, &result->project);
+    if (way.length && !report->is_quiet)
+        buffer_format(&out, "Way: %s\n", way.data);
     if (!report->is_quiet)
         buffer_format(&out, "Environment check: %s (%s)\n", wording_verdict(result->verdict),
                       wording_tally(arena, result).data);

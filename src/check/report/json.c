@@ -1,5 +1,6 @@
 /* The report for programs. Fields may be added to this shape, never renamed. */
 #include "catalog/agents.h"
+#include "check/project/way.h"
 #include "check/report/report.h"
 #include "check/report/wording.h"
 #include "formats/json_writer.h"
@@ -89,6 +90,8 @@ Str report_json(Arena *arena, const Report *report)
     json_string(&json, "name", result->project.name);
     json_strings(&json, "types", result->project.types);
     json_string(&json, "root", result->project.root);
+    json_string(&json, "way", str_from(way_name(result->project.way)));
+    add_if_known(&json, "way_reason", result->project.way_reason);
     json_end_object(&json);
     json_string(&json, "verdict", str_from(verdicts[result->verdict]));
     json_integer(&json, "checks_run", (int64_t)result->findings.count);

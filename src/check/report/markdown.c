@@ -104,6 +104,9 @@ static void add_summary(Buffer *out, const CheckResult *result)
     buffer_format(out, "\n- **Project type**: %s\n- **Checks run**: %zu\n- **Verdict**: %s\n",
                   str_to_c(out->arena, wording_project_type(out->arena, &result->project)),
                   result->findings.count, wording_verdict(result->verdict));
+    Str way = wording_way(out->arena, &result->project);
+    if (way.length)
+        buffer_format(out, "- **Way**: %s\n", way.data);
     if (result->silenced)
         buffer_format(out, "- **Silenced by .sentinel-env.toml**: %zu\n", result->silenced);
 }

@@ -109,6 +109,11 @@ Str report_text(Arena *arena, const Report *report)
     add_styled(&page, BOLD, str_concat(arena, STR("Environment check: "), result->project.name));
     buffer_add_c(&page.out, "  ");
     add_styled(&page, FAINT, wording_project_type(arena, &result->project));
+    Str way = wording_way(arena, &result->project);
+    if (way.length) {
+        buffer_add_char(&page.out, '\n');
+        add_styled(&page, FAINT, str_concat(arena, STR("Way: "), way));
+    }
     buffer_add_c(&page.out, "\n\n");
     add_findings(&page);
     add_council(&page);

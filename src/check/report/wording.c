@@ -1,6 +1,7 @@
 #include "check/report/wording.h"
 
 #include "catalog/runtimes.h"
+#include "check/project/way.h"
 
 Str wording_id(Arena *arena, const CheckResult *result, const Finding *finding)
 {
@@ -35,6 +36,14 @@ Str wording_project_type(Arena *arena, const Project *project)
         return project->is_found ? STR("Other") : STR("None found");
     Str joined = str_join(arena, titles, ", ");
     return titles.count == 1 ? joined : str_format(arena, "Multi (%s)", joined.data);
+}
+
+Str wording_way(Arena *arena, const Project *project)
+{
+    if (!project->way_reason.length)
+        return STR_EMPTY;
+    return str_format(arena, "%s, because %.*s", way_name(project->way),
+                      STR_ARG(project->way_reason));
 }
 
 Str wording_aside(Arena *arena, const Finding *finding)

@@ -12,6 +12,9 @@ const char *wording_verdict(Status verdict);
 /* "Node.js", "Multi (Node.js, Docker)" or "None found". */
 Str wording_project_type(Arena *arena, const Project *project);
 
+/* "native, because compose holds only the project's services". Empty where there is one way. */
+Str wording_way(Arena *arena, const Project *project);
+
 /* What follows the message in brackets: its note or "package.json:7". May be empty. */
 Str wording_aside(Arena *arena, const Finding *finding);
 

@@ -1,5 +1,9 @@
 #include "check/machine/docker.h"
+#include "catalog/releases.h"
 #include "check/runtimes/quirks.h"
+#include "check/topics/toolchain/shortfall.h"
+
+#define PLUGIN_FILE "\"${DOCKER_CONFIG:-$HOME/.docker}/cli-plugins/docker-compose\""
 
 /* What was asked of a Docker that works and that the project's files call for. */
 typedef struct DockerProbes {
@@ -7,10 +11,18 @@ typedef struct DockerProbes {
     const Process *compose; /* NULL unless the plugin would have to stand in for docker-compose */
 } DockerProbes;
 
+/* Whether the program by that name will do, so that the plugin need not be asked for. */
+static bool is_good_alone(const ToolchainFacts *facts, const Subject *compose)
+{
+    return subject_works(compose) &&
+           !shortfall_of(facts, compose, subject_version(facts, compose)).demand;
+}
+
 static void ask_more(ToolchainFacts *facts)
 {
     const CheckContext *check = facts->check;
     Subject *docker = facts_subject(facts, "docker");
+    const Subject *compose = facts_subject(facts, "docker-compose");
     if (!subject_works(docker) || docker->details || !subject_need_from(docker, ORIGIN_MANIFEST))
         return;
     DockerProbes *probes = ARENA_NEW(check->arena, DockerProbes);
@@ -18,8 +30,7 @@ static void ask_more(ToolchainFacts *facts)
     Str program = docker->inspection->program;
     if (!docker_is_podman(docker->inspection))
         probes->daemon = docker_ask_daemon(check->arena, check->host, facts->inventory, program);
-    const Subject *compose = facts_subject(facts, "docker-compose");
-    if (compose && !subject_works(compose))
+    if (compose && !is_good_alone(facts, compose))
         probes->compose = docker_ask_compose(check->arena, facts->inventory, program);
 }
 
@@ -73,18 +84,82 @@ static void judge_daemon(const ToolchainFacts *facts, FindingList *findings)
     LIST_PUSH(arena, findings, finding);
 }
 
+/* Where apt's only package is Compose 1, which is no `docker compose` and reads no recent file, or
+ * is known to be too old. */
+static bool lacks_package(const ToolchainFacts *facts, const Subject *subject)
+{
+    const Installers *installers = facts->installers;
+    FOR_EACH (const PackageVariant *const, variant, installers->variants)
+        if (str_is(subject->name, (*variant)->tool))
+            return false;
+    Str packaged = releases_in_apt(installers->distribution, subject->name);
+    return installers->system == INSTALLER_APT &&
+           (!packaged.length || str_starts_with(packaged, "1.") ||
+            shortfall_of(facts, subject, packaged).demand);
+}
+
+/* https://docs.docker.com/compose/install/linux/#install-the-plugin-manually */
+static void fix_by_download(const ToolchainFacts *facts, Finding *finding)
+{
+    const CheckContext *check = facts->check;
+    if (!facts->installers->has_curl)
+        install_add_commands(check, facts->installers, STR("curl"), &finding->fix);
+    LIST_PUSH(check->arena, &finding->fix,
+              STR("curl -fsSL --create-dirs -o " PLUGIN_FILE " \"https://github.com/docker/compose/"
+                  "releases/latest/download/docker-compose-linux-$(uname -m)\""));
+    LIST_PUSH(check->arena, &finding->fix, STR("chmod +x " PLUGIN_FILE));
+}
+
+/* A Compose that is too old is replaced by the plugin, which no version manager installs. */
+static bool fix_compose(const ToolchainFacts *facts, const Subject *subject, const Target *target,
+                        Finding *finding)
+{
+    (void)target;
+    if (!lacks_package(facts, subject))
+        return subject->inspection &&
+               install_add_commands(facts->check, facts->installers, subject->name, &finding->fix);
+    fix_by_download(facts, finding);
+    return true;
+}
+
+/* The general advice would list apt's package among its hints. */
+static void drop_useless_hints(const ToolchainFacts *facts, const Subject *subject,
+                               FindingList *findings)
+{
+    FOR_EACH (Finding, finding, *findings)
+        if (finding->kind == FINDING_MISSING && str_equal(finding->subject, subject->name) &&
+            lacks_package(facts, subject))
+            finding->hints.count = 0;
+}
+
+static void describe_old_plugin(const ToolchainFacts *facts, const Subject *subject,
+                                Shortfall shortfall, Finding *finding)
+{
+    const Need *need = shortfall.demand->need;
+    finding->status = shortfall.status;
+    finding->source = need->source;
+    finding->required = need->constraint.text;
+    finding->message = str_format(facts->check->arena, "%.*s installed but %.*s required by %.*s",
+                                  STR_ARG(finding->message), STR_ARG(need->constraint.text),
+                                  STR_ARG(need->reason.length ? need->reason : need->source.file));
+    if (facts->check->host->os == OS_LINUX)
+        fix_by_download(facts, finding);
+    else
+        install_advise(facts->check, facts->installers, subject->name, finding);
+}
+
 /* Settles docker-compose where the plugin stands in for it or Docker itself is missing. */
 static bool judge_compose(const ToolchainFacts *facts, const Subject *subject,
                           FindingList *findings)
 {
     Arena *arena = facts->check->arena;
     const Subject *docker = facts_subject(facts, "docker");
-    if (!docker || subject_is_only_wrapped(subject) || subject_works(subject))
+    if (!docker || subject_is_only_wrapped(subject) || is_good_alone(facts, subject))
         return false;
     const DockerProbes *probes = docker->details;
     const Process *plugin = probes ? probes->compose : NULL;
     if (!plugin)
-        return !docker->substitute.length && !subject_works(docker);
+        return !docker->substitute.length && !subject_works(docker) && !subject_works(subject);
     if (!process_succeeded(plugin) && plugin->outcome != PROCESS_TIMED_OUT)
         return false;
 
@@ -93,7 +168,10 @@ static bool judge_compose(const ToolchainFacts *facts, const Subject *subject,
     finding.subject = subject->name;
     finding.found = probe_version(subject->tool, plugin);
     finding.message = str_trim(str_concat(arena, STR("Docker Compose "), finding.found));
-    if (plugin->outcome == PROCESS_TIMED_OUT) {
+    Shortfall shortfall = shortfall_of(facts, subject, finding.found);
+    if (shortfall.demand) {
+        describe_old_plugin(facts, subject, shortfall, &finding);
+    } else if (plugin->outcome == PROCESS_TIMED_OUT) {
         finding.kind = FINDING_UNKNOWN_VERSION;
         finding.status = STATUS_WARN;
         finding.message =
@@ -105,7 +183,8 @@ static bool judge_compose(const ToolchainFacts *facts, const Subject *subject,
 }
 
 static const Quirks quirks[] = {
-    {"docker-compose", .companion_name = "docker compose", .judge_instead = judge_compose},
+    {"docker-compose", .companion_name = "docker compose", .judge_instead = judge_compose,
+     .judge_more = drop_useless_hints, .fix_version = fix_compose},
     {0},
 };
 

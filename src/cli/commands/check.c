@@ -2,6 +2,7 @@
 #include "check/context.h"
 #include "check/report/report.h"
 #include "cli/command.h"
+#include "cli/commands/way_option.h"
 #include "cli/output.h"
 #include "cli/status_line.h"
 #include "platform/clock.h"
@@ -68,6 +69,7 @@ static int execute(const Invocation *invocation)
         .folder = resolve_typed_path(invocation, operand(invocation, 0)),
         .tool_flags = tool_flags(invocation),
         .is_thorough = option_given(invocation, "thorough"),
+        .way = way_option(invocation),
         .progress = status_line_show,
         .progress_context = &progress,
     };
@@ -77,6 +79,8 @@ static int execute(const Invocation *invocation)
     status_line_end(&progress);
     if (!has_run)
         return print_error(invocation, &error);
+    if (!way_option_is_met(invocation, &result.project))
+        return EXIT_TROUBLE;
 
     Report report = {
         .result = &result,
@@ -92,6 +96,7 @@ static int execute(const Invocation *invocation)
 static const Option options[] = {
     {"format", .choices = "text markdown json github",
      .help = "Default: text on a terminal, otherwise markdown"},
+    WAY_OPTION,
     {"strict", .help = "Exit 1 on warnings too"},
     {"quiet", .help = "Print problems only"},
     {"thorough", .help = "Run every tool rather than reading its metadata"},

@@ -1,7 +1,9 @@
 #include "base/utf8.h"
 #include "check/project/project.h"
+#include "check/report/wording.h"
 #include "check/scan/scan.h"
 #include "cli/command.h"
+#include "cli/commands/way_option.h"
 #include "cli/output.h"
 #include "formats/json_writer.h"
 
@@ -67,6 +69,9 @@ static Str format_json(Arena *arena, const Project *project)
     json_string(&json, "root", project->root);
     json_boolean(&json, "found", project->is_found);
     json_strings(&json, "types", project->types);
+    json_string(&json, "way", str_from(way_name(project->way)));
+    if (project->way_reason.length)
+        json_string(&json, "way_reason", project->way_reason);
     json_end_object(&json);
 
     json_begin_array(&json, "needs");
@@ -141,6 +146,8 @@ static Str format_text(Arena *arena, const Project *project)
         out.length = str_trim_end(buffer_text(&out)).length;
         buffer_add_char(&out, '\n');
     }
+    if (project->way_reason.length)
+        buffer_format(&out, "\nWay: %s\n", wording_way(arena, project).data);
     return buffer_text(&out);
 }
 
@@ -150,8 +157,10 @@ static int execute(const Invocation *invocation)
     Project project;
     Error error;
     Str folder = resolve_typed_path(invocation, operand(invocation, 0));
-    if (!project_read(arena, invocation->host, folder, WAY_UNDECIDED, &project, &error))
+    if (!project_read(arena, invocation->host, folder, way_option(invocation), &project, &error))
         return print_error(invocation, &error);
+    if (!way_option_is_met(invocation, &project))
+        return EXIT_TROUBLE;
     if (project.is_found)
         project_scan_sources(arena, invocation->host->os, &project);
 
@@ -166,6 +175,7 @@ static int execute(const Invocation *invocation)
 
 static const Option OPTIONS[] = {
     {.name = "format", .choices = "text json", .help = "How to print the list (default: text)"},
+    WAY_OPTION,
     TRACE_OPTION,
     {0},
 };

@@ -37,20 +37,43 @@ static const struct {
     {"package.json", "dotenv-flow", "as dotenv-flow intends"},
 };
 
-static EnvFile read_file(const Reader *reader, Str folder, const FolderEntry *entry)
+/* Whether the loader of a folder that holds one of the files ends `A=x#y` at the `#`. The first
+ * row that applies decides, since a package.json also lies beside other languages. */
+static const struct {
+    const char *files;
+    bool ends_values_at_hash;
+} loaders[] = {
+    {"artisan Gemfile", true}, /* phpdotenv 5, the dotenv gem 3 */
+    {"pyproject.toml requirements.txt Pipfile manage.py go.mod Cargo.toml composer.json", false},
+    {"package.json deno.json deno.jsonc", true}, /* npm's dotenv, Node.js 22 */
+};
+
+EnvFile env_file_read(const Reader *reader, Str path)
 {
-    EnvFile file = {.path = path_join(reader->arena, folder, entry->name),
-                    .is_link = entry->kind == FILE_LINK};
+    EnvFile file = {.path = path};
     file.is_special = reader_kind(reader, file.path) == FILE_SPECIAL;
     Str text = STR_EMPTY;
     file.is_read = !file.is_special && reader_text(reader, file.path, &text);
     if (!file.is_read)
         return file;
+    file.text = text;
     file.encoding = reader_encoding(reader, file.path);
     file.dotenv = dotenv_parse(reader->arena, text);
     if (file.dotenv.fault)
         reader_problem(reader, (Source){file.path, file.dotenv.fault_line}, "%s",
                        file.dotenv.fault);
+    return file;
+}
+
+static EnvFile read_file(const Reader *reader, Str folder, const FolderEntry *entry)
+{
+    EnvFile file = env_file_read(reader, path_join(reader->arena, folder, entry->name));
+    file.is_link = entry->kind == FILE_LINK;
+    size_t row = 0;
+    while (row < COUNT_OF(loaders) && !reader_find(reader, folder, loaders[row].files).length)
+        row++;
+    if (row < COUNT_OF(loaders) && loaders[row].ends_values_at_hash)
+        dotenv_end_values_at_hash(&file.dotenv);
     return file;
 }
 

@@ -11,6 +11,7 @@ typedef struct EnvFile {
     bool is_special; /* a pipe, as password managers provide: never opened */
     bool is_link;
     Encoding encoding;
+    Str text;
     Dotenv dotenv;
 
     /* Files that set variables. */
@@ -48,7 +49,11 @@ typedef struct EnvValue {
     const DotenvEntry *entry;
 } EnvValue;
 
+/* Each folder's files, as its own loader reads them. */
 const EnvFiles *env_files_read(const Reader *reader);
+
+/* One file of any name, as compose reads it. */
+EnvFile env_file_read(const Reader *reader, Str path);
 
 /* The value that wins: the environment's, then the folder's files', then the root's. */
 bool env_scope_find(const EnvScope *scope, Str name, EnvValue *value);

@@ -6,26 +6,6 @@
 #include "check/project/services/port_reader.h"
 #include "check/project/services/scripts.h"
 
-/* For the files of one folder together. */
-enum {
-    COMPOSE_REFERENCE_LIMIT = 256, /* `include`, and `extends` that leads to another `extends` */
-    COMPOSE_ENTRY_LIMIT = 4096,    /* of `ports` and `profiles` */
-};
-
-/* The ports that `docker compose up` would publish. Compose itself is never asked: its errors
- * quote the values of .env. */
-void compose_read_ports(PortReader *ports);
-
-typedef enum Publication {
-    PUBLICATION_INVALID,
-    PUBLICATION_NONE, /* Docker picks the port, or the protocol is neither TCP nor UDP */
-    PUBLICATION_FIXED,
-} Publication;
-
-/* The short syntax of a compose `ports` entry: [[ADDRESS:]PUBLISHED:]TARGET[/PROTOCOL]. `text` is
- * already interpolated. Fills in the ports, the protocol and the address of `use`. */
-Publication compose_port_parse(Arena *arena, Str text, PortUse *use);
-
 /* The servers that database drivers connect to when no variable says where they are. */
 void drivers_read_ports(PortReader *ports, PackageList packages);
 

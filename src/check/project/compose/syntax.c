@@ -1,0 +1,74 @@
+#include "check/project/compose/compose.h"
+
+typedef struct Feature {
+    const char *path; /* of keys from the top, where `*` is any member or item */
+    const char *since;
+} Feature;
+
+/* The newest first, as https://docs.docker.com/reference/compose-file/ dates them. Older releases
+ * refuse a file with a key that they do not know. */
+static const Feature features[] = {
+    {"models", "2.38.0"},
+    {"services.*.label_file", "2.32.2"},
+    {"services.*.gpus", "2.30.0"},
+    {"services.*.post_start", "2.30.0"},
+    {"services.*.pre_stop", "2.30.0"},
+    {"services.*.env_file.*.format", "2.30.0"},
+    {"services.*.build.entitlements", "2.27.1"},
+    {"services.*.env_file.*.path", "2.24.0"},
+    {"configs.*.content", "2.23.1"},
+    {"services.*.develop", "2.22.0"},
+    {"services.*.healthcheck.start_interval", "2.20.2"},
+    {"include", "2.20.0"},
+    {"services.*.attach", "2.20.0"},
+    {"services.*.depends_on.*.required", "2.20.0"},
+    {"services.*.depends_on.*.restart", "2.17.0"},
+    {"services.*.build.additional_contexts", "2.17.0"},
+    {"services.*.build.dockerfile_inline", "2.17.0"},
+
+    /* Not dated there, but refused by 1.29.2. */
+    {"name", "2"},
+    {"secrets.*.environment", "2"},
+    {"services.*.build.no_cache", "2"},
+    {"services.*.build.platforms", "2"},
+    {"services.*.build.secrets", "2"},
+    {"services.*.build.ssh", "2"},
+    {"services.*.build.tags", "2"},
+};
+
+/* The first member that `path` leads to, or NULL. */
+static const Member *find(const Value *value, Str path)
+{
+    Str key, rest;
+    if (!str_cut(path, ".", &key, &rest))
+        return value_member(value, key);
+    if (!str_is(key, "*")) {
+        const Member *member = value_member(value, key);
+        return member ? find(member->value, rest) : NULL;
+    }
+    MemberList members = value_members(value);
+    const Member *found = NULL;
+    for (size_t index = 0; index < members.count && !found; index++)
+        found = find(members.items[index].value, rest);
+    return found;
+}
+
+bool compose_version_floor(Arena *arena, const Compose *compose, Need *need)
+{
+    for (const Feature *feature = features; feature < features + COUNT_OF(features); feature++) {
+        for (size_t index = 0; index < compose->files.count; index++) {
+            const ComposeFile *file = compose->files.items[index];
+            const Member *member = find(file->document, str_from(feature->path));
+            if (!member)
+                continue;
+            need->role = ROLE_RANGE;
+            need->origin = ORIGIN_IMPLIED;
+            need->constraint = (Constraint){DIALECT_NPM, str_format(arena, ">=%s", feature->since)};
+            need->source =
+                compose->is_concealed ? compose->source : (Source){file->path, member->line};
+            need->reason = str_format(arena, "the key `%.*s`", STR_ARG(member->key));
+            return true;
+        }
+    }
+    return false;
+}

@@ -76,11 +76,18 @@ const Library *library_find(Str name, LibrarySpelling spelling)
     return spelling == LIBRARY_BY_HEADER ? owner_of_folder(name) : NULL;
 }
 
+static bool is_first_word(Str word, const char *words)
+{
+    Str rest = str_from(words);
+    Str first;
+    return str_next_word(&rest, &first) && str_equal(first, word);
+}
+
 const Library *library_from_apt(Str package)
 {
     const Library *row;
     for (size_t i = 0; (row = library_at(i)); i++)
-        if (str_is_one_of(package, row->apt))
+        if (is_first_word(package, row->apt))
             return row;
     return NULL;
 }

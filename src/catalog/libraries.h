@@ -38,7 +38,7 @@ typedef enum LibrarySpelling {
  * in its folder. */
 const Library *library_find(Str name, LibrarySpelling spelling);
 
-/* The first row that this apt package supplies, or NULL. */
+/* The row whose main apt package this is, or NULL. */
 const Library *library_from_apt(Str package);
 
 /* Each row in turn, then NULL. */

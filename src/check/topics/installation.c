@@ -57,6 +57,17 @@ static Finding describe_faults(Arena *arena, const Installation *installation, F
     return finding;
 }
 
+static Finding describe_stale(Arena *arena, const Installation *installation)
+{
+    Str list = summarize(arena, installation->stale);
+    Finding finding = warning(
+        installation, FINDING_DEPS_STALE,
+        str_format(arena, "%.*s does not match %.*s: it has %.*s", STR_ARG(installation->place),
+                   STR_ARG(path_name(installation->lockfile.file)), STR_ARG(list)));
+    finding.source = installation->lockfile;
+    return finding;
+}
+
 static void judge_packages(Arena *arena, const Installation *installation, FindingList *findings)
 {
     Faults absent = {0};
@@ -78,7 +89,11 @@ static void judge_packages(Arena *arena, const Installation *installation, Findi
     if (outside.first)
         LIST_PUSH(arena, findings,
                   describe_faults(arena, installation, FINDING_DEPS_VERSION, "has", &outside));
-    if (!absent.first && !outside.first && installation->packages.count)
+    if (absent.first || outside.first)
+        return;
+    if (installation->stale.count)
+        LIST_PUSH(arena, findings, describe_stale(arena, installation));
+    else if (installation->packages.count)
         LIST_PUSH(arena, findings,
                   (Finding){.kind = FINDING_DEPS_INSTALLED,
                             .subject = installation->place,
@@ -93,9 +108,9 @@ static void judge_misfit(const CheckContext *check, const Installation *installa
 {
     Arena *arena = check->arena;
     Str place = installation->place;
-    Finding finding =
-        warning(installation, FINDING_DEPS_INTERPRETER,
-                str_format(arena, "%.*s %.*s", STR_ARG(place), STR_ARG(installation->misfit)));
+    Finding finding = warning(
+        installation, installation->is_foreign ? FINDING_DEPS_PLATFORM : FINDING_DEPS_INTERPRETER,
+        str_format(arena, "%.*s %.*s", STR_ARG(place), STR_ARG(installation->misfit)));
     finding.fix = installation->rebuild;
     FOR_EACH (const Finding, runtime, *findings) {
         if (!str_equal(runtime->rebuilt, place))
@@ -111,8 +126,8 @@ static void judge_misfit(const CheckContext *check, const Installation *installa
     LIST_PUSH(arena, findings, finding);
 }
 
-void installation_judge(const CheckContext *check, const Installation *installation,
-                        FindingList *findings)
+static void judge_contents(const CheckContext *check, const Installation *installation,
+                           FindingList *findings)
 {
     Arena *arena = check->arena;
     Str place = installation->place;
@@ -129,4 +144,53 @@ void installation_judge(const CheckContext *check, const Installation *installat
             warning(installation, FINDING_DEPS_MISSING,
                     str_format(arena, "Dependencies are not installed: no %.*s", STR_ARG(name))));
     }
+}
+
+/* It stops an install, and so blocks where one is due. */
+static Finding describe_permission(const CheckContext *check, const Installation *installation,
+                                   bool is_install_due)
+{
+    Arena *arena = check->arena;
+    Finding finding = warning(installation, FINDING_DEPS_PERMISSION,
+                              str_format(arena, "%.*s %s", STR_ARG(installation->unwritable),
+                                         installation->is_anothers
+                                             ? "belongs to another user, so you cannot write to it"
+                                             : "is read-only"));
+    finding.status = is_install_due ? STATUS_BLOCK : STATUS_WARN;
+    finding.fix = (StrList){0};
+    Str place = check_quote_file(check, installation->place);
+    LIST_PUSH(arena, &finding.fix,
+              installation->is_anothers
+                  ? check_as_administrator(
+                        check, str_concat(arena, STR("chown -R \"$(id -u):$(id -g)\" "), place))
+                  : str_concat(arena, STR("chmod -R u+w "), place));
+    return finding;
+}
+
+static Finding describe_browser(Arena *arena, const AbsentBrowser *browser)
+{
+    return (Finding){
+        .kind = FINDING_DEPS_BROWSER,
+        .status = STATUS_WARN,
+        .subject = browser->dependency->name,
+        .message = str_format(arena, "%s has not downloaded the browser that it needs into %.*s",
+                              browser->title, STR_ARG(browser->cache)),
+        .source = browser->dependency->source,
+        .fix = browser->download,
+    };
+}
+
+void installation_judge(const CheckContext *check, const Installation *installation,
+                        FindingList *findings)
+{
+    Arena *arena = check->arena;
+    size_t first = findings->count;
+    judge_contents(check, installation, findings);
+    if (installation->unwritable.length) {
+        bool is_install_due =
+            findings->count > first && findings->items[first].status != STATUS_PASS;
+        LIST_PUSH(arena, findings, describe_permission(check, installation, is_install_due));
+    }
+    FOR_EACH (const AbsentBrowser, browser, installation->absent_browsers)
+        LIST_PUSH(arena, findings, describe_browser(arena, browser));
 }

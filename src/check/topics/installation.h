@@ -10,6 +10,14 @@ typedef struct Installed {
     Str version; /* empty when it cannot be compared */
 } Installed;
 
+/* A browser that a dependency drives, and downloads apart from itself. */
+typedef struct AbsentBrowser {
+    const Dependency *dependency;
+    const char *title; /* of the dependency: "Playwright" */
+    Str cache;         /* where it was looked for */
+    StrList download;
+} AbsentBrowser;
+
 typedef struct Installation {
     const PackageSet *set;
     Str place;        /* "node_modules", ".venv": the subject of its findings */
@@ -19,6 +27,14 @@ typedef struct Installation {
     StrList install; /* the commands that complete it */
     Str misfit;      /* how it was built for another interpreter, to follow its name; or empty */
     StrList rebuild; /* the commands that mend that */
+    bool is_foreign; /* the misfit is with the system, not the interpreter */
+
+    /* Any of these may be left empty. */
+    StrList stale;    /* "name version" of what the lockfile has in other versions only */
+    Source lockfile;  /* where it has the first of those */
+    Str unwritable;   /* a folder of it that this user may not write to, relative to the root */
+    bool is_anothers; /* that folder's owner may */
+    LIST(AbsentBrowser) absent_browsers;
 } Installation;
 
 void installation_judge(const CheckContext *check, const Installation *installation,

@@ -1,67 +1,78 @@
-#include "check/topics/installation.h"
+#include "check/runtimes/node/browsers.h"
+#include "check/runtimes/node/fit.h"
 #include "check/runtimes/node/node.h"
-#include "check/runtimes/node/node_modules.h"
+#include "check/runtimes/node/node_set.h"
 #include "platform/path.h"
 
-static StrList manager_command(const CheckContext *check, const PackageSet *set, const char *verb)
-{
-    StrList commands = {0};
-    Str command = str_format(check->arena, "%.*s %s", STR_ARG(set->manager), verb);
-    LIST_PUSH(check->arena, &commands, check_command_in(check, set->folder, command));
-    return commands;
-}
-
-static void check_addon(const CheckContext *check, Installation *installation, Str name,
-                        Str built_for)
+/* An install under sudo may have left only its own packages, or a tool's cache, to root. */
+static void find_unwritable(const CheckContext *check, Str modules, StrList direct,
+                            Installation *installation)
 {
     Arena *arena = check->arena;
-    Str node = locate_program(check->locator, STR("node"));
-    Str abi = node.length ? node_modules_abi(arena, node) : STR_EMPTY;
-    if (!abi.length || str_equal(abi, built_for) || str_is(installation->set->manager, "bun"))
-        return;
-    installation->misfit =
-        str_format(arena, "has %.*s built for another Node.js: ABI %.*s, not %.*s", STR_ARG(name),
-                   STR_ARG(built_for), STR_ARG(abi));
-    /* Yarn 1 has no command of its own for this, and npm's works on any node_modules. */
-    bool has_own = str_is(installation->set->manager, "pnpm");
-    PackageSet rebuilder = {.folder = installation->set->folder,
-                            .manager = has_own ? installation->set->manager : STR("npm")};
-    installation->rebuild = manager_command(check, &rebuilder, "rebuild");
+    StrList folders = {0};
+    LIST_PUSH(arena, &folders, modules);
+    for (Str rest = STR(".bin .cache .pnpm .vite"), name; str_next_word(&rest, &name);)
+        LIST_PUSH(arena, &folders, path_join(arena, modules, name));
+    FOR_EACH (const Str, folder, direct)
+        LIST_PUSH(arena, &folders, *folder);
+    /* What a link leads to, as in Nix's store, is not the project's to change. */
+    FOR_EACH (const Str, folder, folders) {
+        if (file_denies_writing(arena, *folder) &&
+            file_link_status(arena, *folder).kind == FILE_FOLDER) {
+            installation->unwritable = path_below(check->project->root, *folder);
+            installation->is_anothers = file_status(arena, *folder).permissions & 0200;
+            return;
+        }
+    }
+}
+
+static void gather_packages(const CheckContext *check, Str modules, Installation *installation)
+{
+    Arena *arena = check->arena;
+    const PackageSet *set = installation->set;
+    bool omits_development = node_omits_development(check, set);
+    StrList packages = node_modules_list(arena, modules);
+    StrList direct = {0};
+    FOR_EACH (const Dependency, dependency, set->dependencies) {
+        if (omits_development && dependency->is_for_development)
+            continue;
+        NodePackage package = node_set_find(check, set, dependency->folder, dependency->name);
+        LIST_PUSH(arena, &installation->packages,
+                  (Installed){dependency, package.is_present, package.version});
+        if (package.is_present)
+            LIST_PUSH(arena, path_is_within(modules, package.folder) ? &direct : &packages,
+                      package.folder);
+    }
+    find_unwritable(check, modules, direct, installation);
+    node_find_misfit(check, packages, installation);
+    node_find_stale(check, packages, installation);
 }
 
 bool node_gather_installation(const CheckContext *check, const PackageSet *set,
                               Installation *installation)
 {
     Arena *arena = check->arena;
-    Str root = check->project->root;
-    Str folder = path_absolute(arena, root, set->folder);
+    Str folder = path_absolute(arena, check->project->root, set->folder);
+    bool omits_development = node_omits_development(check, set);
+    bool has_dependency = false;
+    FOR_EACH (const Dependency, dependency, set->dependencies)
+        has_dependency |= !omits_development || !dependency->is_for_development;
     /* Plug'n'Play keeps packages in archives, behind a map that is a program. */
-    if (!set->dependencies.count ||
-        file_is_regular(arena, path_join(arena, folder, STR(".pnp.cjs"))) ||
+    if (!has_dependency || file_is_regular(arena, path_join(arena, folder, STR(".pnp.cjs"))) ||
         file_is_regular(arena, path_join(arena, folder, STR(".pnp.js"))))
         return false;
 
+    Str modules = path_join(arena, folder, STR("node_modules"));
     *installation = (Installation){
         .set = set,
         .place = path_join(arena, set->folder, STR("node_modules")),
-        .install = manager_command(check, set, "install"),
+        .exists = file_is_folder(arena, modules),
     };
-    installation->exists = file_is_folder(arena, path_join(arena, root, installation->place));
-    if (!installation->exists)
-        return true;
-
-    bool is_production =
-        str_is(environment_get(&check->host->environment, "NODE_ENV"), "production");
-    Map seen = {0};
-    FOR_EACH (const Dependency, dependency, set->dependencies) {
-        if (is_production && dependency->is_for_development)
-            continue;
-        NodePackage package = node_modules_find(
-            arena, &seen, root, path_absolute(arena, root, dependency->folder), dependency->name);
-        LIST_PUSH(arena, &installation->packages,
-                  (Installed){dependency, package.is_present, package.version});
-        if (package.addon_abi.length && !installation->misfit.length)
-            check_addon(check, installation, dependency->name, package.addon_abi);
-    }
+    LIST_PUSH(
+        arena, &installation->install,
+        check_command_in(check, set->folder, str_concat(arena, set->manager, STR(" install"))));
+    if (installation->exists)
+        gather_packages(check, modules, installation);
+    node_find_absent_browsers(check, installation);
     return true;
 }

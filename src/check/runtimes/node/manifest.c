@@ -1,11 +1,14 @@
+#include "check/runtimes/node/engines.h"
+#include "check/runtimes/node/known_packages.h"
 #include "check/runtimes/node/node.h"
+#include "check/runtimes/node/platform.h"
 
 /* Bun, unlike the others, allows comments and trailing commas. */
 static Syntax manifest_syntax(const ProjectPart *part)
 {
     bool uses_bun =
         reader_find(&part->reader, part->folder, "bun.lock bun.lockb bunfig.toml").length;
-    return uses_bun ? SYNTAX_JSON_WITH_COMMENTS : SYNTAX_JSON;
+    return uses_bun ? SYNTAX_JSON_WITH_COMMENTS : SYNTAX_JSON_OF_ANY_BYTES;
 }
 
 const Value *node_manifest(const ProjectPart *part)
@@ -116,6 +119,26 @@ static void read_node(const ProjectPart *part)
     read_dev_engine(&package, "runtime", STR("node"));
     read_dev_engine(&package, "packageManager", package.manager);
     node_packages_read(part, package.manifest, package.manager);
+    node_addon_read(part, package.manifest);
+}
+
+static void imply_node(ToolchainFacts *facts, NeedList *needs)
+{
+    FOR_EACH (PackageSet *const, set, facts->check->project->packages) {
+        if ((*set)->ecosystem != &node_ecosystem)
+            continue;
+        NodeUseList uses = node_uses(facts->check, *set);
+        node_engines_imply(facts, *set, uses, needs);
+        node_known_packages_imply(facts, *set, uses, needs);
+    }
+}
+
+static void judge_node(const ToolchainFacts *facts, FindingList *findings)
+{
+    FOR_EACH (PackageSet *const, set, facts->check->project->packages)
+        if ((*set)->ecosystem == &node_ecosystem)
+            node_platform_judge(facts->check, *set, findings);
+    node_headers_judge(facts, findings);
 }
 
 static StrList node_workspace(const ProjectPart *part)
@@ -161,4 +184,6 @@ const Ecosystem node_ecosystem = {
     .has_deep_paths = true,
     .gather_installation = node_gather_installation,
     .quirks = node_quirks,
+    .imply = imply_node,
+    .judge = judge_node,
 };

@@ -1,16 +1,11 @@
 #include "check/runtimes/node/native_modules.h"
 
+#include "catalog/dependencies/npm.h"
 #include "check/runtimes/ecosystem.h"
 #include "platform/path.h"
 #include "programs/stand_in.h"
 
 #define BUILD_FILE "binding.gyp"
-
-/* For when nothing is installed yet. These compile always, or whenever no prebuilt binary fits. */
-static const char known_packages[] =
-    "node-gyp nan node-addon-api argon2 bcrypt better-sqlite3 canvas cpu-features deasync ffi-napi "
-    "isolated-vm keytar leveldown libpq libxmljs libxmljs2 node-expat node-pty node-rdkafka "
-    "node-sass pg-native re2 ref-napi robotjs sqlite3 tree-sitter";
 
 struct NativeModuleFacts {
     Source source; /* of the first native module; without a file when there is none */
@@ -24,13 +19,22 @@ static bool has_build_file(const CheckContext *check, Str folder)
     return file_is_regular(check->arena, path_join(check->arena, check->project->root, file));
 }
 
+/* For when nothing is installed yet: it compiles always, or whenever no prebuilt binary fits. */
+static bool is_known_addon(Str name)
+{
+    for (const KnownDependency *row = npm_dependencies; row->names; row++)
+        if (str_is_one_of(STR(NPM_ADDON_BUILDER), row->tools) && str_is_one_of(name, row->names))
+            return true;
+    return str_is_one_of(name, "node-gyp nan node-addon-api");
+}
+
 /* A workspace installs a package beside the member that asks for it, or once for all. */
 static bool is_native(const CheckContext *check, const PackageSet *set,
                       const Dependency *dependency)
 {
     Arena *arena = check->arena;
     Str installed = path_join(arena, STR("node_modules"), dependency->name);
-    return str_is_one_of(dependency->name, known_packages) ||
+    return is_known_addon(dependency->name) ||
            has_build_file(check, path_join(arena, dependency->folder, installed)) ||
            has_build_file(check, path_join(arena, set->folder, installed));
 }

@@ -1,4 +1,6 @@
+#include "base/ascii.h"
 #include "check/runtimes/node/node.h"
+#include "platform/path.h"
 
 /* A stray `npm install` leaves the commonest wrong lockfile, so npm's counts last. */
 static const struct {
@@ -9,7 +11,7 @@ static const struct {
     {"yarn", "yarn.lock"},
     {"bun", "bun.lock bun.lockb"},
     {"aube", "aube-lock.yaml"},
-    {"npm", "package-lock.json npm-shrinkwrap.json"},
+    {"npm", "npm-shrinkwrap.json package-lock.json"},
 };
 
 bool node_is_manager(Str name)
@@ -23,6 +25,14 @@ bool node_is_manager(Str name)
 const char *node_manager_at(size_t index)
 {
     return index < COUNT_OF(MANAGERS) ? MANAGERS[index].manager : NULL;
+}
+
+Str node_manager_lockfile(const ProjectPart *part, Str manager)
+{
+    for (size_t index = 0; index < COUNT_OF(MANAGERS); index++)
+        if (str_is(manager, MANAGERS[index].manager))
+            return reader_find(&part->reader, part->folder, MANAGERS[index].lockfiles);
+    return STR_EMPTY;
 }
 
 MemberList node_dev_engines(Arena *arena, const Value *manifest, const char *field)
@@ -92,14 +102,48 @@ static Str manager_in(const ProjectPart *part, Str folder)
     return named_manager(&there, node_manifest(&there));
 }
 
-/* Yarn 1 and its successors cannot read each other's lockfiles, which say whose they are. */
-static Str yarn_generation(const ProjectPart *part, Str lockfile)
+static bool is_of_number(char byte)
 {
+    return ascii_is_digit(byte) || byte == '.';
+}
+
+static bool is_not_of_number(char byte)
+{
+    return !is_of_number(byte);
+}
+
+/* The releases of a manager that can read its lockfile, by what the file's start says of itself.
+ * Others refuse a frozen install, and otherwise resolve every package anew. */
+static Str readers_of(const ProjectPart *part, Str lockfile)
+{
+    static const struct {
+        const char *file;
+        const char *mark;
+        const char *formats; /* that follow the mark; NULL for any */
+        const char *readers;
+    } formats[] = {
+        {"yarn.lock", "__metadata:", NULL, ">=2"},
+        {"yarn.lock", "yarn lockfile v1", NULL, "<2"},
+        {"pnpm-lock.yaml", "lockfileVersion:", "9.0", ">=9"},
+        {"pnpm-lock.yaml", "lockfileVersion:", "6.0 6.1", ">=7.24 <10"},
+        {"pnpm-lock.yaml", "lockfileVersion:", "5.4", "7"},
+        {"pnpm-lock.yaml", "lockfileVersion:", "5.3", "6 || 7"},
+        {"package-lock.json npm-shrinkwrap.json", "\"lockfileVersion\":", "3", ">=7"},
+        {"bun.lock", "\"lockfileVersion\":", NULL, ">=1.1.39"},
+    };
     enum { HEADER_SIZE = 512 };
     Str header = reader_start(&part->reader, lockfile, HEADER_SIZE);
-    if (str_contains(header, "__metadata:"))
-        return STR(">=2");
-    return str_contains(header, "yarn lockfile v1") ? STR("<2") : STR_EMPTY;
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        Str rest;
+        if (!str_is_one_of(path_name(lockfile), formats[i].file) ||
+            !str_cut(header, formats[i].mark, NULL, &rest))
+            continue;
+        str_take_while(&rest, is_not_of_number);
+        if (!formats[i].formats ||
+            str_is_one_of(str_take_while(&rest, is_of_number), formats[i].formats))
+            return str_from(formats[i].readers);
+    }
+    return STR_EMPTY;
 }
 
 static void read_lockfiles(const ProjectPart *part, Str manager_in_use)
@@ -109,8 +153,8 @@ static void read_lockfiles(const ProjectPart *part, Str manager_in_use)
         Str file = reader_find(&part->reader, part->folder, MANAGERS[index].lockfiles);
         if (!file.length)
             continue;
-        Str range = str_is(manager, "yarn") ? yarn_generation(part, file) : STR_EMPTY;
-        Need need = need_range(manager, ORIGIN_LOCKFILE, (Source){file, 0}, DIALECT_NPM, range);
+        Need need = need_range(manager, ORIGIN_LOCKFILE, (Source){file, 0}, DIALECT_NPM,
+                               readers_of(part, file));
         need.is_optional = !str_equal(manager, manager_in_use);
         part_declare(part, need);
     }

@@ -1,4 +1,5 @@
 #include "check/runtimes/node/node.h"
+#include "check/runtimes/node/node_set.h"
 
 /* The files at the top of the workspace, which can change what a member's range means. */
 typedef struct WorkspaceFiles {
@@ -40,18 +41,22 @@ static Str catalog_range(const WorkspaceFiles *top, Str catalog, Str name)
     return STR_EMPTY;
 }
 
+/* Whether it is a link, an address or an alias, and so not the registry's package of that name. */
+static bool is_from_elsewhere(Str written)
+{
+    return str_contains(written, ":") || str_contains(written, "/");
+}
+
 /* The range that the installed version must meet. Links, URLs and overrides give none. */
 static Str effective_range(const WorkspaceFiles *top, Str name, Str written)
 {
     if (is_overridden(top, name))
         return STR_EMPTY;
-    if (str_take_prefix(&written, "catalog:"))
-        written = catalog_range(top, written, name);
     if (str_take_prefix(&written, "npm:")) {
         size_t at = str_find_last_char(written, '@');
         return at == STR_NOT_FOUND || at == 0 ? STR_EMPTY : str_skip(written, at + 1);
     }
-    return str_contains(written, ":") || str_contains(written, "/") ? STR_EMPTY : written;
+    return is_from_elsewhere(written) ? STR_EMPTY : written;
 }
 
 /* The name becomes a path below node_modules, and must stay there. */
@@ -63,17 +68,66 @@ static bool is_package_name(Str name)
     return need_is_program_name(scope) && need_is_program_name(name);
 }
 
+/* npm knows neither of these, so without a lockfile of its own it gives way to one that does. */
+static void read_protocol(const ProjectPart *part, PackageSet *set, Str written, Source source)
+{
+    static const struct {
+        const char *protocol;
+        const char *manager;
+        const char *versions;
+    } protocols[] = {
+        {"workspace:", "yarn", ">=2"}, {"workspace:", "pnpm", ">=4"},
+        {"workspace:", "bun", ">=1"},  {"catalog:", "bun", ">=1.2.14"},
+        {"catalog:", "pnpm", ">=9.5"}, {"catalog:", "yarn", ">=4.10"},
+    };
+    for (size_t i = 0; i < COUNT_OF(protocols); i++) {
+        if (!str_starts_with(written, protocols[i].protocol))
+            continue;
+        Str manager = str_from(protocols[i].manager);
+        if (str_is(set->manager, "npm") && !node_set(set)->lockfile.file.length)
+            set->manager = manager;
+        if (!str_equal(set->manager, manager))
+            continue;
+        Need need = need_range(manager, ORIGIN_IMPLIED, source, DIALECT_NPM,
+                               str_from(protocols[i].versions));
+        need.reason = str_format(part->reader.arena, "the %s protocol", protocols[i].protocol);
+        part_declare(part, need);
+    }
+}
+
+static void declare_ssh(const ProjectPart *part, Str package, Source source, bool is_certain)
+{
+    Need ssh = need_presence(STR("ssh"), ORIGIN_DEPENDENCY, source);
+    ssh.reason = package;
+    ssh.is_optional = !is_certain;
+    part_declare(part, ssh);
+}
+
+static void begin_set(const ProjectPart *part, PackageSet *set, Str manager)
+{
+    const Reader *reader = &part->reader;
+    NodeSet *node = set->details = ARENA_NEW(reader->arena, NodeSet);
+    set->manager = manager;
+    node->settings = node_settings_read(part, manager);
+    node->lockfile = lockfile_read(reader, node_manager_lockfile(part, manager));
+    FOR_EACH (LockedPackage *, package, node->lockfile.packages)
+        if ((*package)->is_over_ssh && !(*package)->is_optional)
+            declare_ssh(part, (*package)->name, (Source){node->lockfile.file, (*package)->line},
+                        true);
+}
+
 void node_packages_read(const ProjectPart *part, const Value *manifest, Str manager)
 {
+    Arena *arena = part->reader.arena;
     PackageSet *set = str_is(manager, "deno") ? NULL : part_packages(part, &node_ecosystem);
     if (!set)
         return;
-    set->manager = manager;
-    ProjectPart top_part = {.reader = part->reader, .folder = set->folder};
-    WorkspaceFiles top = {
-        node_manifest(&top_part),
-        reader_parse(&part->reader, part_path(&top_part, "pnpm-workspace.yaml"), SYNTAX_YAML)};
+    if (!set->details)
+        begin_set(part, set, manager);
+    NodeSet *node = node_set(set);
     Str file = part_path(part, "package.json");
+    LIST_PUSH(arena, &node->manifests, (NodeManifest){part->folder, file, manifest});
+    WorkspaceFiles top = {node->manifests.items[0].value, node->settings.pnpm_workspace};
 
     static const char *const fields[] = {"dependencies", "devDependencies"};
     for (size_t field = 0; field < COUNT_OF(fields); field++) {
@@ -84,12 +138,21 @@ void node_packages_read(const ProjectPart *part, const Value *manifest, Str mana
             if (!is_package_name(entry->key) || (is_twice && field > 0) ||
                 value_member(value_get(manifest, "optionalDependencies"), entry->key))
                 continue;
-            Str range =
-                is_twice ? STR_EMPTY : effective_range(&top, entry->key, value_text(entry->value));
-            LIST_PUSH(part->reader.arena, &set->dependencies,
+            Source source = {file, entry->line};
+            Str written = value_text(entry->value);
+            read_protocol(part, set, written, source);
+            if (str_take_prefix(&written, "catalog:"))
+                written = catalog_range(&top, written, entry->key);
+            if (git_address_is_ssh(written))
+                declare_ssh(part, entry->key, source,
+                            str_is(manager, "yarn") || !git_address_is_hosted(written));
+            if (is_from_elsewhere(written))
+                *map_slot(arena, &node->from_elsewhere, entry->key) = set;
+            Str range = is_twice ? STR_EMPTY : effective_range(&top, entry->key, written);
+            LIST_PUSH(arena, &set->dependencies,
                       (Dependency){.name = entry->key,
                                    .constraint = {DIALECT_NPM, range},
-                                   .source = {file, entry->line},
+                                   .source = source,
                                    .folder = part->folder,
                                    .is_for_development = field > 0});
         }

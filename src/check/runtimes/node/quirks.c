@@ -1,7 +1,9 @@
 /* Node.js and its package managers as programs: their versions, and how to get others. */
 #include "catalog/releases.h"
 #include "check/remedies/fix.h"
+#include "check/runtimes/node/engines.h"
 #include "check/runtimes/node/node.h"
+#include "check/topics/toolchain/judges.h"
 #include "check/topics/toolchain/shortfall.h"
 #include "formats/json.h"
 #include "platform/path.h"
@@ -12,13 +14,31 @@ enum { SETTINGS_LIMIT = 1024 * 1024, FIRST_SWITCHING_PNPM = 10 };
 static Status judge_node_demand(Arena *arena, const Subject *subject, const Demand *demand,
                                 Str version, Status usual)
 {
-    (void)arena, (void)subject;
     Release found;
     bool could_be_newest = demand->pin.kind == PIN_FLOATING && release_parse(version, &found) &&
                            found.parts[0] > demand->pin.release.parts[0] &&
                            found.parts[0] % 2 == 0 &&
                            !str_contains(demand->need->constraint.text, "/-");
-    return could_be_newest ? STATUS_PASS : usual;
+    return could_be_newest ? STATUS_PASS
+                           : node_engines_judge(arena, subject, demand, version, usual);
+}
+
+/* pnpm needs some Node.js to start, unless it is a build that carries its own. */
+static bool supply_node(const ToolchainFacts *facts, const Subject *subject, const Demand *unmet,
+                        Finding *finding)
+{
+    (void)unmet;
+    if (!subject_works(subject) && !subject_works(facts_subject(facts, "pnpm")))
+        return false;
+    FOR_EACH (PackageSet *const, set, facts->check->project->packages) {
+        if ((*set)->ecosystem != &node_ecosystem || !node_is_supplied(facts->check, *set) ||
+            ((*set)->folder.length && !str_equal((*set)->folder, subject->folder)))
+            continue;
+        supply_soften(facts, finding, "pnpm will download the project's own",
+                      check_command_in(facts->check, (*set)->folder, STR("pnpm install")));
+        return true;
+    }
+    return false;
 }
 
 static Str pin_command(const ToolchainFacts *facts, const Subject *subject, Str version, Str line)
@@ -195,9 +215,10 @@ static Status judge_yarn_demand(Arena *arena, const Subject *subject, const Dema
 }
 
 const Quirks node_quirks[] = {
-    {"node", .read_pin = node_read_pin, .judge_demand = judge_node_demand,
+    {"node", .read_pin = node_read_pin, .judge_demand = judge_node_demand, .supply = supply_node,
      .editor = {"package.json", "npm", "pkg set", "engines.node=>="}, .pin_command = pin_command},
-    {"npm", .read_metadata = read_node_package, .fix_version = fix_package_manager},
+    {"npm", .read_metadata = read_node_package, .judge_demand = node_engines_judge,
+     .fix_version = fix_package_manager},
     {"pnpm", .read_metadata = read_node_package, .supply = supply_pnpm,
      .fix_version = fix_package_manager},
     {"yarn", .read_metadata = read_node_package, .investigate = find_yarn_delegate,

@@ -49,11 +49,17 @@ bool lockfile_is_overruled(const ToolchainFacts *facts, const Need *need)
            !str_equal(ruling_need(facts, need)->subject, need->subject);
 }
 
+/* Whether no other manager would do: the project names this one, or writes in its own syntax. */
+static bool insists(const Need *need)
+{
+    return !need->is_optional && (is_declaration(need) || need->origin == ORIGIN_SETTINGS ||
+                                  need->origin == ORIGIN_IMPLIED);
+}
+
 Str lockfile_fallback(const ToolchainFacts *facts, const Subject *subject)
 {
     FOR_EACH (const Demand, demand, subject->demands)
-        if ((is_declaration(demand->need) || demand->need->origin == ORIGIN_SETTINGS) &&
-            !demand->need->is_optional)
+        if (insists(demand->need))
             return STR_EMPTY;
     const Ecosystem *ecosystem = rank_of(subject->name).ecosystem;
     if (!ecosystem || !subject_need_from(subject, ORIGIN_LOCKFILE))

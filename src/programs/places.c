@@ -62,6 +62,8 @@ static const SystemFolder usual_folders[] = {
     {EVERYWHERE, "~/.proto/bin"},
     {UNIX, "/opt/homebrew/bin"},
     {UNIX, "/usr/local/bin"},
+    {UNIX, "/usr/sbin"},
+    {UNIX, "/sbin"},
     {WINDOWS, "$LOCALAPPDATA/Microsoft/WindowsApps"},
     {WINDOWS, "$ProgramFiles/nodejs"},
     {0},

@@ -149,6 +149,7 @@ bool project_read(Arena *arena, const Host *host, Str folder, Way way, Project *
     Str home = host->home.length ? file_real_path(arena, host->home) : STR_EMPTY;
     *project = root_find(arena, file_real_path(arena, folder), home, &asked);
     project->name = path_name(project->root);
+    project->host = host;
     project->way = way;
 
     Reader reader = {arena, project};

@@ -1,3 +1,3 @@
-#include "check/runtimes/ecosystem.h"
+#include "check/runtimes/c/compiler.h"
 
-const Ecosystem c_ecosystem = {.type = "c"};
+const Ecosystem c_ecosystem = {.type = "c", .quirks = compiler_quirks};

@@ -59,7 +59,7 @@ static bool add_library(const Reader *reader, Settings *settings, const Value *i
     Str range = str_trim(value_text(item));
     Str name = str_take_while(&range, need_is_program_byte);
     const Library *row = library_find(name, LIBRARY_BY_NAME);
-    bool is_row = row && str_is(name, row->name);
+    bool is_row = row ? str_is(name, row->name) : library_is_standard(name, LIBRARY_BY_NAME);
     Need need = need_library(name, is_row ? LIBRARY_BY_NAME : LIBRARY_BY_PKG_CONFIG,
                              ORIGIN_SETTINGS, place(item));
     if (range.length)

@@ -1,0 +1,142 @@
+/* The README and its kin. Prose says many things of versions, so only a requirement counts. */
+#include "base/ascii.h"
+#include "catalog/runtime_mentions.h"
+#include "check/project/hints/evidence.h"
+
+#define GUIDE_NAMES "readme install building"
+#define GUIDE_ENDINGS "md markdown rst txt adoc"
+
+/* Parts of words. */
+#define REQUIRING "requir prerequisite need minimum least install depend"
+#define REQUIRING_HEADINGS REQUIRING " setup start build develop"
+#define QUALIFYING "optional longer drop deprecat legacy older previous unsupported recommend"
+
+static bool has_any(Arena *arena, Str text, const char *parts)
+{
+    Str lower = str_lower(arena, text);
+    for (Str rest = str_from(parts), part; str_next_word(&rest, &part);)
+        if (str_find(lower, part) != STR_NOT_FOUND)
+            return true;
+    return false;
+}
+
+static bool is_name_byte(char byte)
+{
+    return ascii_is_alphanumeric(byte) || byte == '.';
+}
+
+static bool is_not_name_byte(char byte)
+{
+    return !is_name_byte(byte);
+}
+
+static bool is_markup(char byte)
+{
+    return byte && strchr(" \t*_`:()[]|>=^v", byte);
+}
+
+static bool is_in_address(char byte)
+{
+    return byte != ')' && !ascii_is_space(byte);
+}
+
+/* What follows a runtime's name, if that is a version: "** 3.12+", "](address) (>= v20)". */
+static Str version_after(Str rest)
+{
+    if (str_take_prefix(&rest, "]("))
+        str_take_while(&rest, is_in_address);
+    rest = str_trim_start(rest);
+    str_take_prefix(&rest, "version");
+    str_take_while(&rest, is_markup);
+    if (str_take_prefix(&rest, "ersion") || str_take_prefix(&rest, "≥"))
+        str_take_while(&rest, is_markup);
+    Str version = str_take_while(&rest, is_name_byte);
+    Release release;
+    bool is_version = release_parse(version, &release) &&
+                      (!release.suffix.length || str_starts_with(release.suffix, "."));
+    return is_version ? version : STR_EMPTY;
+}
+
+/* A guide names the oldest that works, or some that do, but seldom the newest. */
+static void read_versions(Evidence *evidence, Str line, Source source)
+{
+    for (Str rest = line; rest.length;) {
+        str_take_while(&rest, is_not_name_byte);
+        Str word = str_take_while(&rest, is_name_byte);
+        Str version = version_after(rest);
+        if (version.length && !str_is(word, "go"))
+            evidence_add_version(evidence, runtime_mentioned(word), version, true, source);
+    }
+}
+
+/* The line and those that continue it. */
+static Str take_command(Str *rest, int *count)
+{
+    Str start = *rest;
+    *count = 0;
+    for (Str line; str_next_line(rest, &line);) {
+        ++*count;
+        if (!str_ends_with(str_trim(line), "\\"))
+            break;
+    }
+    return str_slice(start, 0, start.length - rest->length);
+}
+
+static bool is_underline(Str line)
+{
+    return str_starts_with(line, "===") || str_starts_with(line, "---");
+}
+
+static void read_guide(Evidence *evidence, Str file, Str text)
+{
+    Arena *arena = evidence->reader.arena;
+    Recipe recipe = {.title = str_to_c(arena, file), .is_guide = true};
+    Str heading = STR_EMPTY;
+    Str lead = STR_EMPTY; /* the last line of prose, which introduces a list or a command */
+    bool is_code = false;
+    int count = 0;
+    for (Source source = {file, 1}; text.length; source.line += count) {
+        Str line = str_trim(take_command(&text, &count));
+        if (str_starts_with(line, "```") || str_starts_with(line, "~~~")) {
+            is_code = !is_code;
+            continue;
+        }
+        if (!is_code && (str_starts_with(line, "#") || is_underline(text)))
+            heading = line;
+        if (str_contains(line, "apt")) {
+            bool is_optional = has_any(arena, heading, "optional") ||
+                               has_any(arena, line, "optional") || has_any(arena, lead, "optional");
+            Str command = line;
+            str_take_prefix(&command, "# "); /* the administrator's prompt */
+            recipe_read_script(arena, &recipe, command, source, is_optional);
+        }
+        if (is_code || !line.length)
+            continue;
+        bool is_item = str_starts_with(line, "- ") || str_starts_with(line, "* ") ||
+                       ascii_is_digit(line.data[0]);
+        if (strpbrk(str_to_c(arena, line), "0123456789") && !has_any(arena, line, QUALIFYING) &&
+            (has_any(arena, line, REQUIRING) || has_any(arena, heading, REQUIRING_HEADINGS) ||
+             (is_item && has_any(arena, lead, REQUIRING))))
+            read_versions(evidence, line, source);
+        if (!is_item)
+            lead = line;
+    }
+    LIST_PUSH(arena, &evidence->recipes, recipe);
+}
+
+void evidence_read_guides(Evidence *evidence)
+{
+    FolderEntryList entries = reader_list(&evidence->reader, STR_EMPTY);
+    FOR_EACH (const FolderEntry, entry, entries) {
+        Str stem;
+        Str ending;
+        if (!str_cut(entry->name, ".", &stem, &ending))
+            ending = STR("txt");
+        Str text;
+        if (str_is_one_of_any_case(stem, GUIDE_NAMES) &&
+            str_is_one_of_any_case(ending, GUIDE_ENDINGS) &&
+            reader_kind(&evidence->reader, entry->name) == FILE_REGULAR &&
+            reader_text(&evidence->reader, entry->name, &text))
+            read_guide(evidence, entry->name, text);
+    }
+}

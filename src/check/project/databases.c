@@ -1,6 +1,7 @@
-#include "check/project/readers.h"
+#include "check/project/databases.h"
 
 #include "base/ascii.h"
+#include "check/project/readers.h"
 #include "check/runtimes/python/python.h"
 #include "platform/path.h"
 
@@ -124,17 +125,46 @@ static Evidence find_django(const ProjectPart *part)
     return from_python_driver(part, part_path(part, "manage.py"));
 }
 
+static const struct {
+    const char *reason;
+    Evidence (*find)(const ProjectPart *part);
+} migrations[] = {
+    {"Prisma migrations", find_prisma},
+    {"Drizzle migrations", find_drizzle},
+    {"Alembic migrations", find_alembic},
+    {"Django migrations", find_django},
+};
+
+static bool names_sqlite(const Reader *reader, Str file)
+{
+    Str rest, line;
+    reader_text(reader, file, &rest);
+    while (str_next_line(&rest, &line)) {
+        line = str_trim(line);
+        if (!str_starts_with(line, "#") && !str_starts_with(line, "//") &&
+            str_contains(line, "sqlite"))
+            return true;
+    }
+    return false;
+}
+
+bool databases_default_to_file(const Reader *reader, Str folder)
+{
+    static const char settings[] = "app.py app/config.py config.py config/database.yml database.py "
+                                   "knexfile.js knexfile.ts settings.py";
+    for (size_t index = 0; index < COUNT_OF(migrations); index++) {
+        Evidence evidence = migrations[index].find(&(ProjectPart){*reader, folder});
+        if (evidence.database && !evidence.database->client)
+            return true;
+    }
+    for (Str rest = str_from(settings), name; str_next_word(&rest, &name);)
+        if (names_sqlite(reader, path_join(reader->arena, folder, name)))
+            return true;
+    return false;
+}
+
 void databases_read(const ProjectPart *part)
 {
-    static const struct {
-        const char *reason;
-        Evidence (*find)(const ProjectPart *part);
-    } migrations[] = {
-        {"Prisma migrations", find_prisma},
-        {"Drizzle migrations", find_drizzle},
-        {"Alembic migrations", find_alembic},
-        {"Django migrations", find_django},
-    };
     for (size_t index = 0; index < COUNT_OF(migrations); index++) {
         Evidence evidence = migrations[index].find(part);
         const Database *database = evidence.database;

@@ -204,6 +204,89 @@ def test_a_driver_connects_to_its_default_port_unless_told_otherwise(sandbox, fi
     assert ports(sandbox, "service") == expected
 
 
+def pom(*artifacts):
+    listed = "".join(f"<dependency><artifactId>{a}</artifactId></dependency>" for a in artifacts)
+    return f"<project><dependencies>{listed}</dependencies></project>"
+
+
+SPRING = "src/main/resources/application.properties"
+GO_MOD = "module shop\n\ngo 1.22\n\nrequire (\n\tgithub.com/jackc/pgx/v5 v5.7.1\n)\n"
+SQLX = '[dependencies]\nsqlx = {version = "0.8", features = ["mysql"]}\nh2 = "0.4"\n'
+MIX = 'defp deps do\n  [\n    {:postgrex, ">= 0.0.0"},\n    {:redix, "~> 1", only: :test}\n'
+BUILT = '[build-system]\n[project]\nname = "shop"\ndependencies = ["pymongo"]\n'
+
+# The manifest, the file that makes it an application, and the port.
+APPLICATIONS = {
+    "Node.js": (
+        {"package.json": {"dependencies": {"mongoose": "8"}, "types": "a"}},
+        "Procfile",
+        27017,
+    ),
+    "Python": ({"pyproject.toml": BUILT}, "app.py", 27017),
+    "Ruby": ({"Gemfile": "gem 'pg'\ngroup :test do\n  gem 'redis'\nend\n"}, "config.ru", 5432),
+    "PHP": ({"composer.json": {"require": {"ext-pdo_mysql": "*"}}}, "public/index.php", 3306),
+    "Go": ({"go.mod": GO_MOD}, "cmd/shop/main.go", 5432),
+    "Rust": ({"Cargo.toml": SQLX}, "src/main.rs", 3306),
+    "Maven": ({"pom.xml": pom("postgresql")}, SPRING, 5432),
+    "Gradle": (
+        {"build.gradle": "dependencies {\n  runtimeOnly 'com.mysql:mysql-connector-j'\n}"},
+        SPRING,
+        3306,
+    ),
+    "Elixir": ({"mix.exs": MIX, "Makefile": ""}, "config/dev.exs", 5432),
+}
+
+
+@pytest.mark.parametrize("name", APPLICATIONS)
+def test_an_applications_only_driver_needs_its_server_and_a_librarys_does_not(sandbox, name):
+    files, entry_point, port = APPLICATIONS[name]
+    sandbox.write(files)
+    assert ports(sandbox, "service") == []
+    sandbox.write({entry_point: ""})
+    assert ports(sandbox, "service") == [str(port)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "requirements.txt": "psycopg",
+            "manage.py": "",
+            "hc/settings.py": "'django.db.backends.sqlite3'\n'django.db.backends.postgresql'",
+        },
+        {"requirements.txt": "psycopg", "config.py": "URI = get('URL') or 'sqlite:///app.db'"},
+        {"Gemfile": "gem 'pg'\ngem 'sqlite3', group: :development\n", "config.ru": ""},
+        {"pom.xml": pom("h2", "postgresql"), SPRING: ""},
+        {"pom.xml": pom("postgresql"), SPRING: "url=jdbc:postgresql://db.example.com/shop"},
+        {"go.mod": GO_MOD.replace("v5.7.1", "v5.7.1 // indirect"), "main.go": ""},
+        {"composer.json": {"require": {"predis/predis": "*"}}, "artisan": ""},
+        node("pg mysql2 redis"),
+        {**node("pg"), ".env": "DB_CLIENT=better-sqlite3\nDB_PORT=5432"},
+        {**node("ioredis"), ".env": "REDIS_ENABLED=false\nREDIS_PORT=6379"},
+    ],
+)
+def test_a_driver_that_is_not_the_default_needs_no_server(sandbox, files):
+    sandbox.write(files)
+    assert ports(sandbox, "service") == []
+
+
+@pytest.mark.parametrize(
+    ("manifests", "cuts"),
+    [
+        ("package.json", True),
+        ("Gemfile", True),
+        ("composer.json artisan", True),
+        ("requirements.txt", False),
+        ("requirements.txt package.json", False),
+    ],
+)
+def test_a_hash_ends_a_value_only_where_the_projects_loader_says_so(sandbox, manifests, cuts):
+    sandbox.write({name: "{}" * name.endswith("json") for name in manifests.split()})
+    sandbox.write({".env.example": "DB=shop\nB=1\n", ".env": 'PORT=4000#dev\nDB=#todo\nB="#1"\n'})
+    assert ports(sandbox) == ["4000"] * cuts
+    assert [finding["subject"] for finding in sandbox.check().select("env.empty")] == ["DB"] * cuts
+
+
 @pytest.mark.parametrize(
     ("text", "bound", "services"),
     [

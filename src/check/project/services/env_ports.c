@@ -39,7 +39,8 @@ static const char unchecked_words[] = "CONTAINER EXTERNAL INTERNAL PROD PRODUCTI
 
 static const char *const host_suffixes[] = {"HOST", "HOSTNAME", "SERVER", "ADDRESS"};
 static const char *const driver_suffixes[] = {"CONNECTION", "DRIVER", "MAILER", "TYPE", "CLIENT"};
-static const char serverless_drivers[] = "array file log memory null sqlite sqlite3";
+static const char serverless_drivers[] =
+    "array better-sqlite3 file h2 log memory null sqlite sqlite3";
 
 typedef struct Variables {
     PortReader *ports;
@@ -158,7 +159,9 @@ static void read_pair(const Variables *variables, Str prefix, PortUse *use)
     const Server *server = server_named_in(prefix);
     Str driver = get_first(variables, prefix, driver_suffixes, COUNT_OF(driver_suffixes));
     server = server ? server : server_with_scheme(driver);
-    if (str_is_one_of(driver, serverless_drivers) || is_unused_by_laravel(variables, server))
+    if (str_is_one_of(driver, serverless_drivers) ||
+        str_is_one_of_any_case(get(variables, prefix, "ENABLED"), "0 false no off") ||
+        is_unused_by_laravel(variables, server))
         return;
 
     uint16_t port = server ? server->usual_port : 0;

@@ -1,6 +1,8 @@
 #include "check/project/services/packages.h"
 
 #include "base/ascii.h"
+#include "check/project/script_text.h"
+#include "platform/path.h"
 
 static const struct {
     const char *file;
@@ -14,6 +16,8 @@ static const struct {
     {"pyproject.toml", SYNTAX_TOML, REGISTRY_PYPI, "project.dependencies"},
     {"pyproject.toml", SYNTAX_TOML, REGISTRY_PYPI, "tool.poetry.dependencies"},
     {"Pipfile", SYNTAX_TOML, REGISTRY_PYPI, "packages"},
+    {"composer.json", SYNTAX_JSON, REGISTRY_PACKAGIST, "require"},
+    {"Cargo.toml", SYNTAX_TOML, REGISTRY_CRATES, "dependencies"},
 };
 
 static bool is_name_byte(char byte)
@@ -28,15 +32,112 @@ static Str python_name(Arena *arena, Str requirement)
     return str_lower(arena, str_take_while(&requirement, is_name_byte));
 }
 
-static void add_requirements(const Reader *reader, Str path, PackageList *packages)
+/* Each of these gives the name that a line depends on, or the empty string. */
+
+static Str from_requirements(Arena *arena, Str line, bool *is_conditional)
 {
-    Str text = STR_EMPTY;
-    reader_text(reader, path, &text);
-    Str line;
-    for (int number = 1; str_next_line(&text, &line); number++) {
-        Str name = python_name(reader->arena, line);
-        if (name.length)
-            LIST_PUSH(reader->arena, packages, (Package){REGISTRY_PYPI, name, {path, number}});
+    *is_conditional = false;
+    return python_name(arena, line);
+}
+
+/* Any call whose first argument is a name. What is indented lies in a group or a condition. */
+static Str from_gemfile(Arena *arena, Str line, bool *is_conditional)
+{
+    (void)arena;
+    *is_conditional = ascii_is_blank(str_at(line, 0)) || str_contains(line, "group") ||
+                      str_contains(line, " if ");
+    line = str_trim_start(line);
+    Str name = STR_EMPTY;
+    str_take_while(&line, ascii_is_identifier);
+    line = str_trim_start(line);
+    return script_take_string(&line, &name) ? name : STR_EMPTY;
+}
+
+static Str from_go_mod(Arena *arena, Str line, bool *is_conditional)
+{
+    *is_conditional = false;
+    line = str_trim_start(line);
+    str_take_prefix(&line, "require ");
+    Str path;
+    if (str_contains(line, "// indirect") || !str_next_word(&line, &path))
+        return STR_EMPTY;
+    Str last = path_name(path);
+    uint64_t major;
+    bool has_major = str_take_prefix(&last, "v") && str_to_number(last, &major);
+    return str_lower(arena, has_major ? path_parent(path) : path);
+}
+
+/* runtimeOnly("org.postgresql:postgresql") */
+static Str from_gradle(Arena *arena, Str line, bool *is_conditional)
+{
+    (void)arena;
+    *is_conditional = false;
+    line = str_trim_start(line);
+    if (!str_is_one_of(str_take_while(&line, ascii_is_identifier), "implementation runtimeOnly") ||
+        !str_cut(line, ":", NULL, &line))
+        return STR_EMPTY;
+    return str_take_while(&line, is_name_byte);
+}
+
+static Str from_mix(Arena *arena, Str line, bool *is_conditional)
+{
+    (void)arena;
+    *is_conditional = str_contains(line, "only:") || str_contains(line, "optional:");
+    if (str_starts_with(str_trim_start(line), "#") || !str_cut(line, "{:", NULL, &line))
+        return STR_EMPTY;
+    return str_take_while(&line, is_name_byte);
+}
+
+static const struct {
+    const char *files;
+    Registry registry;
+    Str (*name_in)(Arena *arena, Str line, bool *is_conditional);
+} listings[] = {
+    {"requirements.txt", REGISTRY_PYPI, from_requirements},
+    {"Gemfile", REGISTRY_GEMS, from_gemfile},
+    {"go.mod", REGISTRY_GO, from_go_mod},
+    {"build.gradle build.gradle.kts", REGISTRY_MAVEN, from_gradle},
+    {"mix.exs", REGISTRY_HEX, from_mix},
+};
+
+static void add_listings(const Reader *reader, Str folder, PackageList *packages)
+{
+    for (size_t row = 0; row < COUNT_OF(listings); row++) {
+        Str path = reader_find(reader, folder, listings[row].files);
+        Str text = STR_EMPTY, line;
+        if (path.length)
+            reader_text(reader, path, &text);
+        for (int number = 1; str_next_line(&text, &line); number++) {
+            Package package = {listings[row].registry, .source = {path, number}};
+            package.name = listings[row].name_in(reader->arena, line, &package.is_for_development);
+            if (package.name.length)
+                LIST_PUSH(reader->arena, packages, package);
+        }
+    }
+}
+
+static void add_pom(const Reader *reader, Str folder, PackageList *packages)
+{
+    Str path = reader_path(reader, folder, "pom.xml");
+    MemberList members =
+        value_members(value_at(reader_parse(reader, path, SYNTAX_XML), "project.dependencies"));
+    FOR_EACH (const Member, member, members) {
+        const Value *name = value_get(member->value, "artifactId");
+        if (name && !str_is(value_text(value_get(member->value, "scope")), "test"))
+            LIST_PUSH(reader->arena, packages,
+                      (Package){REGISTRY_MAVEN, value_text(name), {path, name->line}});
+    }
+}
+
+static void add_with_features(Arena *arena, Package package, const Value *details,
+                              PackageList *packages)
+{
+    LIST_PUSH(arena, packages, package);
+    Str name = package.name;
+    MemberList features = value_members(value_get(details, "features"));
+    FOR_EACH (const Member, feature, features) {
+        package.name = path_join(arena, name, value_text(feature->value));
+        LIST_PUSH(arena, packages, package);
     }
 }
 
@@ -55,11 +156,49 @@ PackageList packages_read(const Reader *reader, Str folder)
             if (package.registry == REGISTRY_PYPI)
                 package.name = python_name(reader->arena, package.name);
             if (!value_is_true(value_get(member->value, "optional")))
-                LIST_PUSH(reader->arena, &packages, package);
+                add_with_features(reader->arena, package, member->value, &packages);
         }
     }
-    add_requirements(reader, reader_path(reader, folder, "requirements.txt"), &packages);
+    add_listings(reader, folder, &packages);
+    add_pom(reader, folder, &packages);
     return packages;
+}
+
+static bool is_published_to_npm(const Reader *reader, Str folder)
+{
+    const Value *manifest =
+        reader_parse(reader, reader_path(reader, folder, "package.json"), SYNTAX_JSON);
+    MemberList members = value_members(manifest);
+    FOR_EACH (const Member, member, members)
+        if (str_is_one_of(member->key, "exports files module peerDependencies types typings"))
+            return !value_is_true(value_get(manifest, "private"));
+    return false;
+}
+
+static bool is_python_package(const Reader *reader, Str folder)
+{
+    const Value *manifest =
+        reader_parse(reader, reader_path(reader, folder, "pyproject.toml"), SYNTAX_TOML);
+    return reader_has(reader, folder, "setup.py") || value_get(manifest, "build-system");
+}
+
+bool packages_serve_application(const Reader *reader, Str folder, Registry registry)
+{
+    static const char *const entry_points[] = {
+        [REGISTRY_NPM] = "Procfile",
+        [REGISTRY_PYPI] = "Procfile alembic.ini app.py main.py manage.py wsgi.py",
+        [REGISTRY_GEMS] = "Procfile config.ru config/database.yml",
+        [REGISTRY_PACKAGIST] = "artisan bin/console index.php public/index.php",
+        [REGISTRY_GO] = "main.go cmd",
+        [REGISTRY_CRATES] = "src/main.rs src/bin",
+        [REGISTRY_MAVEN] = SPRING_SETTINGS,
+        [REGISTRY_HEX] = "config/dev.exs config/runtime.exs",
+    };
+    for (Str rest = str_from(entry_points[registry]), name; str_next_word(&rest, &name);)
+        if (reader_kind(reader, path_join(reader->arena, folder, name)) != FILE_MISSING)
+            return true;
+    return (registry == REGISTRY_NPM && !is_published_to_npm(reader, folder)) ||
+           (registry == REGISTRY_PYPI && !is_python_package(reader, folder));
 }
 
 const Package *packages_find(PackageList packages, Registry registry, const char *names)

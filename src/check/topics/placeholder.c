@@ -1,4 +1,4 @@
-#include "check/topics/variables.h"
+#include "check/topics/placeholder.h"
 
 #include "base/ascii.h"
 #include "base/buffer.h"
@@ -13,12 +13,23 @@ static const char phrases[] =
     "secrethere tokenhere passwordhere idhere urlhere valuehere goeshere";
 
 /* Whole values. In lower case "todo" could be the name of the database. */
-static const char markers[] = "TODO TBD FIXME REPLACE REQUIRED ... ??? ***";
+static const char markers[] = "TODO TBD FIXME REPLACE REQUIRED ... ???";
 
 /* What follows "your" in a placeholder, as opposed to a sentence. */
 static const char *const nouns[] = {"access",   "account", "api",    "app",   "bucket", "client",
                                     "database", "db",      "domain", "email", "host",   "key",
                                     "pass",     "project", "secret", "token", "user"};
+
+/* The last word of a variable's name. */
+static const char secret_words[] =
+    "apikey auth credential credentials dsn key keys pass passphrase passwd password pat pgpassword pw pwd salt secret secrets token";
+static const char address_words[] = "dsn endpoint host uri url";
+
+/* What development setups use for passwords, alone or joined. */
+static const char guessable_words[] =
+    "0 1 123 1234 12345 123456 12345678 admin app db default demo dev development dummy example "
+    "fake false guest insecure key local mariadb minio minioadmin mongo my mysql no none not null "
+    "pass password postgres redis root sample secret super supersecret test testing token true user";
 
 static bool is_separator(char byte)
 {
@@ -28,6 +39,11 @@ static bool is_separator(char byte)
 static bool is_cross(char byte)
 {
     return byte == 'x';
+}
+
+static bool is_star(char byte)
+{
+    return byte == '*';
 }
 
 static StrList split_words(Arena *arena, Str text)
@@ -92,12 +108,17 @@ static bool has_blank_to_fill(Str value)
     return str_contains(value, ":[PASSWORD]") || str_contains(value, ":[password]");
 }
 
+bool is_starred_out(Str value)
+{
+    return str_take_while(&value, is_star).length >= FEWEST_CROSSES && !value.length;
+}
+
 bool is_placeholder(Arena *arena, Str name, Str value)
 {
     if (!value.length || value.length > LONGEST_PLACEHOLDER || str_contains(name, "PLACEHOLDER"))
         return false;
-    if (str_is_one_of(value, markers) || has_blank_to_fill(value) || str_ends_with(value, "-...") ||
-        str_ends_with(value, "_..."))
+    if (str_is_one_of(value, markers) || is_starred_out(value) || has_blank_to_fill(value) ||
+        str_ends_with(value, "-...") || str_ends_with(value, "_..."))
         return true;
     /* Placeholder image services have the word in their address. */
     Str text = str_replace(arena, str_lower(arena, value), "placeholder.", STR_EMPTY);
@@ -108,4 +129,89 @@ bool is_placeholder(Arena *arena, Str name, Str value)
             is_crossed_out(words.items[index]))
             return true;
     return false;
+}
+
+static bool ends_in_word(Arena *arena, Str name, const char *words)
+{
+    StrList parts = split_words(arena, name);
+    return parts.count && str_is_one_of_any_case(parts.items[parts.count - 1], words);
+}
+
+bool is_name_of_secret(Arena *arena, Str name)
+{
+    return ends_in_word(arena, name, secret_words) || str_ends_with(name, "SECRET_KEY_BASE");
+}
+
+bool is_name_of_address(Arena *arena, Str name)
+{
+    return ends_in_word(arena, name, address_words);
+}
+
+static bool is_guessable(Arena *arena, Str secret)
+{
+    if (is_placeholder(arena, STR_EMPTY, secret) ||
+        (str_starts_with(secret, "${") && str_ends_with(secret, "}") && !str_contains(secret, "-")))
+        return true;
+    StrList words = split_words(arena, secret);
+    FOR_EACH (const Str, word, words)
+        if (!str_is_one_of_any_case(*word, guessable_words))
+            return false;
+    return words.count || !secret.length;
+}
+
+/* No word or number is this long. */
+static bool has_generated_text(Str text)
+{
+    enum { SHORTEST_GENERATED = 20, SHORTEST_WITH_DIGITS = 12 };
+    while (str_take_while(&text, is_separator), text.length) {
+        Str word = str_take_while(&text, ascii_is_alphanumeric);
+        Str rest = word;
+        str_take_while(&rest, ascii_is_letter);
+        if (word.length >= (rest.length ? SHORTEST_WITH_DIGITS : SHORTEST_GENERATED) &&
+            !is_crossed_out(word))
+            return true;
+    }
+    return false;
+}
+
+/* What stands between the user's name and the host in a URL. */
+static Str password_in(Str value)
+{
+    size_t at_sign = str_find_last_char(value, '@');
+    Str password = STR_EMPTY;
+    if (at_sign != STR_NOT_FOUND && str_cut(str_slice(value, 0, at_sign), "://", NULL, &password))
+        str_cut(password, ":", NULL, &password);
+    return password;
+}
+
+static bool is_default(Arena *arena, const DotenvEntry *entry)
+{
+    Str name = str_lower(arena, entry->key);
+    Str value = str_lower(arena, entry->value);
+    bool is_secret = is_name_of_secret(arena, name) || str_contains(name, "secret") ||
+                     str_contains(name, "password") || str_contains(value, "password=") ||
+                     str_contains(value, "token=") || str_contains(value, "key=");
+    return !entry->is_doubtful &&
+           is_guessable(arena, is_secret ? entry->value : password_in(entry->value));
+}
+
+static bool are_defaults(Arena *arena, Str text)
+{
+    Dotenv dotenv = dotenv_parse(arena, text);
+    FOR_EACH (const DotenvEntry, entry, dotenv.entries)
+        if (!is_default(arena, entry))
+            return false;
+    return true;
+}
+
+bool holds_only_defaults(Arena *arena, const EnvFile *file)
+{
+    if (!file->is_read || has_generated_text(file->text) || !are_defaults(arena, file->text))
+        return false;
+    for (Str rest = file->text, line; str_next_line(&rest, &line);) {
+        line = str_trim(line);
+        if (str_take_prefix(&line, "#") && str_contains(line, "=") && !are_defaults(arena, line))
+            return false;
+    }
+    return true;
 }

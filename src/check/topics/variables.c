@@ -3,9 +3,10 @@
 #include "check/project/settings.h"
 #include "check/remedies/env_fixes.h"
 #include "check/topics/env_exposure.h"
+#include "check/topics/placeholder.h"
 
 /* Keeps a fix that names their lines short enough to read. */
-enum { MOST_VARIABLES_IN_ONE_FIX = 64 };
+enum { MOST_VARIABLES_IN_ONE_FIX = 64, MOST_BLANKS_NAMED = 8 };
 
 struct VariableFacts {
     ExposureFacts *exposure;
@@ -145,10 +146,40 @@ static void report_all_set(const Judge *judge, Str file, size_t count, size_t bl
     LIST_PUSH(arena, judge->findings, finding);
 }
 
+/* A secret or an address that a file still has as the example left it, for the user to fill in. */
+static bool is_left_blank(const Judge *judge, const Need *need, EnvValue value)
+{
+    bool is_blank = value.text.length ? is_starred_out(value.text) : need->variable.may_be_empty;
+    return is_blank && value.file && need->variable.example &&
+           (is_name_of_secret(judge->arena, need->subject) ||
+            is_name_of_address(judge->arena, need->subject));
+}
+
+static void report_blank(const Judge *judge, StrList names, EnvValue first)
+{
+    Arena *arena = judge->arena;
+    size_t count = names.count;
+    names.count = count < MOST_BLANKS_NAMED ? count : MOST_BLANKS_NAMED;
+    Str list = str_join(arena, names, ", ");
+    if (count > names.count)
+        list = str_format(arena, "%s and %zu more", list.data, count - names.count);
+    Finding finding = {.kind = FINDING_ENV_BLANK,
+                       .status = STATUS_WARN,
+                       .subject = first.file->path,
+                       .source = {first.file->path, first.entry->line}};
+    finding.message = str_concat(arena, STR("Still blank, as in the example: "), list);
+    LIST_PUSH(arena, &finding.fix,
+              check_edit_command(judge->check, first.file->path, first.entry->line));
+    finding.alternative = STR("and fill in those that you use");
+    LIST_PUSH(arena, judge->findings, finding);
+}
+
 /* Judges the needs that one file lists. */
 static void judge_listed(const Judge *judge, NeedSelection needs)
 {
     NeedSelection missing = {0};
+    StrList blank = {0};
+    EnvValue first_blank = {0};
     size_t set_count = 0, blank_count = 0, required_count = 0;
     for (size_t index = 0; index < needs.count; index++) {
         const Need *need = needs.items[index];
@@ -158,6 +189,10 @@ static void judge_listed(const Judge *judge, NeedSelection needs)
         EnvValue value;
         if (!env_scope_find(&judge->scope, need->subject, &value)) {
             LIST_PUSH(judge->arena, &missing, need);
+        } else if (is_left_blank(judge, need, value)) {
+            first_blank = blank.count ? first_blank : value;
+            if (is_first_report(judge, value.file->path, need->subject))
+                LIST_PUSH(judge->arena, &blank, need->subject);
         } else if (!value.text.length && !need->variable.may_be_empty) {
             report_value(judge, FINDING_ENV_EMPTY, "is empty", need->subject, value);
         } else if (!report_placeholder(judge, need->subject, value)) {
@@ -166,6 +201,8 @@ static void judge_listed(const Judge *judge, NeedSelection needs)
         }
     }
 
+    if (blank.count)
+        report_blank(judge, blank, first_blank);
     const EnvFile *unread = find_unread_file(judge->scope.folder);
     if (missing.count && unread)
         report_unknown(judge, unread, missing.count);

@@ -8,6 +8,3 @@ typedef struct VariableFacts VariableFacts;
 VariableFacts *variables_gather(const CheckContext *check);
 
 void variables_judge(const CheckContext *check, const VariableFacts *facts, FindingList *findings);
-
-/* Values that were written to be replaced: "changeme", "your-api-key-here", "<token>". */
-bool is_placeholder(Arena *arena, Str name, Str value);

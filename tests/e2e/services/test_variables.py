@@ -213,6 +213,24 @@ def test_an_empty_value_warns_only_where_the_example_expects_one(sandbox):
     assert subjects(sandbox.check(), "env.") == ["A", "C"]
 
 
+def test_a_copied_example_gives_one_warning_for_its_blank_secrets_and_addresses(sandbox):
+    text = "POSTGRES_URL=****\nOPENAI_API_KEY=\nLOG_LEVEL=\nSENTRY_DSN= # optional\n"
+    sandbox.write({".env.example": text, ".env": text})
+    finding = sandbox.check().one("env.")
+    assert (finding["rule"], finding["status"]) == ("env.blank", "warn")
+    assert finding["message"].endswith(": POSTGRES_URL, OPENAI_API_KEY")
+    assert finding["source"] == {"file": ".env", "line": 1}
+
+    sandbox.write({".env": "POSTGRES_URL=postgres://db/a\nOPENAI_API_KEY=k\nLOG_LEVEL=\n"})
+    sandbox.check().one("env.", status="pass")
+
+
+def test_a_long_list_of_blanks_is_cut_short(sandbox):
+    text = "".join(f"P{number}_TOKEN=\n" for number in range(30))
+    sandbox.write({".env.example": text, ".env": text})
+    assert sandbox.check().one("env.")["message"].endswith("P7_TOKEN and 22 more")
+
+
 def test_settings_add_variables_and_excuse_them(sandbox):
     settings = 'variables = ["EXTRA"]\noptional = ["A"]\n'
     sandbox.write({".sentinel-env.toml": settings, ".env.example": "A=1\n"})
@@ -225,6 +243,7 @@ PLACEHOLDERS = [
     "CHANGE_ME",
     "changeme123",
     "xxx",
+    "******",
     "sk-xxxxxxxx",
     "<token>",
     "TODO",

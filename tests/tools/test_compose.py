@@ -53,6 +53,12 @@ PROJECTS = {
     },
     "merge key": {"compose.yaml": "x-a: &a {image: x, ports: ['4001:1']}\nservices: {b: {<<: *a}}"},
     "include": {"compose.yaml": {"include": ["db/base.yaml"]}, "db/base.yaml": service(["4001:1"])},
+    "an included file's .env": {
+        ".env": "A=4001\n",
+        "compose.yaml": {"include": ["db/base.yaml"]},
+        "db/.env": "A=4002\nB=4003\n",
+        "db/base.yaml": service(["$A:1", "${B:-4004}:2"]),
+    },
     "extends": {
         "compose.yaml": service(["4002:2"], extends={"file": "base.yaml", "service": "web"}),
         "base.yaml": service(["4001:1"]),
@@ -86,3 +92,73 @@ def test_the_plugin_is_found_through_docker(sandbox, compose, check_both_ways):
     report = check_both_ways()
     assert verdict(report, "docker-compose")["status"] == "pass"
     assert report.one("tool.daemon")["message"] == "The Docker daemon is not reachable"
+
+
+def web(**fields):
+    return {"compose.yaml": service([], **fields)}
+
+
+NEEDS_A = service([], environment={"X": "${A:?}"})
+OTHER = {"services": {"other": {"image": "x"}}}
+
+# Whether compose takes each is its own to say.
+STARTS = {
+    "env_file absent": web(env_file="a.env"),
+    "env_file present": {**web(env_file=["a.env"]), "a.env": ""},
+    "env_file not required": web(env_file=[{"path": "a.env", "required": False}]),
+    "env_file of another profile": web(env_file="a.env", profiles=["debug"]),
+    "env_file by default": web(env_file="${FILE:-a.env}"),
+    "env_file reset": {
+        **web(env_file="a.env"),
+        "compose.override.yaml": "services: {web: {env_file: !reset []}}",
+    },
+    "include absent": {"compose.yaml": {"include": ["db.yaml"], **OTHER}},
+    "extends absent": web(extends={"file": "base.yaml", "service": "web"}),
+    "env_file beside the extended file": {
+        **web(extends={"file": "ops/base.yaml", "service": "web"}),
+        "ops/base.yaml": service([], env_file="a.env"),
+        "ops/a.env": "",
+    },
+    "env_file beside the wrong file": {
+        "compose.yaml": {"include": ["db/db.yaml"]},
+        "db/db.yaml": service([], env_file="a.env"),
+        "a.env": "",
+    },
+    "project_directory": {
+        "compose.yaml": {"include": [{"path": "db/db.yaml", "project_directory": "."}]},
+        "db/db.yaml": service([], env_file="a.env"),
+        "a.env": "",
+    },
+    "unset": {"compose.yaml": NEEDS_A},
+    "empty": {"compose.yaml": NEEDS_A, ".env": "A=\n"},
+    "set to a hash": {"compose.yaml": NEEDS_A, ".env": "A=#todo\n"},
+    "set only in .env.local": {"compose.yaml": NEEDS_A, ".env.local": "A=1\n"},
+    "set only in the example": {"compose.yaml": NEEDS_A, ".env.example": "A=1\n"},
+    "set only in env_file": {**web(env_file="a.env", user="${A:?}"), "a.env": "A=1\n"},
+    "empty but allowed": {**web(user="${A?}"), ".env": "A=\n"},
+    "escaped": web(command="echo $${A:?}"),
+    "after a plain one": web(user="${NO}:${A:?}"),
+    "unset in another profile": web(user="${A:?}", profiles=["debug"]),
+    "an included file's .env": {
+        "compose.yaml": {"include": ["db/db.yaml"]},
+        "db/db.yaml": NEEDS_A,
+        "db/.env": "A=1\n",
+    },
+    "an included file's .env is its own": {
+        "compose.yaml": {"include": ["db/db.yaml"], **NEEDS_A},
+        "db/db.yaml": OTHER,
+        "db/.env": "A=1\n",
+    },
+    "an include's env_file": {
+        "compose.yaml": {"include": [{"path": "db.yaml", "env_file": "db.env"}]},
+        "db.yaml": NEEDS_A,
+        "db.env": "A=1\n",
+    },
+}
+
+
+@pytest.mark.parametrize("name", STARTS)
+def test_we_block_just_where_compose_refuses(sandbox, compose, name):
+    sandbox.write(STARTS[name])
+    refuses = sandbox.execute(compose, "config").returncode != 0
+    assert bool(sandbox.check().select("compose.", status="block")) == refuses

@@ -3,6 +3,7 @@
 
 #include "check/project/part.h"
 
+#define DOCKER_NAME "docker"
 #define COMPOSE_FILES "compose.yaml compose.yml docker-compose.yml docker-compose.yaml"
 #define DOCKER_FILES COMPOSE_FILES " Dockerfile"
 

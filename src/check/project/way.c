@@ -15,7 +15,7 @@ typedef struct Offer {
 
 const char *way_name(Way way)
 {
-    return way == WAY_DOCKER ? "docker" : "native";
+    return way == WAY_DOCKER ? DOCKER_NAME : "native";
 }
 
 Way way_named(Str name)

@@ -1,6 +1,7 @@
 #include "check/project/way_signs.h"
 
 #include "base/ascii.h"
+#include "check/project/docker.h"
 #include "check/project/pins.h"
 #include "platform/path.h"
 
@@ -12,19 +13,20 @@ static const char guide_names[] =
 static const char guide_folders[] = ".github doc docs";
 
 static const char *const native_commands[] = {
-    "bin/setup",        "bun install",    "bun run",      "bundle install",
-    "cargo build",      "cargo run",      "cmake ",       "composer install",
-    "conda env create", "deno task",      "dotnet build", "dotnet run",
-    "go build",         "go run",         "gradlew ",     "m venv",
-    "mix deps.get",     "mix setup",      "mvn ",         "mvnw ",
-    "npm ci",           "npm dev",        "npm install",  "npm run",
-    "npm start",        "pdm install",    "pip install",  "pip3 install",
-    "pipenv install",   "poetry install", "uv run",       "uv sync",
-    "yarn dev",         "yarn install",   "yarn start",
+    "bin/setup",        "bun install",     "bun run",      "bundle install",
+    "cargo build",      "cargo run",       "cmake ",       "composer install",
+    "conda env create", "deno task",       "dotnet build", "dotnet run",
+    "go build",         "go run",          "gradlew ",     "m venv",
+    "mix deps.get",     "mix setup",       "mvn clean",    "mvn install",
+    "mvn package",      "mvn spring-boot", "mvnw ",        "npm ci",
+    "npm dev",          "npm install",     "npm run",      "npm start",
+    "pdm install",      "pip install",     "pip3 install", "pipenv install",
+    "poetry install",   "uv run",          "uv sync",      "yarn dev",
+    "yarn install",     "yarn start",
 };
 
 /* A command on a line with one of these is run in a container. */
-static const char *const container_marks[] = {"docker", "compose run", "compose exec", "./run ",
+static const char *const container_marks[] = {DOCKER_NAME, "compose run", "compose exec", "./run ",
                                               "sail "};
 
 static const char *const compose_commands[] = {"compose up", "compose watch"};

@@ -2,9 +2,6 @@
 
 #include "platform/path.h"
 
-/* More would tell the reader nothing new. */
-enum { UNSET_LIMIT = 100 };
-
 void compose_add_input(Arena *arena, Compose *compose, ComposeEntry entry, ComposeInput input)
 {
     Str written = value_text(entry.value);
@@ -64,10 +61,10 @@ static void add_context(Arena *arena, Compose *compose, const ComposeService *se
 }
 
 /* Compose fills in the whole file, whichever services will run. */
-static void find_unset(Arena *arena, Compose *compose, ComposeEntry entry)
+static void find_unset(Arena *arena, Compose *compose, ComposeEntry entry, int *budget)
 {
     Str text = value_text(entry.value);
-    if (str_contains(text, "?") && compose->unset.count < UNSET_LIMIT) {
+    if (str_contains(text, "${") && str_contains(text, "?") && (*budget)-- > 0) {
         Str name = env_scope_expand(arena, &entry.file->scope, text).insisted;
         if (name.length)
             LIST_PUSH(arena, &compose->unset,
@@ -75,7 +72,7 @@ static void find_unset(Arena *arena, Compose *compose, ComposeEntry entry)
     }
     MemberList members = value_members(entry.value);
     FOR_EACH (const Member, member, members)
-        find_unset(arena, compose, (ComposeEntry){entry.file, member->value});
+        find_unset(arena, compose, (ComposeEntry){entry.file, member->value}, budget);
 }
 
 static bool has_unread_variables(const ComposeFile *file)
@@ -88,10 +85,11 @@ static bool has_unread_variables(const ComposeFile *file)
 
 void compose_list_inputs(Arena *arena, Compose *compose)
 {
+    int budget = COMPOSE_ENTRY_LIMIT;
     for (size_t index = 0; index < compose->files.count; index++) {
         const ComposeFile *file = compose->files.items[index];
         if (!has_unread_variables(file))
-            find_unset(arena, compose, (ComposeEntry){file, file->document});
+            find_unset(arena, compose, (ComposeEntry){file, file->document}, &budget);
     }
     for (size_t index = 0; index < compose->services.count; index++) {
         const ComposeService *service = compose->services.items[index];

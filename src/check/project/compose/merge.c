@@ -20,6 +20,7 @@ typedef struct Merger {
     Compose *compose;
     Map opened;
     Map merged;
+    Map env_files;
     Map faulty_files;
     int references;
     int entries;
@@ -182,15 +183,21 @@ static ComposeService *service_named(Arena *arena, Compose *compose, Str name)
 }
 
 /* `scope` with the variables of one more file, which give way to those that it has. */
-static EnvScope widen(const Reader *reader, EnvScope scope, Str path)
+static EnvScope widen(Merger *merger, EnvScope scope, Str path)
 {
+    const Reader *reader = merger->reader;
     if (!path.length || !reader_has(reader, STR_EMPTY, str_to_c(reader->arena, path)))
         return scope;
     EnvFolder *folder = ARENA_NEW(reader->arena, EnvFolder);
     *folder = (EnvFolder){.path = scope.folder->path, .examples = scope.folder->examples};
     FOR_EACH (const EnvFile, file, scope.folder->files)
         LIST_PUSH(reader->arena, &folder->files, *file);
-    LIST_PUSH(reader->arena, &folder->files, env_file_read(reader, path));
+    void **slot = map_slot(reader->arena, &merger->env_files, path);
+    if (!*slot) {
+        EnvFile *file = *slot = ARENA_NEW(reader->arena, EnvFile);
+        *file = env_file_read(reader, path);
+    }
+    LIST_PUSH(reader->arena, &folder->files, *(EnvFile *)*slot);
     scope.folder = folder;
     return scope;
 }
@@ -201,9 +208,9 @@ static EnvScope included_scope(Merger *merger, ComposeEntry include, Str folder)
     EnvScope scope = include.file->scope;
     ComposeEntryList files = one_or_several(reader->arena, at(include, "env_file"));
     if (!files.count)
-        return widen(reader, scope, reader_path(reader, folder, ".env"));
+        return widen(merger, scope, reader_path(reader, folder, ".env"));
     for (size_t index = files.count; index-- > 0 && count_reference(merger, include);)
-        scope = widen(reader, scope,
+        scope = widen(merger, scope,
                       resolve_input(merger, files.items[index],
                                     (ComposeInput){"env file", .is_env_file = true}));
     return scope;
@@ -286,15 +293,15 @@ static void merge_default_files(Merger *merger, EnvScope scope)
 
 Compose *compose_merge(const Reader *reader, const EnvScope *scope)
 {
+    Compose *compose = ARENA_NEW(reader->arena, Compose);
+    Merger merger = {reader, compose};
     /* Of all the layers, compose reads only the .env beside its file, and in its own dialect. */
     EnvFolder *bare = ARENA_NEW(reader->arena, EnvFolder);
     *bare = (EnvFolder){.path = scope->folder->path, .examples = scope->folder->examples};
-    EnvScope own = widen(reader, (EnvScope){scope->environment, bare},
+    EnvScope own = widen(&merger, (EnvScope){scope->environment, bare},
                          reader_path(reader, bare->path, ".env"));
 
-    Compose *compose = ARENA_NEW(reader->arena, Compose);
     compose->folder = own.folder;
-    Merger merger = {reader, compose};
     EnvValue chosen;
     if (env_scope_find(&own, STR("COMPOSE_FILE"), &chosen) && chosen.text.length)
         merge_chosen_files(&merger, own);

@@ -3,6 +3,7 @@
 typedef struct Feature {
     const char *path; /* of keys from the top, where `*` is any member or item */
     const char *since;
+    const char *tag; /* that the value must have; NULL for any */
 } Feature;
 
 /* The newest first, as https://docs.docker.com/reference/compose-file/ dates them. Older releases
@@ -15,6 +16,7 @@ static const Feature features[] = {
     {"services.*.pre_stop", "2.30.0"},
     {"services.*.env_file.*.format", "2.30.0"},
     {"services.*.build.entitlements", "2.27.1"},
+    {"services.*.*", "2.24.4", "!override"},
     {"services.*.env_file.*.path", "2.24.0"},
     {"configs.*.content", "2.23.1"},
     {"services.*.develop", "2.22.0"},
@@ -28,6 +30,7 @@ static const Feature features[] = {
 
     /* Not dated there, but refused by 1.29.2. */
     {"name", "2"},
+    {"services.*.*", "2", "!reset"},
     {"secrets.*.environment", "2"},
     {"services.*.build.no_cache", "2"},
     {"services.*.build.platforms", "2"},
@@ -37,20 +40,19 @@ static const Feature features[] = {
 };
 
 /* The first member that `path` leads to, or NULL. */
-static const Member *find(const Value *value, Str path)
+static const Member *find(const Value *value, Str path, const char *tag)
 {
-    Str key, rest;
-    if (!str_cut(path, ".", &key, &rest))
-        return value_member(value, key);
-    if (!str_is(key, "*")) {
-        const Member *member = value_member(value, key);
-        return member ? find(member->value, rest) : NULL;
-    }
+    Str key;
+    bool is_last = !str_cut(path, ".", &key, &path);
     MemberList members = value_members(value);
-    const Member *found = NULL;
-    for (size_t index = 0; index < members.count && !found; index++)
-        found = find(members.items[index].value, rest);
-    return found;
+    FOR_EACH (const Member, member, members) {
+        if (!str_is(key, "*") && !str_equal(key, member->key))
+            continue;
+        const Member *found = is_last ? member : find(member->value, path, tag);
+        if (found && (!tag || str_is(found->value->tag, tag)))
+            return found;
+    }
+    return NULL;
 }
 
 bool compose_version_floor(Arena *arena, const Compose *compose, Need *need)
@@ -58,7 +60,7 @@ bool compose_version_floor(Arena *arena, const Compose *compose, Need *need)
     for (const Feature *feature = features; feature < features + COUNT_OF(features); feature++) {
         for (size_t index = 0; index < compose->files.count; index++) {
             const ComposeFile *file = compose->files.items[index];
-            const Member *member = find(file->document, str_from(feature->path));
+            const Member *member = find(file->document, str_from(feature->path), feature->tag);
             if (!member)
                 continue;
             need->role = ROLE_RANGE;
@@ -66,7 +68,8 @@ bool compose_version_floor(Arena *arena, const Compose *compose, Need *need)
             need->constraint = (Constraint){DIALECT_NPM, str_format(arena, ">=%s", feature->since)};
             need->source =
                 compose->is_concealed ? compose->source : (Source){file->path, member->line};
-            need->reason = str_format(arena, "the key `%.*s`", STR_ARG(member->key));
+            need->reason = feature->tag ? str_format(arena, "the tag `%s`", feature->tag)
+                                        : str_format(arena, "the key `%.*s`", STR_ARG(member->key));
             return true;
         }
     }

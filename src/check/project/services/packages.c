@@ -191,7 +191,7 @@ bool packages_serve_application(const Reader *reader, Str folder, Registry regis
         [REGISTRY_PACKAGIST] = "artisan bin/console index.php public/index.php",
         [REGISTRY_GO] = "main.go cmd",
         [REGISTRY_CRATES] = "src/main.rs src/bin",
-        [REGISTRY_MAVEN] = SPRING_SETTINGS,
+        [REGISTRY_MAVEN] = (SPRING_SETTINGS),
         [REGISTRY_HEX] = "config/dev.exs config/runtime.exs",
     };
     for (Str rest = str_from(entry_points[registry]), name; str_next_word(&rest, &name);)

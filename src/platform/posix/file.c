@@ -10,7 +10,9 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+#include <uv.h>
 
 static FileKind kind_of(mode_t mode)
 {
@@ -164,4 +166,17 @@ Str bulk_read(const char *path, char *buffer, size_t capacity)
     while (count < 0 && errno == EINTR);
     close(descriptor);
     return count > 0 ? (Str){buffer, (size_t)count} : STR_EMPTY;
+}
+
+/* Blocks are counted in f_frsize. libuv gives only f_bsize, which virtiofs sets 256 times higher.
+ */
+bool disk_free_space(Arena *arena, Str path, uint64_t *bytes, Error *error)
+{
+    struct statvfs status;
+    if (statvfs(system_path(arena, path), &status) != 0)
+        return fail(arena, error, "%s", uv_strerror(uv_translate_sys_error(errno)));
+    if (!status.f_blocks)
+        return fail(arena, error, "the file system does not tell its size");
+    *bytes = (uint64_t)status.f_bavail * status.f_frsize;
+    return true;
 }

@@ -11,6 +11,7 @@
 #include "check/topics/long_paths.h"
 #include "check/topics/manifests.h"
 #include "check/topics/ports.h"
+#include "check/topics/registries.h"
 #include "check/topics/system.h"
 #include "check/topics/toolchain.h"
 #include "check/topics/variables.h"
@@ -27,6 +28,7 @@ static FindingList examine(const CheckContext *check, Project *project, const Ch
     ManifestFacts *manifests = manifests_gather(check);
     DependencyFacts *dependencies = dependencies_gather(check);
     NativeModuleFacts *native_modules = native_modules_gather(check);
+    RegistryFacts *registries = registries_gather(check);
     PortFacts *ports = ports_gather(check);
     SystemFacts *system = system_gather(check);
     LeftoverFacts *leftovers = leftovers_gather(check);
@@ -34,6 +36,7 @@ static FindingList examine(const CheckContext *check, Project *project, const Ch
 
     /* Some needs only follow from the versions that have now been found. */
     toolchain_imply(toolchain, project);
+    libraries_imply(check, toolchain, project);
     LibraryFacts *libraries = libraries_gather(check, toolchain);
     ComposeFacts *compose = compose_gather(check);
     process_pool_wait(check->probes, options->progress, options->progress_context);
@@ -42,6 +45,7 @@ static FindingList examine(const CheckContext *check, Project *project, const Ch
     manifests_judge(check, manifests, &findings);
     toolchain_judge(toolchain, &findings);
     libraries_judge(check, libraries, &findings);
+    registries_judge(check, registries, &findings);
     dependencies_judge(check, dependencies, &findings);
     native_modules_judge(check, native_modules, &findings);
     compose_judge(check, compose, &findings);

@@ -62,8 +62,10 @@ static const Manager rows[] = {
      .style = SHIMS_RBENV, .shims = "{home}/shims", .variable = "GOENV_VERSION",
      .commands = {"{run} install -s {version}", "{run} local {version}", .acts_on_folder = true}},
 
-    /* Only its file is read. */
+    /* Of these, only the file is read. */
     {"jenv", "java", .pin_format = PIN_FORMAT_VERSION, .pin_files = ".java-version"},
+    {"tfenv", "terraform", .pin_format = PIN_FORMAT_VERSION, .pin_files = ".terraform-version"},
+    {"tofuenv", "tofu", .pin_format = PIN_FORMAT_VERSION, .pin_files = ".opentofu-version"},
 
     {"rustup", "rustc",
      .home = "$RUSTUP_HOME|~/.rustup", .installs = "toolchains",
@@ -90,8 +92,8 @@ static const Manager rows[] = {
      .windows_home = "$MISE_DATA_DIR|$LOCALAPPDATA/mise",
      .installs = "installs/{tool}", .keeps_archive_folder = true,
      .pin_format = PIN_FORMAT_MISE, .reads_other_pins = true,
-     .pin_files = "mise.toml .mise.toml .config/mise.toml .config/mise/config.toml "
-                  ".mise/config.toml",
+     .pin_files = "mise.local.toml .mise.local.toml mise.toml .mise.toml mise/config.toml "
+                  ".mise/config.toml .config/mise.toml .config/mise/config.toml",
      .style = SHIMS_MISE, .shims = "{home}/shims", .shim_target = "mise", .shim_text = "mise x --",
      .variable = "MISE_{TOOL}_VERSION", .skips_absent_version = true, .skips_absent_program = true,
      .commands = {"{run} install {both}", "{run} use {both}", .install_listed = "{run} install",

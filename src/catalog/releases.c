@@ -15,6 +15,7 @@ static const Releases releases[] = {
     {"php", "8.3 8.4 8.2 8.1 7.4", .packaged = "8.4"},
     {"deno", "2 1"},
     {"dotnet", .packaged = "10"},
+    {"elixir", "1.18 1.19 1.17 1.16 1.15"},
     {"npm", "10 11 9 8"},
     {"pnpm", "10 9 8"},
     {"yarn", "1 4 3"},
@@ -29,13 +30,17 @@ static const struct {
     const char *versions;
 } apt_versions[] = {
     {"debian 12",
-     "node=18.19.0 python=3.11.2 rustc=1.63.0 go=1.19.8 ruby=3.1.2 java=17.0.8 php=8.2.7"},
+     "node=18.19.0 python=3.11.2 rustc=1.63.0 go=1.19.8 ruby=3.1.2 java=17.0.8 php=8.2.7 "
+     "elixir=1.14.0"},
     {"debian 13",
-     "node=20.19.2 python=3.13.5 rustc=1.85.0 go=1.24.4 ruby=3.3.8 java=21.0.8 php=8.4.11"},
+     "node=20.19.2 python=3.13.5 rustc=1.85.0 go=1.24.4 ruby=3.3.8 java=21.0.8 php=8.4.11 "
+     "elixir=1.18.3 docker-compose=2.26.1"},
     {"ubuntu 22.04",
-     "node=12.22.9 python=3.10.12 rustc=1.75.0 go=1.18.1 ruby=3.0.2 java=11.0.20 php=8.1.2"},
+     "node=12.22.9 python=3.10.12 rustc=1.75.0 go=1.18.1 ruby=3.0.2 java=11.0.20 php=8.1.2 "
+     "elixir=1.12.2"},
     {"ubuntu 24.04",
-     "node=18.19.1 python=3.12.3 rustc=1.75.0 go=1.22.2 ruby=3.2.3 java=21.0.3 php=8.3.6"},
+     "node=18.19.1 python=3.12.3 rustc=1.75.0 go=1.22.2 ruby=3.2.3 java=21.0.3 php=8.3.6 "
+     "elixir=1.14.0"},
 };
 
 const Releases *releases_of(Str name)

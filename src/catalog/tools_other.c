@@ -310,7 +310,18 @@ const Tool other_tools[] = {
      {"ansible", "ansible", "ansible", "ansible", "ansible"},
      "https://docs.ansible.com/ansible/latest/installation_guide/"},
 
-    /* Compilers, generators and linters. */
+    /* Programs that libraries start. */
+    {"tshark", NULL,
+     {"tshark", "wireshark-cli", "wireshark-cli", "tshark", "wireshark", "WiresharkFoundation.Wireshark", "wireshark"},
+     "https://www.wireshark.org/download.html"},
+    {"inotifywait", NULL,
+     {"inotify-tools", "inotify-tools", "inotify-tools", "inotify-tools"},
+     "https://github.com/inotify-tools/inotify-tools"},
+    {"chromedriver", NULL,
+     {"chromium-driver", "chromedriver", "chromium", "chromium-chromedriver", NULL, NULL, "chromedriver"},
+     "https://developer.chrome.com/docs/chromedriver/downloads"},
+
+    /* Generators and linters. */
     {"clang-format", "--version",
      {"clang-format", "clang-tools-extra", "clang", NULL, "clang-format", "LLVM.LLVM", "llvm",
       [INSTALLER_PIPX] = "clang-format"},

@@ -36,6 +36,15 @@ def assume_absent(*names):
             pytest.skip(f"{name} is installed machine-wide")
 
 
+def check_bare(sandbox, *arguments):
+    """Check with /usr/local/bin, which every lookup searches, empty."""
+    if sandbox.shell("unshare -rm true").returncode != 0:
+        pytest.skip("user namespaces are not available")
+    check = shlex.join([str(BINARY), "check", "--format", "json", *arguments])
+    script = f"mount -t tmpfs none /usr/local/bin; PATH={shlex.quote(sandbox.env['PATH'])} {check}"
+    return Report(sandbox.shell(f"unshare -rm sh -ec {shlex.quote(script)}"))
+
+
 def put_first_on_path(sandbox, *folders):
     sandbox.env["PATH"] = ":".join([*map(str, folders), sandbox.env["PATH"]])
 

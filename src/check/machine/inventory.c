@@ -232,13 +232,27 @@ static void find_interpreter(Inventory *inventory, Question *question)
     }
 }
 
+/* For a tool that must never be run. */
+static const Answer *read_only(Inventory *inventory, const Tool *tool, Str program)
+{
+    Str name = str_from(tool->name);
+    Str version = metadata_read(inventory->arena, inventory->host, name, program).version;
+    if (!version.length)
+        return &not_run;
+    Answer *answer = ARENA_NEW(inventory->arena, Answer);
+    *answer = (Answer){HEALTH_WORKING, version};
+    return answer;
+}
+
 static const Answer *ask(Inventory *inventory, Str name, Question asked)
 {
     Arena *arena = inventory->arena;
     asked.tool = catalog_find(name);
-    if (!asked.tool || !asked.tool->version_arguments)
+    if (!asked.tool)
         return &not_run;
     Str real_path = file_real_path(arena, asked.program);
+    if (!asked.tool->version_arguments)
+        return read_only(inventory, asked.tool, real_path);
     Str project = locator_project(inventory->options.locator);
     if (path_is_within(project, asked.program) || path_is_within(project, real_path))
         return &not_run;

@@ -98,6 +98,16 @@ static void read_tool_list(Pins *pins)
     }
 }
 
+/* Of a manager's files in one folder, the first that names a tool decides. */
+static bool is_pinned_already(const Pins *pins, Str plugin)
+{
+    Str program = program_of_plugin(plugin);
+    FOR_EACH (const Need, pin, pins->found)
+        if (pin->pinned_for == pins->manager && str_equal(pin->subject, program))
+            return true;
+    return false;
+}
+
 static void read_mise(Pins *pins)
 {
     const Value *file = reader_parse(pins->reader, pins->path, SYNTAX_TOML);
@@ -110,7 +120,7 @@ static void read_mise(Pins *pins)
             continue;
         if (value_is(version, VALUE_OBJECT))
             version = value_get(version, "version");
-        if (!tool->key.length || !value_text(version).length)
+        if (!tool->key.length || !value_text(version).length || is_pinned_already(pins, tool->key))
             continue;
         Need *pin = add_pin(pins, tool->key, tool->line, value_text(version));
         for (size_t i = 1; value_is(tool->value, VALUE_ARRAY) && i < tool->value->members.count;

@@ -12,22 +12,11 @@
 #define C_SUFFIXES ".c .cc .cpp"
 #define C_BUILD_FILES "CMakeLists.txt meson.build configure.ac"
 
-/* Of languages whose needs are not read, but which have their own way to build. */
-#define UNREAD_MANIFESTS                                                           \
-    "build.sbt build.zig deps.edn dune-project mix.exs Package.swift project.clj " \
-    "pubspec.yaml rebar.config stack.yaml"
-
 enum { NEED_LIMIT = 500 };
 
 static bool is_tooling(const Ecosystem *ecosystem, const ProjectPart *part)
 {
     return ecosystem->is_tooling && ecosystem->is_tooling(part);
-}
-
-static bool has_unread_manifest(const Reader *reader)
-{
-    return reader_find(reader, STR_EMPTY, UNREAD_MANIFESTS).length ||
-           reader_find_suffix(reader, STR_EMPTY, ".cabal").length;
 }
 
 static bool is_written_in_c(const Reader *reader)
@@ -39,7 +28,7 @@ static bool is_written_in_c(const Reader *reader)
 
 bool project_has_unread_language(const Reader *reader)
 {
-    return has_unread_manifest(reader) || is_written_in_c(reader);
+    return unread_language_in(reader, STR_EMPTY) || is_written_in_c(reader);
 }
 
 /* Whether another language, C included, is what this folder is really written in. */
@@ -70,7 +59,8 @@ static void read_languages(const Reader *reader, const WorkspaceFolder *entry)
         part.is_member = entry->member_of == ecosystem;
         part.workspace = entry->workspace;
         part.is_optional |= entry->member_of ? !part.is_member : is_secondary(ecosystem, &part);
-        str_list_add_once(reader->arena, &reader->project->types, ecosystem_type(ecosystem));
+        if (ecosystem_type(ecosystem).length)
+            str_list_add_once(reader->arena, &reader->project->types, ecosystem_type(ecosystem));
         if (ecosystem->read)
             ecosystem->read(&part);
     }
@@ -109,7 +99,7 @@ static void read_parts(const Reader *reader, Str asked)
     add_pinned_types(reader);
     bool has_solution = reader_find_suffix(reader, STR_EMPTY, ".sln").length; /* of C++, say */
     docker_read(&root, has_language || has_solution || project_has_unread_language(reader));
-    build_tools_read(&root, requires_language || has_solution || has_unread_manifest(reader));
+    build_tools_read(&root, requires_language || has_solution);
     repository_read(&root);
     hints_read(&root);
 }

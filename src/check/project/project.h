@@ -38,6 +38,12 @@ typedef struct BrokenScript {
     bool is_optional;
 } BrokenScript;
 
+/* A part of a kind whose needs are not read. */
+typedef struct UnreadPart {
+    const struct UnreadKind *kind;
+    Source source;
+} UnreadPart;
+
 /* What Git LFS stores. */
 typedef struct LargeFiles {
     Str patterns; /* one a line, as in a .gitignore; empty when it is not used */
@@ -61,6 +67,7 @@ typedef struct Project {
     NeedList needs;
     NeedList unchecked; /* declared, but asking nothing of the machine; `reason` says why */
     PackageSetList packages;
+    LIST(UnreadPart) unread;
     LIST(Submodule) submodules;
     LIST(BrokenScript) broken_scripts;
     LargeFiles large_files;

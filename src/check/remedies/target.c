@@ -75,6 +75,9 @@ Target target_for(const ToolchainFacts *facts, const Subject *subject, const Dem
         if (unmet)
             add_if_possible(arena, &target, unmet);
     }
+    FOR_EACH (const Demand, demand, subject->demands)
+        if (demand->need->origin == ORIGIN_HINT && (unmet || !subject_works(subject)))
+            add_if_possible(arena, &target, demand);
     choose_version(arena, subject, &target);
     return target;
 }

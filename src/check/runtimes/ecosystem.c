@@ -6,9 +6,7 @@ const Ecosystem *const ecosystems[] = {
     &docker_ecosystem,
 #define RUNTIME(type, ...) &type##_ecosystem,
 #include "catalog/runtimes.def"
-    &conda_ecosystem,
-    &c_ecosystem,
-    NULL,
+    &conda_ecosystem,  &c_ecosystem, &terraform_ecosystem, &unread_ecosystem, NULL,
 };
 
 const Quirks *quirks_of(Str program)

@@ -56,6 +56,13 @@ extern const Ecosystem docker_ecosystem;
 /* These have build tools, but no one runtime. */
 extern const Ecosystem c_ecosystem;
 extern const Ecosystem conda_ecosystem;
+extern const Ecosystem terraform_ecosystem;
+
+/* Every kind of project that is recognised but not read. */
+extern const Ecosystem unread_ecosystem;
+
+/* Whether `folder` is written in a language of that kind. */
+bool unread_language_in(const Reader *reader, Str folder);
 
 /* Ends with NULL. */
 extern const Ecosystem *const ecosystems[];

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "catalog/tools.h"
+#include "check/project/way.h"
 #include "check/scan/evidence.h"
 #include "check/scan/provided.h"
 #include "check/scan/standing.h"
@@ -157,15 +158,14 @@ static void add_needs(Arena *arena, Project *project, const EvidenceSet *evidenc
         if (is_declared(project, evidence.program) ||
             provided_includes(&provided, evidence.program, evidence.source.file))
             continue;
-        LIST_PUSH(
-            arena, &project->needs,
-            (Need){.kind = NEED_TOOL,
-                   .subject = evidence.program,
-                   .source = evidence.source,
-                   .reason = str_from(reasons[evidence.kind]),
-                   .is_optional = !is_required(arena, project, evidence_set->extent, &evidence),
-                   .origin = ORIGIN_WRAPPED,
-                   .alternatives = evidence.alternatives});
+        Need need = {.kind = NEED_TOOL,
+                     .subject = evidence.program,
+                     .source = evidence.source,
+                     .reason = str_from(reasons[evidence.kind]),
+                     .is_optional = !is_required(arena, project, evidence_set->extent, &evidence),
+                     .origin = ORIGIN_WRAPPED,
+                     .alternatives = evidence.alternatives};
+        way_add_wrapped(arena, project, need, evidence.kind == EVIDENCE_PROSE);
     }
 }
 
@@ -189,11 +189,12 @@ void project_scan_sources_within(Arena *arena, Os os, int time_limit_ms, Project
     WalkResult result = walk_sources(&request);
     project->folder_count = result.folder_count;
     if (project->is_found && !result.is_complete) {
-        Problem problem = {0};
-        fail(arena, &problem.error,
-             "the source scan stopped after %d ms, so programs that the project runs may be "
-             "missing from this report; list large generated folders in .gitignore",
-             time_limit_ms);
+        Problem problem = {PROBLEM_SKIPPED};
+        fail(
+            arena, &problem.error,
+            "was not all searched: the source scan stopped after %d ms, so programs that the project runs may be "
+            "missing from this report; list large generated folders in .gitignore",
+            time_limit_ms);
         fail_in_file(&problem.error, STR("."));
         LIST_PUSH(arena, &project->problems, problem);
     }

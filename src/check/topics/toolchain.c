@@ -70,6 +70,7 @@ void toolchain_judge(const ToolchainFacts *facts, FindingList *findings)
     }
     lockfiles_judge(facts, findings);
     for (const Ecosystem *const *ecosystem = ecosystems; *ecosystem; ecosystem++)
-        if ((*ecosystem)->judge)
+        if ((*ecosystem)->judge &&
+            (facts->check->project->way != WAY_DOCKER || *ecosystem == &docker_ecosystem))
             (*ecosystem)->judge(facts, findings);
 }

@@ -163,12 +163,9 @@ static bool mise_distrusts(const Shim *shim, Str path)
 
 static void read_mise_folder(Requests *requests, Str folder)
 {
-    static const char *const files[] = {
-        "mise.local.toml",  ".mise.local.toml",  "mise.toml",         ".mise.toml",
-        "mise/config.toml", ".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml",
-    };
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        Str path = path_join(requests->shim->arena, folder, str_from(files[i]));
+    Str files = str_from(requests->shim->manager->pin_files);
+    for (Str file; str_next_word(&files, &file);) {
+        Str path = path_join(requests->shim->arena, folder, file);
         if (read_mise_file(requests, path) && !requests->untrusted_file.length &&
             mise_distrusts(requests->shim, path))
             requests->untrusted_file = path;

@@ -165,28 +165,28 @@ CASES = {
     ),
     "composer placeholder": (
         {"composer.json": {}, "compose.yml": COMPOSE},
-        "docker|docker-compose",
+        "docker-compose?|docker?",
     ),
     "deno": ({"deno.jsonc": "{ /* x */ }"} | package(), "deno"),
     "dockerfile alone": ({"Dockerfile": ""}, "docker"),
-    "dockerfile beside a language": ({"Dockerfile": "", "go.mod": GO}, "docker?|go 1.22"),
-    "compose": ({"compose.yaml": COMPOSE, "go.mod": GO}, "docker|docker-compose|go 1.22"),
-    "Dockerfile beside C": ({"Dockerfile": "", "Makefile": "", "src/a.c": ""}, "docker?|make"),
+    "dockerfile beside a language": ({"Dockerfile": "", "go.mod": GO}, "go 1.22"),
+    "compose": ({"compose.yaml": COMPOSE, "go.mod": GO}, "docker-compose?|docker?|go 1.22"),
+    "Dockerfile beside C": ({"Dockerfile": "", "Makefile": "", "src/a.c": ""}, "make"),
     "Dockerfile beside Elixir": (
         {"Dockerfile": "", "Makefile": "", "mix.exs": ""},
-        "docker?|make?",
+        "make?",
     ),
     "compose for a shell": (
         {"compose.yaml": COMPOSE + "    command: [sleep, infinity]\n", "go.mod": GO},
-        "docker-compose?|docker?|go 1.22",
+        "go 1.22",
     ),
     "compose for the tests": (
         {"compose.yaml": COMPOSE + "    command: go test ./...\n", "go.mod": GO},
-        "docker-compose?|docker?|go 1.22",
+        "go 1.22",
     ),
     "compose for the docs": (
         {"compose.yaml": COMPOSE.replace("web", "docs"), "go.mod": GO},
-        "docker-compose?|docker?|go 1.22",
+        "go 1.22",
     ),
     "makefile alone": ({"Makefile": ""}, "make"),
     "cmake before make": (

@@ -37,4 +37,11 @@ bool dotnet_is_newer(Arena *arena, Str version, Str than);
 /* Gives each subject the SDK that its global.json picks. */
 void dotnet_pick_sdks(ToolchainFacts *facts);
 
+/* The versions of the runtime beside the subject's `dotnet`; none where that cannot be seen. */
+StrList dotnet_runtimes_of(const Subject *subject);
+
+/* Adds what a project for `framework` needs besides an SDK. */
+void dotnet_read_frameworks(const ProjectPart *part, Str project, Release framework, Source source);
+void dotnet_judge_frameworks(const ToolchainFacts *facts, FindingList *findings);
+
 extern const Quirks dotnet_quirks[];

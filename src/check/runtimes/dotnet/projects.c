@@ -117,8 +117,24 @@ static bool read_project(const ProjectPart *part, Str file)
             need_range(STR("dotnet"), ORIGIN_MANIFEST, frameworks.source, DIALECT_NPM, range);
         need.is_optional = frameworks.is_uncertain;
         part_declare(part, need);
+        if (!frameworks.is_uncertain)
+            dotnet_read_frameworks(part, file, newest, frameworks.source);
     }
     return true;
+}
+
+/* Microsoft's builds abort without ICU, but others may carry their own. */
+static void declare_globalization(const ProjectPart *part, Source source)
+{
+    Need icu = need_library(STR("icu-uc"), LIBRARY_BY_NAME, ORIGIN_IMPLIED, source);
+    icu.library.is_only_loaded = true;
+    icu.is_optional = true;
+    icu.systems = "linux";
+    icu.reason = STR(".NET");
+    const Environment *environment = &part->reader.project->host->environment;
+    if (!part->is_optional &&
+        !environment_get(environment, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT").length)
+        part_declare(part, icu);
 }
 
 /* A solution is built from its own folder with one SDK, so its members add nothing. */
@@ -139,6 +155,7 @@ static void read_dotnet(const ProjectPart *folder)
         if (read_project(&part, *project))
             sdk.is_optional = false;
     part_declare(&part, sdk);
+    declare_globalization(&part, sdk.source);
     dotnet_read_global_json(&part, sdk.is_optional);
 }
 
@@ -148,4 +165,5 @@ const Ecosystem dotnet_ecosystem = {
     .workspace = dotnet_workspace,
     .quirks = dotnet_quirks,
     .ask_more = dotnet_pick_sdks,
+    .judge = dotnet_judge_frameworks,
 };

@@ -10,22 +10,28 @@
 /* The subject's details. */
 typedef struct Sdks {
     StrList beside;
+    StrList runtimes;
     const Process *listing; /* where there are none: Homebrew's and Nix's `dotnet` is a script */
 } Sdks;
 
-/* A folder without dotnet.dll is what an uninstaller left. */
-static StrList sdks_beside(Arena *arena, Str program)
+/* A folder without `file` is what an uninstaller left. */
+static StrList versions_beside(Arena *arena, Str program, Str place, const char *file)
 {
-    Str folder = path_join(arena, path_parent(file_real_path(arena, program)), STR("sdk"));
+    Str folder = path_join(arena, path_parent(file_real_path(arena, program)), place);
     FolderEntryList entries = {0};
     if (path_is_absolute(folder))
         folder_list(arena, folder, &entries, NULL);
     StrList versions = {0};
     FOR_EACH (const FolderEntry, entry, entries)
         if (ascii_is_digit(str_at(entry->name, 0)) &&
-            metadata_has_files(arena, path_join(arena, folder, entry->name), "dotnet.dll"))
+            metadata_has_files(arena, path_join(arena, folder, entry->name), file))
             LIST_PUSH(arena, &versions, entry->name);
     return versions;
+}
+
+static StrList sdks_beside(Arena *arena, Str program)
+{
+    return versions_beside(arena, program, STR("sdk"), "dotnet.dll");
 }
 
 static void read_metadata(const ProgramFile *program, Metadata *metadata)
@@ -53,10 +59,18 @@ static void list_sdks(ToolchainFacts *facts, Subject *subject)
     if (!program.length || subject->inspection->answer->health == HEALTH_NOT_RUN)
         return;
     sdks->beside = sdks_beside(facts->check->arena, program);
+    sdks->runtimes = versions_beside(facts->check->arena, program,
+                                     STR("shared/Microsoft.NETCore.App"), "System.Runtime.dll");
     if (!sdks->beside.count)
         sdks->listing =
             inventory_start(facts->inventory, inventory_request(facts->inventory, subject->name,
                                                                 program, "--list-sdks"));
+}
+
+StrList dotnet_runtimes_of(const Subject *subject)
+{
+    const Sdks *sdks = subject->details;
+    return sdks ? sdks->runtimes : (StrList){0};
 }
 
 /* Each line of the listing is "8.0.408 [/usr/lib/dotnet/sdk]". */

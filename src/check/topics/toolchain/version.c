@@ -143,7 +143,7 @@ void judge_version(const ToolchainFacts *facts, const Subject *subject, FindingL
             str_format(arena, "%s %s", facts_quote_path(facts, finding.path).data, arguments));
         finding.alternative = STR("and compare by eye");
     } else if (subject->runtime && !constraining && finding.found.length &&
-               need->origin == ORIGIN_MANIFEST &&
+               need->origin == ORIGIN_MANIFEST && !subject_need_from(subject, ORIGIN_HINT) &&
                !is_unusable(facts->check->project, need->source.file)) {
         warn(&finding, FINDING_UNPINNED,
              str_format(arena,

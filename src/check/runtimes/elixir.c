@@ -1,0 +1,131 @@
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "catalog/dependencies/hex.h"
+#include "check/project/dependency_needs.h"
+#include "check/project/script_text.h"
+#include "check/runtimes/quirks.h"
+#include "platform/path.h"
+
+/* The string of the first `key: "string"` in mix.exs, which may stand in a module attribute. */
+static bool find_setting(const ProjectPart *part, Str key, Str *value, Source *source)
+{
+    *source = (Source){part_path(part, "mix.exs")};
+    Str text;
+    reader_text(&part->reader, source->file, &text);
+    for (ScriptText script = {.rest = text}; script_find(&script, "#", key);) {
+        Str rest = script.after;
+        if (!str_take_prefix(&rest, ": "))
+            continue;
+        rest = str_trim_start(rest);
+        ScriptText attribute = {.rest = text};
+        if (str_take_prefix(&rest, "@") &&
+            script_find(&attribute, "#", str_take_while(&rest, ascii_is_identifier)))
+            rest = str_trim_start(attribute.after);
+        source->line = script.line;
+        if (script_take_string(&rest, value))
+            return true;
+    }
+    return false;
+}
+
+/* Elixir's requirements mean what RubyGems' do, but only npm's can say "or". */
+static Constraint read_requirement(Arena *arena, Str text)
+{
+    text = str_replace(arena, text, "==", STR("="));
+    if (!str_contains(text, " or "))
+        return (Constraint){DIALECT_GEM, str_replace(arena, text, " and ", STR(", "))};
+    Buffer range = {.arena = arena};
+    for (Str word; str_next_word(&text, &word);) {
+        Release release;
+        if (str_take_prefix(&word, "~>") && (word.length || str_next_word(&text, &word)))
+            buffer_add_char(&range, release_parse(word, &release) && release.count > 2 ? '~' : '^');
+        if (!str_is(word, "and"))
+            buffer_format(&range, "%.*s ", STR_ARG(str_is(word, "or") ? STR("||") : word));
+    }
+    return (Constraint){DIALECT_NPM, str_trim(buffer_text(&range))};
+}
+
+/* Each is written as {:name, "~> 1.0", [hex: :name, repo: "hexpm", optional: false]}. */
+static StrList required_packages(Arena *arena, Str entry)
+{
+    StrList names = {0};
+    for (Str name, options; str_cut(entry, "[hex: :", NULL, &entry) &&
+                            str_cut(entry, ",", &name, &entry) &&
+                            str_cut(entry, "]", &options, &entry);)
+        if (!str_contains(options, "optional: true"))
+            LIST_PUSH(arena, &names, name);
+    return names;
+}
+
+static void read_lockfile(const ProjectPart *part)
+{
+    Arena *arena = part->reader.arena;
+    Str file = part_path(part, "mix.lock");
+    Stream *stream = reader_open(&part->reader, file);
+    if (!stream)
+        return;
+    Map known = dependencies_index(arena, hex_dependencies);
+    for (Str line; stream_next_line(stream, &line);) {
+        DependencyUse use = {.source = {file, stream->line}};
+        line = str_trim_start(line);
+        if (!script_take_string(&line, &use.name) || !map_get(&known, use.name))
+            continue;
+        use.features = required_packages(arena, line);
+        Str built = path_join(arena, part_path(part, "_build/dev/lib"), use.name);
+        use.is_built = reader_has_folder(&part->reader, built, "ebin");
+        NeedList needs = dependency_needs(arena, &known, &use);
+        FOR_EACH (const Need, need, needs)
+            part_declare(part, *need);
+        *map_slot(arena, &known, use.name) = NULL;
+    }
+    reader_close(&part->reader, stream);
+}
+
+static void read_elixir(const ProjectPart *part)
+{
+    Str text = STR_EMPTY;
+    Source source;
+    if (!find_setting(part, STR("elixir"), &text, &source))
+        source.line = 0;
+    Constraint range = read_requirement(part->reader.arena, text);
+    part_declare(part,
+                 need_range(STR("elixir"), ORIGIN_MANIFEST, source, range.dialect, range.text));
+    part_declare(part, need_presence(STR("erl"), ORIGIN_COMPANION, (Source){source.file, 0}));
+    if (!part->is_member)
+        read_lockfile(part);
+}
+
+static StrList umbrella_apps(const ProjectPart *part)
+{
+    StrList patterns = {0};
+    Str folder;
+    Source source;
+    if (find_setting(part, STR("apps_path"), &folder, &source))
+        LIST_PUSH(part->reader.arena, &patterns, path_join(part->reader.arena, folder, STR("*")));
+    return patterns;
+}
+
+/* Elixir's script runs `erl` from PATH, and says nothing of itself without it. */
+static bool blame_erlang(const ToolchainFacts *facts, const Subject *subject, const Demand *unmet,
+                         Finding *finding)
+{
+    (void)subject, (void)unmet;
+    const Subject *erlang = facts_subject(facts, "erl");
+    if (finding->kind != FINDING_BROKEN || !erlang || erlang->inspection)
+        return false;
+    finding->message = STR("Elixir is installed but cannot start Erlang");
+    install_advise(facts->check, facts->installers, erlang->name, finding);
+    return true;
+}
+
+static const Quirks quirks[] = {
+    {"elixir", .supply = blame_erlang},
+    {0},
+};
+
+const Ecosystem elixir_ecosystem = {
+    .manifests = "mix.exs",
+    .read = read_elixir,
+    .workspace = umbrella_apps,
+    .quirks = quirks,
+};

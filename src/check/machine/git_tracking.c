@@ -4,9 +4,20 @@
 
 /* The repository's own configuration can name a file-system monitor, which is any program, and
  * a remote that missing objects are fetched from. The command line overrides it. */
-static const char arguments[] = "-c core.fsmonitor= -c core.untrackedCache=false "
-                                "-c protocol.allow=never --no-optional-locks --literal-pathspecs "
-                                "ls-files -z -t --cached --others --exclude-standard --";
+static const char guards[] = "-c core.fsmonitor= -c core.untrackedCache=false "
+                             "-c protocol.allow=never --no-optional-locks --literal-pathspecs";
+
+static StrList arguments_for(Arena *arena, Str work_tree, const char *command, StrList operands)
+{
+    StrList arguments = {0};
+    LIST_PUSH(arena, &arguments, STR("-C"));
+    LIST_PUSH(arena, &arguments, work_tree);
+    for (Str rest = str_format(arena, "%s %s", guards, command), word; str_next_word(&rest, &word);)
+        LIST_PUSH(arena, &arguments, word);
+    FOR_EACH (const Str, operand, operands)
+        LIST_PUSH(arena, &arguments, *operand);
+    return arguments;
+}
 
 /* Inside a git hook, GIT_DIR and its like describe some other repository. */
 Environment git_environment(Arena *arena, const Host *host, Locator *locator)
@@ -23,7 +34,8 @@ Environment git_environment(Arena *arena, const Host *host, Locator *locator)
 }
 
 const Process *git_tracking_start(Arena *arena, const Host *host, Locator *locator,
-                                  ProcessPool *pool, Str work_tree, StrList paths)
+                                  ProcessPool *pool, Str work_tree, StrList paths,
+                                  void (*on_finish)(const Process *, void *), void *context)
 {
     Str git = locate_program(locator, STR("git"));
     if (!git.length)
@@ -33,15 +45,39 @@ const Process *git_tracking_start(Arena *arena, const Host *host, Locator *locat
     ProcessRequest request = {.label = STR("git ls-files"),
                               .program = git,
                               .environment = environment,
-                              .timeout_ms = PROBE_TIMEOUT_MS};
-    LIST_PUSH(arena, &request.arguments, STR("-C"));
-    LIST_PUSH(arena, &request.arguments, work_tree);
-    Str argument;
-    for (Str rest = str_from(arguments); str_next_word(&rest, &argument);)
-        LIST_PUSH(arena, &request.arguments, argument);
-    FOR_EACH (const Str, path, paths)
-        LIST_PUSH(arena, &request.arguments, *path);
+                              .timeout_ms = PROBE_TIMEOUT_MS,
+                              .on_finish = on_finish,
+                              .context = context};
+    request.arguments = arguments_for(
+        arena, work_tree, "ls-files -z -t --cached --others --exclude-standard --", paths);
     return process_start(pool, request);
+}
+
+const UpstreamCopy *git_upstream_start(Arena *arena, ProcessPool *pool, const Process *tracking,
+                                       Str work_tree, Str path)
+{
+    UpstreamCopy *copy = ARENA_NEW(arena, UpstreamCopy);
+    ProcessRequest request = tracking->request;
+    request.on_finish = NULL;
+    Str blob = str_concat(arena, STR("HEAD:"), path);
+    request.label = STR("git cat-file");
+    request.arguments = arguments_for(arena, work_tree, "cat-file blob", (StrList){&blob, 1});
+    copy->committed = process_start(pool, request);
+    request.label = STR("git rev-list");
+    request.arguments =
+        arguments_for(arena, work_tree, "rev-list -1 HEAD --not --remotes --", (StrList){&path, 1});
+    copy->unpushed = process_start(pool, request);
+    return copy;
+}
+
+bool git_upstream_has(Arena *arena, const UpstreamCopy *copy, Str text)
+{
+    if (!copy || !process_succeeded(copy->committed) || !process_succeeded(copy->unpushed) ||
+        copy->unpushed->output.length)
+        return false;
+    /* A checkout may have other line ends. */
+    return str_equal(str_replace(arena, copy->committed->output, "\r", STR_EMPTY),
+                     str_replace(arena, text, "\r", STR_EMPTY));
 }
 
 Tracking git_tracking_of(const Process *process, Str path)

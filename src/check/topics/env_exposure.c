@@ -2,6 +2,7 @@
 
 #include "check/machine/git_tracking.h"
 #include "check/project/services/env_files.h"
+#include "check/topics/placeholder.h"
 #include "formats/gitignore.h"
 #include "platform/path.h"
 #include "platform/repository.h"
@@ -17,10 +18,12 @@ typedef struct PrivateFile {
     const EnvFile *file;
     const WorkTree *tree; /* NULL outside any */
     Str path_in_tree;
+    const UpstreamCopy *upstream;  /* asked for only when it is tracked and holds no secret */
     bool is_left_out_of_gitignore; /* outside a work tree */
 } PrivateFile;
 
 struct ExposureFacts {
+    const CheckContext *check;
     LIST(PrivateFile) files;
     LIST(WorkTree *) trees;
 };
@@ -77,10 +80,28 @@ static void add_file(const CheckContext *check, ExposureFacts *facts, const EnvF
     LIST_PUSH(arena, &facts->files, entry);
 }
 
+static Tracking tracking_of(const PrivateFile *entry)
+{
+    return entry->tree ? git_tracking_of(entry->tree->git, entry->path_in_tree)
+                       : TRACKING_UNTRACKED;
+}
+
+static void ask_upstream(const Process *git, void *context)
+{
+    const ExposureFacts *facts = context;
+    const CheckContext *check = facts->check;
+    FOR_EACH (PrivateFile, entry, facts->files)
+        if (entry->tree && entry->tree->git == git && tracking_of(entry) == TRACKING_TRACKED &&
+            !entry->file->shared_reason && holds_only_defaults(check->arena, entry->file))
+            entry->upstream = git_upstream_start(check->arena, check->probes, git,
+                                                 entry->tree->root, entry->path_in_tree);
+}
+
 ExposureFacts *env_exposure_gather(const CheckContext *check)
 {
     Arena *arena = check->arena;
     ExposureFacts *facts = ARENA_NEW(arena, ExposureFacts);
+    facts->check = check;
     FOR_EACH (const EnvFolder, folder, check->project->env_files->folders)
         FOR_EACH (const EnvFile, file, folder->files)
             if (file->is_private && !file->is_special)
@@ -88,7 +109,7 @@ ExposureFacts *env_exposure_gather(const CheckContext *check)
     for (size_t index = 0; index < facts->trees.count; index++) {
         WorkTree *tree = facts->trees.items[index];
         tree->git = git_tracking_start(arena, check->host, check->locator, check->probes,
-                                       tree->root, tree->paths);
+                                       tree->root, tree->paths, ask_upstream, facts);
     }
     return facts;
 }
@@ -106,9 +127,10 @@ static Str ignore_command(const CheckContext *check, const EnvFile *file)
     return str_format(arena, "printf '\\n%.*s\\n' >> %.*s", STR_ARG(name), STR_ARG(rules));
 }
 
-static void describe_tracked(const CheckContext *check, const EnvFile *file, Finding *finding)
+static void describe_tracked(const CheckContext *check, const PrivateFile *entry, Finding *finding)
 {
     Arena *arena = check->arena;
+    const EnvFile *file = entry->file;
     finding->kind = FINDING_ENV_TRACKED;
     if (file->shared_reason || file->is_link) {
         finding->status = STATUS_WARN;
@@ -116,6 +138,15 @@ static void describe_tracked(const CheckContext *check, const EnvFile *file, Fin
                                       file->is_link ? "as a link" : file->shared_reason);
         LIST_PUSH(arena, &finding->fix, check_edit_command(check, file->path, 0));
         finding->alternative = STR("and move any secret in plain text to an ignored file");
+        return;
+    }
+    if (git_upstream_has(arena, entry->upstream, file->text)) {
+        finding->status = STATUS_WARN;
+        finding->message =
+            str_concat(arena, file->path,
+                       STR(" is tracked by git, as upstream commits it, with only defaults"));
+        LIST_PUSH(arena, &finding->fix, check_edit_command(check, file->path, 0));
+        finding->alternative = STR("to see them, but keep your own secrets out of it");
         return;
     }
     finding->status = STATUS_BLOCK;
@@ -154,12 +185,6 @@ static void describe_unknown(const CheckContext *check, const PrivateFile *entry
     finding->alternative = STR("with a working git, which lists the file if it is tracked");
 }
 
-static Tracking tracking_of(const PrivateFile *entry)
-{
-    return entry->tree ? git_tracking_of(entry->tree->git, entry->path_in_tree)
-                       : TRACKING_UNTRACKED;
-}
-
 void env_exposure_judge(const CheckContext *check, const ExposureFacts *facts,
                         FindingList *findings)
 {
@@ -173,7 +198,7 @@ void env_exposure_judge(const CheckContext *check, const ExposureFacts *facts,
 
         Finding finding = {.kind = FINDING_ENV_IGNORED, .subject = file->path};
         if (tracking == TRACKING_TRACKED) {
-            describe_tracked(check, file, &finding);
+            describe_tracked(check, entry, &finding);
         } else if (tracking == TRACKING_UNKNOWN) {
             describe_unknown(check, entry, &finding);
         } else if (tracking == TRACKING_UNTRACKED) {

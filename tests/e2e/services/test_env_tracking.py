@@ -64,6 +64,60 @@ def test_a_env_that_is_committed_by_design_only_warns(repository, files):
     assert repository.check().one("env.")["status"] == "warn"
 
 
+DEFAULTS = """# Development only
+DB_PASSWORD=password
+SECRET_KEY=changethis
+API_TOKEN=
+DATABASE_URL=postgres://shop:${DB_PASSWORD}@db:5432/shop
+"""
+
+
+def commit(repository, text, is_pushed=True):
+    repository.write({".env": text})
+    repository.git("add", ".")
+    repository.git("commit", "-qm", "add")
+    if is_pushed:
+        repository.git("init", "-q", "--bare", repository.tmp / "upstream")
+        repository.git("remote", "add", "origin", repository.tmp / "upstream")
+        repository.git("push", "-q", "origin", "HEAD")
+
+
+def test_upstreams_own_defaults_only_warn_until_they_are_changed(repository):
+    commit(repository, DEFAULTS)
+    repository.check().one("env.tracked", ".env", "warn")
+    repository.write({".env": DEFAULTS + "DEBUG=1\n"})
+    repository.check().one("env.tracked", ".env", "block")
+    commit(repository, DEFAULTS + "DEBUG=1\n", is_pushed=False)
+    repository.check().one("env.tracked", ".env", "block")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ADMIN_PASSWORD=Tr0ub4dor",
+        "# ADMIN_PASSWORD=Tr0ub4dor",
+        "CACHE=redis://:Tr0ub4dor@cache",
+        "STRIPE=sk_live_4eC39HqLyjWDarj",
+    ],
+)
+def test_a_real_secret_blocks_though_upstream_commits_it(repository, line):
+    commit(repository, f"{DEFAULTS}{line}\n")
+    repository.check().one("env.tracked", ".env", "block")
+
+
+def test_comparing_with_upstream_runs_no_filter(repository):
+    commit(repository, DEFAULTS)
+    marker = repository.tmp / "ran"
+    repository.write({".gitattributes": ".env filter=mark diff=mark\n"})
+    for setting in ("filter.mark.clean", "filter.mark.smudge", "diff.mark.textconv"):
+        repository.git("config", setting, f": > {marker}; cat")
+    os.utime(repository.project / ".env", (1, 1))
+    repository.check().one("env.tracked", ".env", "warn")
+    assert not marker.exists()
+    repository.git("diff")
+    assert marker.exists()
+
+
 def test_git_runs_no_configured_program_and_writes_nothing(repository):
     marker = repository.tmp / "ran"
     hook = repository.script("monitor", f": > {marker}", repository.project)

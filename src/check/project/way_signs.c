@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "check/project/docker.h"
 #include "check/project/pins.h"
+#include "check/project/services/packages.h"
 #include "platform/path.h"
 
 enum { GUIDE_BYTES_READ = 64 * 1024, VARIABLES_READ = 4096 };
@@ -13,16 +14,23 @@ static const char guide_names[] =
 static const char guide_folders[] = ".github doc docs";
 
 static const char *const native_commands[] = {
-    "bin/setup",        "bun install",     "bun run",      "bundle install",
-    "cargo build",      "cargo run",       "cmake ",       "composer install",
-    "conda env create", "deno task",       "dotnet build", "dotnet run",
-    "go build",         "go run",          "gradlew ",     "m venv",
-    "mix deps.get",     "mix setup",       "mvn clean",    "mvn install",
-    "mvn package",      "mvn spring-boot", "mvnw ",        "npm ci",
-    "npm dev",          "npm install",     "npm run",      "npm start",
-    "pdm install",      "pip install",     "pip3 install", "pipenv install",
-    "poetry install",   "uv run",          "uv sync",      "yarn dev",
-    "yarn install",     "yarn start",
+    "bin/setup",        "bun install",      "bun run",
+    "bundle add",       "bundle exec",      "bundle install",
+    "cargo build",      "cargo install",    "cargo run",
+    "cargo test",       "cmake ",           "composer install",
+    "composer require", "conda env create", "deno task",
+    "dotnet build",     "dotnet run",       "gem install",
+    "go build",         "go get",           "go install",
+    "go run",           "go test",          "gradlew ",
+    "m venv",           "make install",     "mix deps.get",
+    "mix setup",        "mvn clean",        "mvn install",
+    "mvn package",      "mvn spring-boot",  "mvnw ",
+    "npm add",          "npm ci",           "npm dev",
+    "npm i ",           "npm install",      "npm run",
+    "npm start",        "pdm install",      "pip install",
+    "pip3 install",     "pipenv install",   "poetry install",
+    "uv run",           "uv sync",          "yarn add",
+    "yarn dev",         "yarn install",     "yarn start",
 };
 
 /* A command on a line with one of these is run in a container. */
@@ -171,6 +179,15 @@ static bool requires_runtime(const Project *project)
     return false;
 }
 
+/* A library's compose file is for its tests. */
+static bool has_application(const Reader *reader)
+{
+    FOR_EACH (const Str, folder, reader->project->folders)
+        if (packages_show_application(reader, *folder))
+            return true;
+    return false;
+}
+
 bool compose_has_role(const Compose *compose, ComposeRole role)
 {
     for (size_t index = 0; index < compose->services.count; index++)
@@ -210,7 +227,7 @@ WayChoice way_from_signs(const Reader *reader, const Compose *compose)
     if (guides.show_compose && (is_wired || is_mounted))
         return (WayChoice){WAY_DOCKER, "the documentation starts it only with compose"};
     /* A mount of the source is for working on it, and a pin file for working outside containers. */
-    if (is_wired && (is_mounted || !pins_any_in(reader, STR_EMPTY)))
+    if (is_wired && (is_mounted || !pins_any_in(reader, STR_EMPTY)) && has_application(reader))
         return (WayChoice){WAY_DOCKER, "compose holds the app and all its services"};
     return (WayChoice){WAY_NATIVE, "compose is only another way to run the app"};
 }

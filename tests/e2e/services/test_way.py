@@ -51,6 +51,17 @@ WAYS = {
         "docker",
         "all its services",
     ),
+    "a library": ({"go.mod": "module a\n", **compose(web=WIRED, db=DATABASE)}, "native", "another"),
+    "only parts": (
+        {
+            ".git/HEAD": "ref: refs/heads/main\n",
+            "vote/requirements.txt": "",
+            "result/package.json": {},
+            **compose(vote={"build": "vote"}, result={"build": {"context": "./result"}}),
+        },
+        "docker",
+        "as a whole",
+    ),
     "a local example": ({**STACK, **LOCAL}, "native", "this machine"),
     "a pin file": ({**STACK, ".python-version": "3.12\n"}, "native", "another way"),
     "a native guide": (

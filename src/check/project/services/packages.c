@@ -182,23 +182,37 @@ static bool is_python_package(const Reader *reader, Str folder)
     return reader_has(reader, folder, "setup.py") || value_get(manifest, "build-system");
 }
 
+static const struct {
+    const char *manifests;
+    const char *entry_points; /* files or folders that only a program has */
+} registries[] = {
+    [REGISTRY_NPM] = {"package.json", "Procfile"},
+    [REGISTRY_PYPI] = {"requirements.txt pyproject.toml Pipfile",
+                       "Procfile alembic.ini app.py main.py manage.py wsgi.py"},
+    [REGISTRY_GEMS] = {"Gemfile", "Procfile config.ru config/database.yml"},
+    [REGISTRY_PACKAGIST] = {"composer.json", "artisan bin/console index.php public/index.php"},
+    [REGISTRY_GO] = {"go.mod", "main.go cmd"},
+    [REGISTRY_CRATES] = {"Cargo.toml", "src/main.rs src/bin"},
+    [REGISTRY_MAVEN] = {"pom.xml build.gradle build.gradle.kts", SPRING_SETTINGS},
+    [REGISTRY_HEX] = {"mix.exs", "config/dev.exs config/runtime.exs"},
+};
+
 bool packages_serve_application(const Reader *reader, Str folder, Registry registry)
 {
-    static const char *const entry_points[] = {
-        [REGISTRY_NPM] = "Procfile",
-        [REGISTRY_PYPI] = "Procfile alembic.ini app.py main.py manage.py wsgi.py",
-        [REGISTRY_GEMS] = "Procfile config.ru config/database.yml",
-        [REGISTRY_PACKAGIST] = "artisan bin/console index.php public/index.php",
-        [REGISTRY_GO] = "main.go cmd",
-        [REGISTRY_CRATES] = "src/main.rs src/bin",
-        [REGISTRY_MAVEN] = (SPRING_SETTINGS),
-        [REGISTRY_HEX] = "config/dev.exs config/runtime.exs",
-    };
-    for (Str rest = str_from(entry_points[registry]), name; str_next_word(&rest, &name);)
+    for (Str rest = str_from(registries[registry].entry_points), name; str_next_word(&rest, &name);)
         if (reader_kind(reader, path_join(reader->arena, folder, name)) != FILE_MISSING)
             return true;
     return (registry == REGISTRY_NPM && !is_published_to_npm(reader, folder)) ||
            (registry == REGISTRY_PYPI && !is_python_package(reader, folder));
+}
+
+bool packages_show_application(const Reader *reader, Str folder)
+{
+    for (Registry registry = 0; registry < COUNT_OF(registries); registry++)
+        if (reader_find(reader, folder, registries[registry].manifests).length &&
+            packages_serve_application(reader, folder, registry))
+            return true;
+    return false;
 }
 
 const Package *packages_find(PackageList packages, Registry registry, const char *names)

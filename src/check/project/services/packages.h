@@ -32,5 +32,8 @@ PackageList packages_read(const Reader *reader, Str folder);
 /* Whether the folder's manifest for that registry is of a program to start, and not a library. */
 bool packages_serve_application(const Reader *reader, Str folder, Registry registry);
 
+/* Likewise for any of its manifests. */
+bool packages_show_application(const Reader *reader, Str folder);
+
 /* The first of the space-separated `names` that is there, or NULL. */
 const Package *packages_find(PackageList packages, Registry registry, const char *names);

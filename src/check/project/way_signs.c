@@ -198,6 +198,8 @@ bool compose_has_role(const Compose *compose, ComposeRole role)
 
 static const char *reason_without_app(const Compose *compose)
 {
+    if (!compose->services.count)
+        return "no service could be read from the compose file";
     if (compose_has_role(compose, COMPOSE_RELEASE))
         return "compose runs a published image, not this checkout";
     return compose_has_role(compose, COMPOSE_BACKING) ? "compose holds only the project's services"

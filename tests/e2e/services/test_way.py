@@ -38,6 +38,7 @@ WAYS = {
         "native",
         "services",
     ),
+    "a malformed file": ({**FLASK, "compose.yaml": "services: ["}, "native", "could be read"),
     "a Dockerfile": ({**VITE, "Dockerfile": ""}, "native", "packages"),
     "hosts in compose": (STACK, "docker", "all its services"),
     "hosts in the example": ({**PLAIN, ".env.example": "DB_HOST=db\n"}, "docker", "as hosts"),

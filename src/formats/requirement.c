@@ -43,7 +43,8 @@ bool requirement_parse(Str text, Requirement *requirement)
     if (!ascii_is_alphanumeric(str_at(name, 0)) || is_archive(name))
         return false;
     rest = str_trim(rest);
-    if (str_starts_with(rest, "[") && !str_cut(rest, "]", NULL, &rest))
+    Str extras = STR_EMPTY;
+    if (str_take_prefix(&rest, "[") && !str_cut(rest, "]", &extras, &rest))
         return false;
     rest = str_trim(rest);
     if (str_starts_with(rest, "@"))
@@ -53,7 +54,7 @@ bool requirement_parse(Str text, Requirement *requirement)
     rest = str_trim(rest);
     if (rest.length && !starts_with_operator(rest))
         return false;
-    *requirement = (Requirement){.name = name, .specifier = rest, .marker = str_trim(marker)};
+    *requirement = (Requirement){name, extras, rest, str_trim(marker)};
     return true;
 }
 

@@ -5,6 +5,7 @@
 
 typedef struct Requirement {
     Str name;
+    Str extras;    /* what stands between the brackets */
     Str specifier; /* empty for any version, and for `name @ URL` */
     Str marker;    /* the condition after `;`, not evaluated */
 } Requirement;

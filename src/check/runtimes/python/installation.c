@@ -1,5 +1,6 @@
 #include "check/topics/installation.h"
 #include "catalog/releases.h"
+#include "check/machine/playwright.h"
 #include "check/runtimes/python/python.h"
 #include "check/runtimes/python/virtualenv.h"
 #include "platform/file.h"
@@ -77,6 +78,12 @@ static Str quote_from(const CheckContext *check, Str folder, Str path)
                       path_to_native(check->arena, path_below(folder, path)));
 }
 
+static Str quote_python(const CheckContext *check, Str folder, Str environment)
+{
+    Str program = check->host->os == OS_WINDOWS ? STR("Scripts/python.exe") : STR("bin/python");
+    return quote_from(check, folder, path_join(check->arena, environment, program));
+}
+
 static void add_pip_commands(const CheckContext *check, Str environment, bool lacks_pip,
                              Installation *installation)
 {
@@ -85,9 +92,7 @@ static void add_pip_commands(const CheckContext *check, Str environment, bool la
     bool is_windows = check->host->os == OS_WINDOWS;
     Str folder = path_absolute(arena, check->project->root, set->folder);
     Str place = quote_from(check, folder, environment);
-    Str python = quote_from(
-        check, folder,
-        path_join(arena, environment, is_windows ? STR("Scripts/python.exe") : STR("bin/python")));
+    Str python = quote_python(check, folder, environment);
     const char *maker = environment_maker(check, installation);
     const char *what = file_is_regular(arena, path_join(arena, folder, STR("requirements.txt")))
                            ? "-r requirements.txt"
@@ -96,10 +101,13 @@ static void add_pip_commands(const CheckContext *check, Str environment, bool la
     Str install = str_format(arena, "%s%.*s -m pip install %s", call, STR_ARG(python), what);
     bool uses_uv = lacks_pip && locate(check->locator, STR("uv"))->on_path;
 
-    if (!installation->exists)
+    /* Without ensurepip, `venv` gives up before it writes the scripts; run again, it goes on. */
+    bool is_half_made = lacks_pip && !uses_uv && !is_windows &&
+                        !file_is_regular(arena, path_join(arena, environment, STR("bin/activate")));
+    if (!installation->exists || is_half_made)
         add_command(check, set, &installation->install,
                     str_format(arena, "%s -m venv %.*s", maker, STR_ARG(place)));
-    if (lacks_pip && !uses_uv)
+    else if (lacks_pip && !uses_uv)
         add_command(check, set, &installation->install,
                     str_format(arena, "%s%.*s -m ensurepip", call, STR_ARG(python)));
     add_command(check, set, &installation->install,
@@ -144,6 +152,32 @@ static bool is_comparable(Str version)
     return release_parse(version, &release) && release.count <= 3 && !release.suffix.length;
 }
 
+/* Installing the package brings no browser. */
+static void find_absent_browser(const CheckContext *check, const Dependency *dependency,
+                                const Distribution *playwright, Str environment,
+                                Installation *installation)
+{
+    Arena *arena = check->arena;
+    const PackageSet *set = installation->set;
+    Str folder = path_absolute(arena, check->project->root, set->folder);
+    Str core = playwright ? path_join(arena, playwright->folder, STR("playwright/driver/package"))
+                          : STR_EMPTY;
+    Str chosen = environment_get(&check->host->environment, "PLAYWRIGHT_BROWSERS_PATH");
+    AbsentBrowser browser = {dependency, "Playwright",
+                             playwright_lacking_cache(arena, check->host, core, chosen, folder)};
+    if (!browser.cache.length || (!playwright && dependency->is_for_development))
+        return;
+    for (size_t i = 0; !playwright && i < installation->install.count; i++)
+        LIST_PUSH(arena, &browser.download, installation->install.items[i]);
+    Str runner = str_concat(arena, set->manager, STR(" run python"));
+    if (str_is(set->manager, "pip"))
+        runner = str_concat(arena, check->host->os == OS_WINDOWS ? STR("& ") : STR_EMPTY,
+                            quote_python(check, folder, environment));
+    add_command(check, set, &browser.download,
+                str_concat(arena, runner, STR(" -m playwright install")));
+    LIST_PUSH(arena, &installation->absent_browsers, browser);
+}
+
 bool python_gather_installation(const CheckContext *check, const PackageSet *set,
                                 Installation *installation)
 {
@@ -167,11 +201,14 @@ bool python_gather_installation(const CheckContext *check, const PackageSet *set
     bool lacks_pip = exists && !environment.sees_system_packages && !map_get(&versions, STR("pip"));
     add_commands(check, path, lacks_pip, installation);
     FOR_EACH (const Dependency, dependency, set->dependencies) {
-        const Str *version = map_get(&versions, dependency->name);
-        if (version || !environment.sees_system_packages)
-            LIST_PUSH(arena, &installation->packages,
-                      (Installed){dependency, version != NULL,
-                                  version && is_comparable(*version) ? *version : STR_EMPTY});
+        const Distribution *found = map_get(&versions, dependency->name);
+        if (str_is(dependency->name, "playwright") && !installation->absent_browsers.count)
+            find_absent_browser(check, dependency, found, path, installation);
+        if (found || !environment.sees_system_packages)
+            LIST_PUSH(
+                arena, &installation->packages,
+                (Installed){dependency, found != NULL,
+                            found && is_comparable(found->version) ? found->version : STR_EMPTY});
     }
     return true;
 }

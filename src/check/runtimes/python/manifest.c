@@ -1,15 +1,17 @@
 #include "check/runtimes/python/python.h"
 
-#include "base/ascii.h"
-#include "check/project/script_text.h"
+#include "check/runtimes/conda/conda.h"
+#include "check/runtimes/python/interpreter.h"
+#include "check/runtimes/python/poetry.h"
+#include "check/runtimes/python/setup_script.h"
 #include "check/runtimes/python/virtualenv.h"
 #include "formats/requirement.h"
 
 const PythonManager python_managers[] = {
-    {"uv", "uv.lock", "uv sync", .manifest = "uv.toml", .table = "tool.uv",
-     .version_field = "tool.uv.required-version"},
-    {"poetry", "poetry.lock", "poetry install", .table = "tool.poetry",
-     .version_field = "tool.poetry.requires-poetry", .remove = "poetry env remove --all",
+    {"uv", "uv.lock", "uv sync", .manifest = "uv.toml", .table = "tool.uv", .settings = "uv.toml",
+     .version_field = "required-version"},
+    {"poetry", "poetry.lock", "poetry install", .table = "tool.poetry", .settings = "poetry.toml",
+     .version_field = "requires-poetry", .remove = "poetry env remove --all",
      .use = "poetry env use"},
     {"pdm", "pdm.lock", "pdm install", .remove = "pdm venv create --force", .use = "pdm use"},
     {"pipenv", "Pipfile.lock", "pipenv install --dev", .manifest = "Pipfile",
@@ -24,7 +26,7 @@ static const char *manager_at(size_t index)
     return python_managers[index].name ? python_managers[index].name : "pip";
 }
 
-static const Value *pyproject_of(const ProjectPart *part)
+const Value *python_pyproject(const ProjectPart *part)
 {
     return reader_parse(&part->reader, part_path(part, "pyproject.toml"), SYNTAX_TOML);
 }
@@ -37,7 +39,7 @@ static const PythonManager *manager_of(const ProjectPart *part)
             return manager;
     for (const PythonManager *manager = python_managers; manager->name; manager++)
         if ((manager->manifest && part_has(part, manager->manifest)) ||
-            (manager->table && value_at(pyproject_of(part), manager->table)))
+            (manager->table && value_at(python_pyproject(part), manager->table)))
             return manager;
     return NULL;
 }
@@ -53,6 +55,13 @@ static void declare_field(const ProjectPart *part, const char *subject, Str file
     if (value_text(range).length)
         part_declare(part, need_range(str_from(subject), ORIGIN_MANIFEST, source_of(file, range),
                                       dialect, value_text(range)));
+}
+
+static const Value *settings_of(const ProjectPart *part, const PythonManager *manager)
+{
+    return manager && manager->settings
+               ? reader_parse(&part->reader, part_path(part, manager->settings), SYNTAX_TOML)
+               : NULL;
 }
 
 static void read_managers(const ProjectPart *part, const PythonManager *in_use, Str manifest)
@@ -71,38 +80,15 @@ static void read_managers(const ProjectPart *part, const PythonManager *in_use, 
                               (Source){manifest, 0});
     need.is_optional = in_use && !str_ends_with(manifest, "Pipfile");
     part_declare(part, need);
-    if (in_use && in_use->version_field)
-        declare_field(part, in_use->name, part_path(part, "pyproject.toml"),
-                      value_at(pyproject_of(part), in_use->version_field), DIALECT_PEP440);
-}
-
-/* The string assigned to `name` in Python source, as a keyword, a key or a variable. One other
- * variable may stand between them; anything computed is left alone. */
-static bool find_assigned_string(Str text, Str name, bool may_follow, Str *value, int *line)
-{
-    ScriptText script = {.rest = text};
-    while (script_find(&script, "#", name)) {
-        Str rest = script.after;
-        if (!str_take_prefix(&rest, "\""))
-            str_take_prefix(&rest, "'");
-        rest = str_trim_start(rest);
-        if (!str_take_prefix(&rest, "=") && !str_take_prefix(&rest, ":"))
-            continue;
-        rest = str_trim_start(rest);
-        if (str_take_prefix(&rest, "("))
-            rest = str_trim_start(rest);
-        *line = script.line;
-        bool is_string = script_take_string(&rest, value);
-        Str variable = is_string ? STR_EMPTY : str_take_while(&rest, ascii_is_identifier);
-        bool is_whole = !rest.length ||
-                        str_find_char(STR(",)}#\r\n"), str_at(rest, 0)) != STR_NOT_FOUND ||
-                        str_starts_with(str_trim_start(rest), "#");
-        if (is_whole && is_string)
-            return true;
-        if (is_whole && may_follow && variable.length && !str_equal(variable, name))
-            return find_assigned_string(text, variable, false, value, line);
+    if (!in_use || !in_use->version_field)
+        return;
+    Str file = part_path(part, in_use->settings);
+    const Value *range = value_get(settings_of(part, in_use), in_use->version_field);
+    if (!range) {
+        file = part_path(part, "pyproject.toml");
+        range = value_get(value_at(python_pyproject(part), in_use->table), in_use->version_field);
     }
-    return false;
+    declare_field(part, in_use->name, file, range, DIALECT_PEP440);
 }
 
 static void read_setup_files(const ProjectPart *part)
@@ -112,13 +98,13 @@ static void read_setup_files(const ProjectPart *part)
     declare_field(part, "python", file, value_at(settings, "options.python_requires"),
                   DIALECT_PEP440);
 
-    Source source = {part_path(part, "setup.py"), 0};
+    file = part_path(part, "setup.py");
     Str text;
-    Str range;
-    if (reader_text(&part->reader, source.file, &text) &&
-        find_assigned_string(text, STR("python_requires"), true, &range, &source.line))
-        part_declare(part,
-                     need_range(STR("python"), ORIGIN_MANIFEST, source, DIALECT_PEP440, range));
+    SetupLiteral range;
+    if (reader_text(&part->reader, file, &text) &&
+        setup_script_string(text, "python_requires", &range))
+        part_declare(part, need_range(STR("python"), ORIGIN_MANIFEST, (Source){file, range.line},
+                                      DIALECT_PEP440, range.text));
 }
 
 static void read_pipfile(const ProjectPart *part)
@@ -133,20 +119,62 @@ static void read_pipfile(const ProjectPart *part)
                                     value_text(version)));
 }
 
-static void read_packages(const ProjectPart *part, Str manager)
+/* uv installs the groups that it is told to, and the others all that they are not told to omit. */
+static void read_groups(Arena *arena, Str manager, PythonSet *details)
+{
+    const Value *chosen = value_at(details->pyproject, "tool.uv.default-groups");
+    details->are_groups_left_out = !str_is(manager, "uv") || str_is(value_text(chosen), "all");
+    MemberList groups = limited_members(
+        str_is(manager, "uv") ? chosen : value_at(details->pyproject, "tool.poetry.group"));
+    FOR_EACH (const Member, group, groups)
+        if (!group->key.length || value_is_true(value_get(group->value, "optional")))
+            LIST_PUSH(arena, &details->groups,
+                      group->key.length ? group->key : value_text(group->value));
+    if (!details->are_groups_left_out && !chosen)
+        LIST_PUSH(arena, &details->groups, STR("dev"));
+}
+
+static void read_packages(const ProjectPart *part, const PythonManager *manager)
 {
     /* `uv sync` installs the root package and what it depends on, not every member. */
     PackageSet *set = part->is_member ? NULL : part_packages(part, &python_ecosystem);
     if (!set)
         return;
-    const Value *name = value_at(pyproject_of(part), "project.name");
-    set->name = value_text(name ? name : value_at(pyproject_of(part), "tool.poetry.name"));
-    set->manager = manager;
-    set->dependencies = python_packages_read(part, manager);
+    const Value *name = value_at(python_pyproject(part), "project.name");
+    set->name = value_text(name ? name : value_at(python_pyproject(part), "tool.poetry.name"));
+    set->manager = manager_name(manager);
+    set->dependencies = python_packages_read(part, set->manager);
+
+    PythonSet *details = set->details = ARENA_NEW(part->reader.arena, PythonSet);
+    details->wanted = python_wanted_read(part, set->manager);
+    details->pyproject = python_pyproject(part);
+    details->settings = settings_of(part, manager);
+    if (manager || !part_has(part, "requirements.txt"))
+        details->lock = python_lock_read(part, manager ? manager->lockfile : "pylock.toml");
+    read_groups(part->reader.arena, set->manager, details);
+    if (str_is(set->manager, "poetry"))
+        poetry_read_floor(part, &details->lock);
+}
+
+/* pip 23 to 25 hand the file to tomllib, which takes the mark for a statement. uv 0.9 skips it. */
+static void read_byte_order_mark(const ProjectPart *part, Str file, Str manager)
+{
+    if (reader_encoding(&part->reader, file) != ENCODING_UTF8_BOM || str_is(manager, "uv"))
+        return;
+    Str cause = str_format(part->reader.arena, "starts with a byte order mark, which %.*s refuses",
+                           STR_ARG(manager));
+    bool may_go_unread =
+        str_is_one_of(manager, "pip pipenv") &&
+        reader_find(&part->reader, part->folder, "requirements.txt Pipfile").length;
+    reader_add_problem(&part->reader, (Problem){.kind = PROBLEM_ENCODING,
+                                                .error = {.file = file, .cause = cause},
+                                                .is_fatal = !part->is_optional && !may_go_unread});
 }
 
 static void read_python(const ProjectPart *part)
 {
+    if (conda_supplies(part))
+        return;
     Str manifest = ecosystem_manifest(&python_ecosystem, &part->reader, part->folder);
     part_declare(part, need_presence(STR("python"), ORIGIN_MANIFEST, (Source){manifest, 0}));
 
@@ -165,7 +193,22 @@ static void read_python(const ProjectPart *part)
     const PythonManager *manager = manager_of(part);
     if (!part->is_member)
         read_managers(part, manager, manifest);
-    read_packages(part, manager_name(manager));
+    read_byte_order_mark(part, file, manager_name(manager));
+    read_packages(part, manager);
+    python_extensions_read(part);
+}
+
+bool python_builds_with(const ProjectPart *part, const char *packages)
+{
+    MemberList items = limited_members(value_at(python_pyproject(part), "build-system.requires"));
+    FOR_EACH (const Member, item, items) {
+        Requirement requirement;
+        if (requirement_parse(value_text(item->value), &requirement) &&
+            str_is_one_of(requirement_normalize_name(part->reader.arena, requirement.name),
+                          packages))
+            return true;
+    }
+    return false;
 }
 
 bool python_mentions(const ProjectPart *part, const char *package)
@@ -176,22 +219,14 @@ bool python_mentions(const ProjectPart *part, const char *package)
             return true;
 
     /* These two backends fetch CMake when it is missing. */
-    const char *suppliers =
-        str_is(str_from(package), "cmake") ? "scikit-build-core py-build-cmake" : "";
-    MemberList for_building =
-        limited_members(value_at(pyproject_of(part), "build-system.requires"));
-    FOR_EACH (const Member, item, for_building) {
-        Requirement requirement;
-        if (requirement_parse(value_text(item->value), &requirement) &&
-            (str_is(requirement.name, package) || str_is_one_of(requirement.name, suppliers)))
-            return true;
-    }
-    return false;
+    return python_builds_with(part, package) ||
+           (str_is(str_from(package), "cmake") &&
+            python_builds_with(part, "scikit-build-core py-build-cmake"));
 }
 
 static StrList python_workspace(const ProjectPart *part)
 {
-    const Value *workspace = value_at(pyproject_of(part), "tool.uv.workspace");
+    const Value *workspace = value_at(python_pyproject(part), "tool.uv.workspace");
     return ecosystem_patterns(part->reader.arena, value_get(workspace, "members"),
                               value_get(workspace, "exclude"));
 }
@@ -201,7 +236,7 @@ static bool is_python_tooling(const ProjectPart *part)
 {
     static const char tools[] = "mkdocs mkdocs-material sphinx pre-commit codespell yamllint "
                                 "ansible ansible-lint commitizen cpplint clang-format zensical";
-    const Value *pyproject = pyproject_of(part);
+    const Value *pyproject = python_pyproject(part);
     if (value_get(pyproject, "build-system") ||
         reader_find_suffix(&part->reader, part->folder, ".py").length)
         return false;
@@ -223,4 +258,6 @@ const Ecosystem python_ecosystem = {
     .program_folders = "bin Scripts",
     .gather_installation = python_gather_installation,
     .quirks = python_quirks,
+    .imply = python_imply,
+    .judge = python_judge,
 };

@@ -1,5 +1,6 @@
 #include "check/runtimes/python/python.h"
 
+#include "check/runtimes/python/setup_script.h"
 #include "formats/requirement.h"
 #include "platform/path.h"
 
@@ -10,27 +11,33 @@ typedef struct Collector {
     Str file;
     bool is_for_development;
     StrList files_read;
-    DependencyList found;
+    bool includes_project; /* as `-e .` does */
+    WantedList found;
 } Collector;
 
-static void add(Collector *collector, Str name, Constraint constraint, int line)
+static void add(Collector *collector, Wanted wanted, int line)
 {
     Arena *arena = collector->part->reader.arena;
+    Dependency *dependency = &wanted.dependency;
     if (collector->found.count == LIST_LENGTH_LIMIT)
         return;
-    LIST_PUSH(arena, &collector->found,
-              (Dependency){.name = requirement_normalize_name(arena, name),
-                           .constraint = constraint,
-                           .source = {collector->file, line},
-                           .folder = collector->part->folder,
-                           .is_for_development = collector->is_for_development});
+    dependency->name = requirement_normalize_name(arena, dependency->name);
+    dependency->source = (Source){collector->file, line};
+    dependency->folder = collector->part->folder;
+    dependency->is_for_development = collector->is_for_development;
+    LIST_PUSH(arena, &collector->found, wanted);
 }
 
 static void add_requirement(Collector *collector, Str text, int line)
 {
     Requirement requirement;
-    if (requirement_parse(text, &requirement) && !requirement.marker.length)
-        add(collector, requirement.name, (Constraint){DIALECT_PEP440, requirement.specifier}, line);
+    if (!requirement_parse(text, &requirement))
+        return;
+    Wanted wanted = {{requirement.name, {DIALECT_PEP440, requirement.specifier}},
+                     .marker = requirement.marker};
+    for (Str extra; str_next_field(&requirement.extras, ',', &extra);)
+        LIST_PUSH(collector->part->reader.arena, &wanted.extras, str_trim(extra));
+    add(collector, wanted, line);
 }
 
 static void add_requirements(Collector *collector, const Value *list)
@@ -50,13 +57,17 @@ static void add_table(Collector *collector, const Value *table, Dialect dialect)
             value_is(value, VALUE_ARRAY) || value_is_true(value_get(value, "optional"));
         MemberList fields = limited_members(value);
         FOR_EACH (const Member, field, fields)
-            is_conditional |=
-                str_is_one_of(field->key, "markers python platform sys_platform os_name "
-                                          "platform_system python_version path file");
+            is_conditional |= str_is_one_of(field->key, "python platform sys_platform os_name "
+                                                        "platform_system python_version path file");
         Str range = value_text(value_is(value, VALUE_OBJECT) ? value_get(value, "version") : value);
-        if (!is_conditional && !str_is(entry->key, "python"))
-            add(collector, entry->key,
-                (Constraint){dialect, str_is(range, "*") ? STR_EMPTY : range}, entry->line);
+        if (is_conditional || str_is(entry->key, "python"))
+            continue;
+        Wanted wanted = {{entry->key, {dialect, str_is(range, "*") ? STR_EMPTY : range}},
+                         .marker = value_text(value_get(value, "markers"))};
+        MemberList extras = limited_members(value_get(value, "extras"));
+        FOR_EACH (const Member, extra, extras)
+            LIST_PUSH(collector->part->reader.arena, &wanted.extras, value_text(extra->value));
+        add(collector, wanted, entry->line);
     }
 }
 
@@ -88,6 +99,7 @@ static void add_requirements_file(Collector *collector, Str file)
         Str included = included_file(reader->arena, file, line);
         if (included.length)
             add_requirements_file(collector, included);
+        collector->includes_project |= str_is(line, ".") || str_is(line, "-e .");
         collector->file = file;
         add_requirement(collector, line, number);
     }
@@ -112,10 +124,11 @@ static void add_pyproject(Collector *collector, Str manager)
         add_requirements(collector, value_at(pyproject, "dependency-groups.dev"));
         add_requirements(collector, value_at(pyproject, "tool.uv.dev-dependencies"));
     } else if (str_is(manager, "poetry")) {
-        const Value *group = value_at(pyproject, "tool.poetry.group.dev");
         add_table(collector, value_at(pyproject, "tool.poetry.dev-dependencies"), DIALECT_POETRY);
-        if (!value_is_true(value_get(group, "optional")))
-            add_table(collector, value_get(group, "dependencies"), DIALECT_POETRY);
+        MemberList groups = limited_members(value_at(pyproject, "tool.poetry.group"));
+        FOR_EACH (const Member, group, groups)
+            if (!value_is_true(value_get(group->value, "optional")))
+                add_table(collector, value_get(group->value, "dependencies"), DIALECT_POETRY);
     }
     collector->is_for_development = false;
 
@@ -126,9 +139,9 @@ static void add_pyproject(Collector *collector, Str manager)
         if (!requirement_parse(value_text(override->value), &requirement))
             continue;
         Str name = requirement_normalize_name(collector->part->reader.arena, requirement.name);
-        FOR_EACH (Dependency, dependency, collector->found)
-            if (str_equal(dependency->name, name))
-                dependency->constraint.text = STR_EMPTY;
+        FOR_EACH (Wanted, wanted, collector->found)
+            if (str_equal(wanted->dependency.name, name))
+                wanted->dependency.constraint.text = STR_EMPTY;
     }
 }
 
@@ -141,17 +154,43 @@ static void add_setup_cfg(Collector *collector)
         add_requirement(collector, line, requirements->line);
 }
 
-DependencyList python_packages_read(const ProjectPart *part, Str manager)
+static void add_setup_py(Collector *collector)
+{
+    collector->file = part_path(collector->part, "setup.py");
+    Str text = STR_EMPTY;
+    reader_text(&collector->part->reader, collector->file, &text);
+    SetupLiteralList items =
+        setup_script_list(collector->part->reader.arena, text, "install_requires");
+    FOR_EACH (const SetupLiteral, item, items)
+        add_requirement(collector, item->text, item->line);
+}
+
+WantedList python_wanted_read(const ProjectPart *part, Str manager)
 {
     Collector collector = {.part = part};
     if (str_is(manager, "pipenv")) {
         const Value *pipfile = open_manifest(&collector, "Pipfile", SYNTAX_TOML);
         add_table(&collector, value_get(pipfile, "packages"), DIALECT_PEP440);
-    } else if (str_is(manager, "pip") && part_has(part, "requirements.txt")) {
-        add_requirements_file(&collector, part_path(part, "requirements.txt"));
-    } else {
-        add_pyproject(&collector, manager);
-        add_setup_cfg(&collector);
+        return collector.found;
     }
+    if (str_is(manager, "pip") && part_has(part, "requirements.txt")) {
+        add_requirements_file(&collector, part_path(part, "requirements.txt"));
+        if (!collector.includes_project)
+            return collector.found;
+    }
+    add_pyproject(&collector, manager);
+    add_setup_cfg(&collector);
+    if (!value_at(python_pyproject(part), "project.dependencies"))
+        add_setup_py(&collector);
     return collector.found;
+}
+
+DependencyList python_packages_read(const ProjectPart *part, Str manager)
+{
+    DependencyList dependencies = {0};
+    WantedList all = python_wanted_read(part, manager);
+    FOR_EACH (const Wanted, wanted, all)
+        if (!wanted->marker.length)
+            LIST_PUSH(part->reader.arena, &dependencies, wanted->dependency);
+    return dependencies;
 }

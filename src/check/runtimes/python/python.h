@@ -1,6 +1,7 @@
 /* What the files about Python share, and what other readers ask of its manifests. */
 #pragma once
 
+#include "check/runtimes/python/lockfile.h"
 #include "check/runtimes/quirks.h"
 
 /* A package manager other than pip. Any field after the first three may be NULL. */
@@ -8,9 +9,10 @@ typedef struct PythonManager {
     const char *name;
     const char *lockfile;
     const char *install;
-    const char *manifest; /* its own, which shows it where there is no lockfile */
-    const char *table;    /* of pyproject.toml, which does the same */
-    const char *version_field;
+    const char *manifest;      /* its own, which shows it where there is no lockfile */
+    const char *table;         /* of pyproject.toml, which does the same */
+    const char *settings;      /* its own file in a project */
+    const char *version_field; /* in that file, or else in the table */
     const char *remove; /* an environment that does not fit, where `install` would not replace it */
     const char *use;    /* the interpreter whose path follows */
 } PythonManager;
@@ -25,6 +27,44 @@ bool python_mentions(const ProjectPart *part, const char *package);
  * environment marker, and no extras. For pip they are those of requirements.txt, if there is one.
  */
 DependencyList python_packages_read(const ProjectPart *part, Str manager);
+
+/* A direct dependency, with what decides whether and how it is installed. */
+typedef struct Wanted {
+    Dependency dependency;
+    StrList extras;
+    Str marker;
+} Wanted;
+
+typedef LIST(Wanted) WantedList;
+
+/* As python_packages_read, but with those under a marker too. */
+WantedList python_wanted_read(const ProjectPart *part, Str manager);
+
+/* The `details` of a package set. */
+typedef struct PythonSet {
+    WantedList wanted;
+    PythonLock lock;
+    StrList groups;           /* that a plain install brings... */
+    bool are_groups_left_out; /* ...or that it does not */
+    const Value *pyproject;
+    const Value *settings; /* the manager's own file in the project, or NULL */
+
+    /* Added by python_imply. */
+    const struct Interpreter *interpreter;
+    FindingList misfits; /* packages that are not made for this system */
+} PythonSet;
+
+/* The part's pyproject.toml, or NULL. */
+const Value *python_pyproject(const ProjectPart *part);
+
+/* Whether [build-system] requires one of the space-separated packages. */
+bool python_builds_with(const ProjectPart *part, const char *packages);
+
+/* Declares what it takes to compile the project's own extension modules. */
+void python_extensions_read(const ProjectPart *part);
+
+/* Adds what the dependencies need of this machine and of its Python. */
+void python_imply(ToolchainFacts *facts, NeedList *needs);
 
 bool python_gather_installation(const CheckContext *check, const PackageSet *set,
                                 Installation *installation);

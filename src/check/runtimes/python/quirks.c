@@ -1,7 +1,9 @@
 /* Python and pip as programs: their versions, and how to get others. */
 #include "catalog/releases.h"
 #include "check/remedies/fix.h"
+#include "check/runtimes/python/interpreter.h"
 #include "check/runtimes/python/python.h"
+#include "check/runtimes/python/uv.h"
 #include "check/runtimes/python/virtualenv.h"
 #include "check/topics/toolchain/gather.h"
 #include "check/topics/toolchain/judges.h"
@@ -35,7 +37,10 @@ static const char *user_of(const ToolchainFacts *facts, const Subject *subject,
         return "the python command";
     bool is_seen_by_uv = candidate->copy ? candidate->copy->tier == TIER_PATH
                                          : candidate->install.manager == manager_named("uv");
-    return is_seen_by_uv && subject_works(facts_subject(facts, "uv")) ? "uv" : NULL;
+    return is_seen_by_uv && subject_works(facts_subject(facts, "uv")) &&
+                   uv_looks_for_another(facts, subject)
+               ? "uv"
+               : NULL;
 }
 
 /* A package manager runs the project in its virtualenv, even in one that it keeps elsewhere. */
@@ -65,28 +70,7 @@ static void find_pythons(ToolchainFacts *facts, Subject *subject)
     FOR_EACH (Candidate, candidate, subject->candidates)
         candidate->used_by = user_of(facts, subject, candidate);
     add_outside_virtualenv(facts->check, subject);
-}
-
-static void supply_through_uv(const ToolchainFacts *facts, const Subject *subject,
-                              const Target *target, Finding *finding)
-{
-    const CheckContext *check = facts->check;
-    Str command =
-        str_format(check->arena,
-                   subject->environment.is_active ? "%s sync --python %s" : "%s python install %s",
-                   fix_manager_word(facts, manager_named("uv")).data,
-                   facts_quote(facts, target->version).data);
-    if (subject->environment.is_active) {
-        command = check_command_in(check, subject->folder, command);
-        finding->rebuilt = path_below(check->project->root, subject->environment.folder);
-    }
-    if (subject_works(facts_subject(facts, "uv"))) {
-        supply_soften(facts, finding, "uv will supply a suitable one", command);
-        return;
-    }
-    /* A uv that is not here supplies nothing, but it is still the way to get that Python. */
-    install_add_commands(check, facts->installers, STR("uv"), &finding->fix);
-    LIST_PUSH(check->arena, &finding->fix, command);
+    uv_gather(facts, subject);
 }
 
 static bool supply_python(const ToolchainFacts *facts, const Subject *subject, const Demand *unmet,
@@ -97,7 +81,7 @@ static bool supply_python(const ToolchainFacts *facts, const Subject *subject, c
     Target target = target_for(facts, subject, unmet);
     const Subject *uv = facts_subject(facts, "uv");
     if (uv && !subject_is_only_wrapped(uv)) {
-        supply_through_uv(facts, subject, &target, finding);
+        uv_supply(facts, subject, &target, finding);
         return true;
     }
     const Candidate *candidate = target_candidate(arena, subject, &target, false);
@@ -226,11 +210,23 @@ static void find_pip_module(ToolchainFacts *facts, Subject *subject)
     Str packages = find_pip_package(arena, facts->check->host, python->inspection->program);
     if (pip_version(arena, packages).length)
         subject->substitute = str_concat(arena, python->inspection->copy->name, STR(" -m pip"));
+    else if (!subject->inspection && interpreter_has_ensurepip(arena, python->inspection->program,
+                                                               python->inspection->answer->version))
+        subject->substitute = str_concat(arena, python->inspection->copy->name, STR(" -m venv"));
+}
+
+static bool leave_pip_to_venv(const ToolchainFacts *facts, const Subject *subject,
+                              FindingList *findings)
+{
+    (void)findings;
+    return !subject->inspection && !subject->substitute.length &&
+           subject_main_need(subject)->origin == ORIGIN_COMPANION && interpreter_covers_pip(facts);
 }
 
 const Quirks python_quirks[] = {
     {"python", .choose = choose_virtualenv, .investigate = find_pythons, .supply = supply_python,
      .use_install = use_install, .after_install = after_install, .pin_command = pin_command},
-    {"pip", .read_metadata = read_pip, .investigate = find_pip_module},
+    {"pip", .read_metadata = read_pip, .investigate = find_pip_module,
+     .judge_instead = leave_pip_to_venv},
     {0},
 };

@@ -1,7 +1,7 @@
 #include "check/runtimes/python/virtualenv.h"
 
 #include "base/ascii.h"
-#include "check/runtimes/ecosystem.h"
+#include "check/runtimes/python/poetry.h"
 #include "formats/ini.h"
 #include "formats/requirement.h"
 #include "platform/file.h"
@@ -39,36 +39,6 @@ static Str setting_or(Arena *arena, const Host *host, const char *variable, Str 
 {
     Str value = variable_path(arena, host, variable);
     return value.length ? value : path_join(arena, base, str_from(usual));
-}
-
-static Str poetry_store(Arena *arena, const Host *host)
-{
-    Str cache = setting_or(arena, host, "XDG_CACHE_HOME", host->home, ".cache");
-    if (host->os == OS_MACOS)
-        cache = path_join(arena, host->home, STR("Library/Caches"));
-    else if (host->os == OS_WINDOWS)
-        cache = variable_path(arena, host, "LOCALAPPDATA");
-    cache = setting_or(arena, host, "POETRY_CACHE_DIR", cache,
-                       host->os == OS_WINDOWS ? "pypoetry/Cache" : "pypoetry");
-    return setting_or(arena, host, "POETRY_VIRTUALENVS_PATH", cache, "virtualenvs");
-}
-
-/* Poetry names an environment NAME-HASH-pyX.Y, with eight characters of hash. */
-static void find_poetry(Arena *arena, const Host *host, Str project, Virtualenv *found)
-{
-    enum { HASH_LENGTH = 8 };
-    Str store = poetry_store(arena, host);
-    Str name =
-        project.length ? requirement_normalize_name(arena, project) : STR("non-package-mode");
-    FolderEntryList entries;
-    folder_list(arena, store, &entries, NULL);
-    FOR_EACH (const FolderEntry, entry, entries) {
-        if (!str_has_prefix(entry->name, name) ||
-            !str_starts_with(str_skip(entry->name, name.length + 1 + HASH_LENGTH), "-py"))
-            continue;
-        found->is_uncertain = found->folder.length > 0;
-        found->folder = path_join(arena, store, entry->name);
-    }
 }
 
 /* Pipenv writes the project's path into each environment. */
@@ -109,6 +79,8 @@ static Virtualenv locate_for_packages(const CheckContext *check, const PackageSe
                                 ? first_virtualenv(arena, path_join(arena, folder, chosen), ".")
                                 : first_virtualenv(arena, folder, ".venv")};
     }
+    if (str_is(set->manager, "poetry"))
+        return poetry_environment(check, set, active_environment(arena, host));
     bool is_pip = str_is(set->manager, "pip");
     Virtualenv found = {first_virtualenv(arena, folder, is_pip ? VIRTUALENV_NAMES : ".venv")};
     /* An active one elsewhere may be another project's, but one in this folder was chosen. */
@@ -117,9 +89,7 @@ static Virtualenv locate_for_packages(const CheckContext *check, const PackageSe
         found.folder = active;
     if (found.folder.length)
         return found;
-    if (str_is(set->manager, "poetry"))
-        find_poetry(arena, host, set->name, &found);
-    else if (str_is(set->manager, "pipenv"))
+    if (str_is(set->manager, "pipenv"))
         found.folder = find_pipenv(arena, host, folder);
     else if (is_pip)
         found.folder = first_virtualenv(arena, check->project->root, VIRTUALENV_NAMES);
@@ -174,6 +144,9 @@ static Virtualenv working_virtualenv_in(const CheckContext *check, Str folder)
     Virtualenv found = set ? virtualenv_of_packages(check, set) : (Virtualenv){0};
     if (virtualenv_works(&found) && path_is_within(path, found.folder))
         return found;
+    /* Poetry takes no notice of one under another name until it is active. */
+    if (set && str_is(set->manager, "poetry"))
+        return (Virtualenv){0};
     for (Str rest = STR(VIRTUALENV_NAMES), name; str_next_word(&rest, &name);) {
         found = virtualenv_read(arena, path_join(arena, path, name));
         if (virtualenv_works(&found))
@@ -205,10 +178,11 @@ static void read_packages(Arena *arena, Str folder, Map *versions)
         while (end < name.length &&
                !(name.data[end] == '-' && ascii_is_digit(str_at(name, end + 1))))
             end++;
-        Str *version = ARENA_NEW(arena, Str);
-        str_cut(str_skip(name, end + 1), "-", version, NULL);
+        Distribution *found = ARENA_NEW(arena, Distribution);
+        *found = (Distribution){.folder = folder, .record = entry->name};
+        str_cut(str_skip(name, end + 1), "-", &found->version, NULL);
         *map_slot(arena, versions, requirement_normalize_name(arena, str_slice(name, 0, end))) =
-            version;
+            found;
     }
 }
 
@@ -228,4 +202,10 @@ Map virtualenv_packages(Arena *arena, const Host *host, const Virtualenv *virtua
             read_packages(arena, path_join(arena, path, STR("site-packages")), &versions);
     }
     return versions;
+}
+
+Str distribution_python_range(Arena *arena, const Distribution *distribution)
+{
+    Str record = path_join(arena, distribution->folder, distribution->record);
+    return metadata_field(metadata_read_start(arena, record, "METADATA"), "Requires-Python");
 }

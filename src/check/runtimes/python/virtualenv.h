@@ -9,7 +9,7 @@
 
 typedef struct Virtualenv {
     Str folder;        /* absolute; empty when there is none */
-    bool is_uncertain; /* there is one, but which cannot be told */
+    bool is_uncertain; /* there is one, but which cannot be told; or none is used */
     Str version;       /* of the interpreter that made it; empty when unknown */
     bool has_lost_interpreter;
     bool sees_system_packages;
@@ -31,5 +31,14 @@ Virtualenv virtualenv_nearest(const CheckContext *check, Str folder);
 /* The Python packages that are installed from exactly this folder of the project, or NULL. */
 const PackageSet *virtualenv_package_set(const Project *project, Str folder);
 
-/* From each installed package's normalised name to its version, a `Str *`. */
+typedef struct Distribution {
+    Str version;
+    Str folder;
+    Str record; /* in that folder: "NAME-VERSION.dist-info" */
+} Distribution;
+
+/* The Pythons that it says it runs on; may be empty. */
+Str distribution_python_range(Arena *arena, const Distribution *distribution);
+
+/* From each installed package's normalised name to its Distribution. */
 Map virtualenv_packages(Arena *arena, const Host *host, const Virtualenv *virtualenv);

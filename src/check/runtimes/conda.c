@@ -1,3 +1,0 @@
-#include "check/runtimes/ecosystem.h"
-
-const Ecosystem conda_ecosystem = {.type = "conda"};

@@ -1,0 +1,90 @@
+#include "check/runtimes/python/uv.h"
+
+#include "check/remedies/fix.h"
+#include "check/runtimes/python/python.h"
+#include "check/runtimes/python/virtualenv.h"
+#include "check/topics/toolchain/judges.h"
+#include "check/topics/toolchain/shortfall.h"
+#include "formats/toml.h"
+#include "platform/path.h"
+#include "programs/places.h"
+
+#define DOWNLOADS_VARIABLE "UV_PYTHON_DOWNLOADS"
+
+bool uv_looks_for_another(const ToolchainFacts *facts, const Subject *python)
+{
+    Subject declared = *python;
+    declared.demands.items = NULL;
+    declared.demands.count = declared.demands.capacity = 0;
+    FOR_EACH (const Demand, demand, python->demands)
+        if (demand->need->origin != ORIGIN_DEPENDENCY && demand->need->origin != ORIGIN_HINT)
+            LIST_PUSH(facts->check->arena, &declared.demands, *demand);
+    return !subject_works(python) ||
+           shortfall_of(facts, &declared, subject_version(facts, python)).demand;
+}
+
+static Str download_setting(const CheckContext *check, Str folder)
+{
+    Arena *arena = check->arena;
+    Str text = environment_get(&check->host->environment, DOWNLOADS_VARIABLE);
+    const PackageSet *set = virtualenv_package_set(check->project, folder);
+    const PythonSet *details = set ? set->details : &(PythonSet){0};
+    const Value *own =
+        details->settings ? details->settings : value_at(details->pyproject, "tool.uv");
+    if (!text.length)
+        text = value_text(value_get(own, "python-downloads"));
+    Str file = place_expand(arena, check->host,
+                            check->host->os == OS_WINDOWS
+                                ? "$APPDATA/uv/uv.toml"
+                                : "$XDG_CONFIG_HOME/uv/uv.toml|~/.config/uv/uv.toml");
+    if (!text.length && file_read(arena, file, METADATA_FILE_LIMIT, &text, NULL))
+        return value_text(value_get(toml_parse(arena, text, NULL), "python-downloads"));
+    return text;
+}
+
+void uv_gather(const ToolchainFacts *facts, Subject *python)
+{
+    if (!facts_subject(facts, "uv"))
+        return;
+    Str *setting = ARENA_NEW(facts->check->arena, Str);
+    *setting = download_setting(facts->check, python->folder);
+    python->details = setting;
+}
+
+void uv_supply(const ToolchainFacts *facts, const Subject *python, const Target *target,
+               Finding *finding)
+{
+    const CheckContext *check = facts->check;
+    Arena *arena = check->arena;
+    Str setting = python->details ? *(const Str *)python->details : STR_EMPTY;
+    bool is_barred = str_is_one_of_any_case(setting, "never false 0");
+    bool downloads = !is_barred && !str_is(setting, "manual");
+    bool must_be_told = python->environment.is_active || !uv_looks_for_another(facts, python);
+    Str uv = fix_manager_word(facts, manager_named("uv"));
+    Str version = facts_quote(facts, target->version);
+    Str install = str_format(arena, "%s python install %s", uv.data, version.data);
+    Str sync = check_command_in(check, python->folder,
+                                str_format(arena, "%s sync --python %s", uv.data, version.data));
+    if (python->environment.is_active)
+        finding->rebuilt = path_below(check->project->root, python->environment.folder);
+
+    bool is_here = subject_works(facts_subject(facts, "uv"));
+    if (is_here && downloads && uv_looks_for_another(facts, python)) {
+        supply_soften(facts, finding, "uv will supply a suitable one",
+                      must_be_told ? sync : install);
+        return;
+    }
+    /* A uv that is not here supplies nothing, but it is still the way to get that Python. */
+    if (!is_here)
+        install_add_commands(check, facts->installers, STR("uv"), &finding->fix);
+    if (!downloads)
+        finding->message =
+            str_format(arena, "%.*s; uv is set not to download one", STR_ARG(finding->message));
+    if (is_barred)
+        LIST_PUSH(arena, &finding->fix,
+                  facts_set_variable(facts, STR(DOWNLOADS_VARIABLE), STR("manual")));
+    if (!downloads || !must_be_told)
+        LIST_PUSH(arena, &finding->fix, install);
+    if (must_be_told)
+        LIST_PUSH(arena, &finding->fix, sync);
+}

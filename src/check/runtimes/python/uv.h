@@ -1,0 +1,15 @@
+/* When uv supplies a Python by itself, as its release 0.9 does. */
+#pragma once
+
+#include "check/remedies/target.h"
+
+/* Whether it passes over the subject's own copy. It goes by the project's range and pin, and not by
+ * what the dependencies need. */
+bool uv_looks_for_another(const ToolchainFacts *facts, const Subject *python);
+
+/* Reads the settings that uv_supply goes by, into the subject's `details`. */
+void uv_gather(const ToolchainFacts *facts, Subject *python);
+
+/* Adds the fix, and makes the finding a warning where uv needs none. */
+void uv_supply(const ToolchainFacts *facts, const Subject *python, const Target *target,
+               Finding *finding);

@@ -15,6 +15,7 @@
 #include "check/topics/system.h"
 #include "check/topics/toolchain.h"
 #include "check/topics/variables.h"
+#include "check/topics/wrapper_scripts.h"
 #include "programs/probe.h"
 
 static FindingList examine(const CheckContext *check, Project *project, const CheckOptions *options)
@@ -29,6 +30,7 @@ static FindingList examine(const CheckContext *check, Project *project, const Ch
     DependencyFacts *dependencies = dependencies_gather(check);
     NativeModuleFacts *native_modules = native_modules_gather(check);
     RegistryFacts *registries = registries_gather(check);
+    WrapperScriptFacts *wrapper_scripts = wrapper_scripts_gather(check);
     PortFacts *ports = ports_gather(check);
     SystemFacts *system = system_gather(check);
     LeftoverFacts *leftovers = leftovers_gather(check);
@@ -43,6 +45,7 @@ static FindingList examine(const CheckContext *check, Project *project, const Ch
 
     FindingList findings = {0};
     manifests_judge(check, manifests, &findings);
+    wrapper_scripts_judge(check, wrapper_scripts, &findings);
     toolchain_judge(toolchain, &findings);
     libraries_judge(check, libraries, &findings);
     registries_judge(check, registries, &findings);

@@ -131,7 +131,7 @@ CASES = {
         {"a.gemspec": 's.required_ruby_version = Gem::Requirement.new(">= 2.7".freeze)'},
         "ruby >= 2.7",
     ),
-    "maven enforcer": (pom(ENFORCER), "java 17|java [17,22)|mvn 3.9"),
+    "maven enforcer": (pom(ENFORCER), "java 17?|java [17,22)|mvn 3.9"),
     "maven wrapper": (pom("") | {"mvnw": ""}, "java"),
     "circular property": (
         pom("<properties><java.version>${java.version}</java.version></properties>"),
@@ -238,7 +238,7 @@ CASES = {
             "gradlew": "",
             "a/b/build.gradle": "jvmToolchain(11)",
         },
-        "java|java 11?",
+        "java 11",
     ),
     "two real languages": (
         {"requirements.txt": "flask"} | package(dependencies={"vue": "3"}),

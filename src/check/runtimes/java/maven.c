@@ -1,0 +1,340 @@
+/* A pom.xml, with the parents that the project holds. Profiles are left out: what activates one
+ * is the machine or the command line. */
+#include "catalog/dependencies/jvm.h"
+#include "check/runtimes/java/java.h"
+#include "platform/path.h"
+
+/* Properties and parents may refer to one another, and so in a circle. */
+enum { PROPERTY_EXPANSION_LIMIT = 8, VERSION_LENGTH_LIMIT = 256, PARENT_LIMIT = 8 };
+
+#define WRAPPER_PROPERTIES ".mvn/wrapper/maven-wrapper.properties"
+
+/* It downloads its jar when that is absent. */
+static const WrapperScript wrapper = {"mvnw", WRAPPER_PROPERTIES, "mvn", "-N wrapper:wrapper"};
+
+/* An element, and the file that it is in. */
+typedef struct Element {
+    Str file;
+    const Value *value;
+} Element;
+
+typedef struct Pom {
+    JavaBuild build;
+    Arena *arena;
+    LIST(Element) lineage; /* this project, then its parents */
+    Element outside;       /* the <parent> that comes from a repository, if one does */
+    bool has_gradle;
+} Pom;
+
+static Element child(Element element, const char *path)
+{
+    return (Element){element.file, value_at(element.value, path)};
+}
+
+static Str text_at(const Value *value, const char *path)
+{
+    return value_text(value_at(value, path));
+}
+
+static Source place_of(Element element)
+{
+    return source_of(element.file, element.value);
+}
+
+static Element local_parent(const Reader *reader, Element parent)
+{
+    const Value *relative = value_get(parent.value, "relativePath");
+    Str file = path_absolute(reader->arena, path_parent(parent.file),
+                             relative ? value_text(relative) : STR(".."));
+    if ((relative && !value_text(relative).length) || path_is_absolute(file) ||
+        str_starts_with(file, ".."))
+        return (Element){0};
+    if (!str_ends_with(file, ".xml"))
+        file = reader_path(reader, str_is(file, ".") ? STR_EMPTY : file, "pom.xml");
+    const Value *project = value_get(reader_parse(reader, file, SYNTAX_XML), "project");
+    bool is_meant = str_equal(text_at(project, "artifactId"), text_at(parent.value, "artifactId"));
+    return (Element){file, is_meant ? project : NULL};
+}
+
+static void read_lineage(Pom *pom, Element project)
+{
+    while (pom->lineage.count < PARENT_LIMIT) {
+        LIST_PUSH(pom->arena, &pom->lineage, project);
+        pom->outside = child(project, "parent");
+        project = pom->outside.value ? local_parent(&pom->build.part->reader, pom->outside)
+                                     : (Element){0};
+        if (!project.value)
+            return;
+    }
+}
+
+static Element property(const Pom *pom, Str name)
+{
+    FOR_EACH (const Element, project, pom->lineage) {
+        const Member *member = value_member(value_get(project->value, "properties"), name);
+        if (member)
+            return (Element){project->file, member->value};
+    }
+    return (Element){0};
+}
+
+/* The text with each ${property} replaced; empty when one is defined outside the project. */
+static Str expand(const Pom *pom, Element element)
+{
+    Str text = value_text(element.value);
+    for (int round = 0; round < PROPERTY_EXPANSION_LIMIT && text.length < VERSION_LENGTH_LIMIT;
+         round++) {
+        Str before;
+        Str name;
+        Str after;
+        if (!str_cut(text, "${", &before, &after))
+            return text;
+        const Value *value = str_cut(after, "}", &name, &after) ? property(pom, name).value : NULL;
+        if (!value)
+            break;
+        text = str_concat(pom->arena, str_concat(pom->arena, before, value_text(value)), after);
+    }
+    return STR_EMPTY;
+}
+
+static const Value *plugin_in(const Value *project, const char *list, const char *name)
+{
+    MemberList plugins = limited_members(value_at(project, list));
+    FOR_EACH (const Member, plugin, plugins)
+        if (str_is(text_at(plugin->value, "artifactId"), name))
+            return plugin->value;
+    return NULL;
+}
+
+static const char *const PLUGIN_LISTS[] = {"build.plugins", "build.pluginManagement.plugins"};
+
+/* "release", "source" or "target" as one project or profile configures it. */
+static const Value *configured_level(const Value *project, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(PLUGIN_LISTS); i++) {
+        const Value *plugin = plugin_in(project, PLUGIN_LISTS[i], "maven-compiler-plugin");
+        const Value *level = value_get(value_get(plugin, "configuration"), name);
+        if (level)
+            return level;
+    }
+    return NULL;
+}
+
+static Element compiler_level(const Pom *pom, const char *name)
+{
+    FOR_EACH (const Element, project, pom->lineage)
+        if (configured_level(project->value, name))
+            return (Element){project->file, configured_level(project->value, name)};
+    return property(pom, str_format(pom->arena, "maven.compiler.%s", name));
+}
+
+/* Whether a profile that can come on by itself sets a level, or the property that `level` names. */
+static bool profile_may_change(const Pom *pom, Element level)
+{
+    FOR_EACH (const Element, project, pom->lineage) {
+        MemberList profiles = limited_members(value_get(project->value, "profiles"));
+        FOR_EACH (const Member, profile, profiles) {
+            if (!value_get(profile->value, "activation"))
+                continue;
+            if (configured_level(profile->value, "release") ||
+                configured_level(profile->value, "source"))
+                return true;
+            MemberList properties = limited_members(value_get(profile->value, "properties"));
+            FOR_EACH (const Member, each, properties)
+                if (str_is_one_of(each->key, "maven.compiler.release maven.compiler.source") ||
+                    str_find(value_text(level.value), each->key) != STR_NOT_FOUND)
+                    return true;
+        }
+    }
+    return false;
+}
+
+/* A project that only gathers modules compiles nothing at a level that the JDK has dropped. */
+static void declare_level(const Pom *pom, Element level, bool is_doubtful)
+{
+    JavaBuild build = pom->build;
+    if (is_doubtful || (level.value && profile_may_change(pom, level)))
+        build.compiler = MAY_BIND;
+    if (str_is(text_at(pom->lineage.items[0].value, "packaging"), "pom"))
+        java_declare_level_floor(&build, place_of(level), expand(pom, level));
+    else
+        java_declare_level(&build, place_of(level), expand(pom, level));
+}
+
+static bool has_boot_parent(const Pom *pom)
+{
+    return str_is(text_at(pom->outside.value, "artifactId"), "spring-boot-starter-parent");
+}
+
+/* Only --release needs a file that a JRE with the compiler's module lacks. */
+static void read_levels(const Pom *pom)
+{
+    Element release = compiler_level(pom, "release");
+    Element source = compiler_level(pom, "source");
+    Element target = compiler_level(pom, "target");
+    Element java_version = property(pom, STR("java.version"));
+    bool has_release = value_text(release.value).length > 0;
+    if (has_release) {
+        declare_level(pom, release, false);
+    } else {
+        declare_level(pom, source, false);
+        declare_level(pom, target, false);
+        /* It means what a parent makes of it, and Spring Boot's makes it the release. */
+        if ((!source.value && !target.value) || has_boot_parent(pom))
+            declare_level(pom, java_version, !pom->outside.value);
+    }
+
+    const ProjectPart *part = pom->build.part;
+    bool is_module_enough = source.value && !has_release && !pom->outside.value;
+    part_declare(part, (Need){NEED_COMPONENT,
+                              is_module_enough ? STR(COMPILER_MODULE) : STR(JAVAC),
+                              {pom->lineage.items[0].file, 0},
+                              .is_optional = pom->build.compiler != BINDS});
+}
+
+static Need pom_range(const Pom *pom, const char *subject, Element element)
+{
+    return need_range(str_from(subject), ORIGIN_MANIFEST, place_of(element), DIALECT_MAVEN,
+                      expand(pom, element));
+}
+
+static void declare_maven(const Pom *pom, Need need)
+{
+    need.is_optional |= pom->has_gradle;
+    java_declare_builder(pom->build.part, need, &wrapper);
+}
+
+static Need enforced(const Pom *pom, Element configuration, const char *subject, const char *name)
+{
+    Element rule = child(child(configuration, "rules"), name);
+    Need need = pom_range(pom, subject, child(rule, "version"));
+    need.is_optional = str_is(expand(pom, child(configuration, "fail")), "false") ||
+                       str_is(expand(pom, child(configuration, "skip")), "true") ||
+                       str_is(expand(pom, property(pom, STR("enforcer.skip"))), "true") ||
+                       str_is(text_at(rule.value, "level"), "WARN");
+    return need;
+}
+
+static void read_enforcer_rules(const Pom *pom, Element holder)
+{
+    Element configuration = child(holder, "configuration");
+    Need java = enforced(pom, configuration, "java", "requireJavaVersion");
+    Need maven = enforced(pom, configuration, "mvn", "requireMavenVersion");
+    if (java.role == ROLE_RANGE)
+        part_declare(pom->build.part, java);
+    if (maven.role == ROLE_RANGE)
+        declare_maven(pom, maven);
+}
+
+static void read_enforcer(const Pom *pom, Element project)
+{
+    for (size_t i = 0; i < COUNT_OF(PLUGIN_LISTS); i++) {
+        const Value *plugin = plugin_in(project.value, PLUGIN_LISTS[i], "maven-enforcer-plugin");
+        read_enforcer_rules(pom, (Element){project.file, plugin});
+        MemberList executions = limited_members(value_get(plugin, "executions"));
+        FOR_EACH (const Member, execution, executions)
+            read_enforcer_rules(pom, (Element){project.file, execution->value});
+    }
+}
+
+static Str coordinates(const Pom *pom, Element artifact)
+{
+    return str_format(pom->arena, "%s:%s",
+                      str_to_c(pom->arena, expand(pom, child(artifact, "groupId"))),
+                      str_to_c(pom->arena, text_at(artifact.value, "artifactId")));
+}
+
+/* Its own, or the one that a <dependencyManagement> gives it. */
+static Element version_of(const Pom *pom, Element artifact)
+{
+    Element version = child(artifact, "version");
+    FOR_EACH (const Element, project, pom->lineage) {
+        MemberList managed =
+            limited_members(value_at(project->value, "dependencyManagement.dependencies"));
+        for (size_t i = 0; !version.value && i < managed.count; i++)
+            if (str_equal(text_at(managed.items[i].value, "artifactId"),
+                          text_at(artifact.value, "artifactId")))
+                version = child((Element){project->file, managed.items[i].value}, "version");
+    }
+    return version;
+}
+
+static void read_lombok(const Pom *pom, Element artifact)
+{
+    Element version = version_of(pom, artifact);
+    Str name = coordinates(pom, artifact);
+    if (!version.value && has_boot_parent(pom)) {
+        version = property(pom, STR("lombok.version"));
+        if (!version.value) {
+            version = child(pom->outside, "version");
+            name = STR(BOOTS_LOMBOK);
+        }
+    }
+    java_declare_artifact(&pom->build, place_of(artifact), name, expand(pom, version));
+}
+
+static void read_artifact(const Pom *pom, Element artifact)
+{
+    Element version = child(artifact, "version");
+    if (str_is(text_at(artifact.value, "artifactId"), "lombok"))
+        read_lombok(pom, artifact);
+    else if (version.value)
+        java_declare_artifact(&pom->build, place_of(version), coordinates(pom, artifact),
+                              expand(pom, version));
+}
+
+/* Of what is only managed, a bill of materials alone is surely used. */
+static void read_artifacts(const Pom *pom, Element project)
+{
+    static const char *const lists[] = {"dependencyManagement.dependencies", "dependencies",
+                                        "build.plugins"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        MemberList artifacts = limited_members(value_at(project.value, lists[i]));
+        FOR_EACH (const Member, artifact, artifacts)
+            if (i > 0 || str_is(text_at(artifact->value, "scope"), "import"))
+                read_artifact(pom, (Element){project.file, artifact->value});
+    }
+}
+
+static void read_wrapper(const Pom *pom)
+{
+    ProjectPart part = *pom->build.part;
+    part.is_optional |= pom->has_gradle;
+    if (!wrapper_script_read(&part, &wrapper))
+        return;
+    Source source;
+    Str version = java_wrapper_version(&part, WRAPPER_PROPERTIES, &source);
+    java_declare_artifact(&pom->build, source, STR("org.apache.maven:apache-maven"), version);
+}
+
+void maven_read(const ProjectPart *part, bool has_gradle)
+{
+    Str file = part_path(part, "pom.xml");
+    Element project = {file, value_get(part_manifest(part, file, SYNTAX_XML), "project")};
+    Pom pom = {{part}, part->reader.arena, .has_gradle = has_gradle};
+    read_lineage(&pom, project);
+    /* Maven's toolchains choose among JDKs that we do not know of. */
+    FOR_EACH (const Element, each, pom.lineage)
+        if (plugin_in(each->value, "build.plugins", "maven-toolchains-plugin"))
+            pom.build.compiler = MAY_BIND;
+
+    FOR_EACH (const Element, each, pom.lineage)
+        read_enforcer(&pom, *each);
+    read_levels(&pom);
+    read_artifact(&pom, pom.outside);
+    read_artifacts(&pom, project);
+    if (!part->is_member)
+        read_wrapper(&pom);
+
+    Source source = {file, 0};
+    part_declare(part, need_presence(STR("java"), ORIGIN_MANIFEST, source));
+    Element model = child(project, "modelVersion");
+    Need maven = need_presence(STR("mvn"), ORIGIN_MANIFEST, source);
+    declare_maven(&pom, maven);
+    if (str_is(value_text(model.value), "4.1.0")) {
+        maven =
+            need_range(STR("mvn"), ORIGIN_IMPLIED, place_of(model), DIALECT_MAVEN, STR("4-alpha"));
+        maven.reason = STR("model version 4.1.0");
+        declare_maven(&pom, maven);
+    }
+}

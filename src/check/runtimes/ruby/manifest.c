@@ -1,7 +1,9 @@
 #include "base/ascii.h"
+#include "catalog/dependencies/gems.h"
 #include "check/project/script_text.h"
+#include "check/project/wrapper_script.h"
 #include "check/remedies/fix.h"
-#include "check/runtimes/quirks.h"
+#include "check/runtimes/ruby/ruby.h"
 #include "platform/path.h"
 
 static Str rest_of_line(Str text)
@@ -9,22 +11,6 @@ static Str rest_of_line(Str text)
     Str line = STR_EMPTY;
     str_next_line(&text, &line);
     return str_trim(line);
-}
-
-/* Removes `"a", "b"` from the start of `*text` and joins the strings. Interpolation gives nothing.
- */
-static Str take_requirements(Arena *arena, Str *text)
-{
-    StrList parts = {0};
-    for (Str part; script_take_string(text, &part);) {
-        if (str_contains(part, "#{"))
-            return STR_EMPTY;
-        LIST_PUSH(arena, &parts, part);
-        str_take_prefix(text, ".freeze");
-        str_take_prefix(text, ",");
-        *text = str_trim_start(*text);
-    }
-    return str_join(arena, parts, ", ");
 }
 
 /* The version in the file that `ruby file: "NAME"` or `ruby File.read("NAME")` names. */
@@ -63,7 +49,7 @@ static void read_gemfile(const ProjectPart *part, Str file)
         bool names_file = str_starts_with(rest, "file:") || str_starts_with(rest, ":file") ||
                           str_starts_with(rest, "File.read");
         Str range = names_file ? version_from_file(part, rest)
-                               : take_requirements(part->reader.arena, &rest);
+                               : ruby_take_requirements(part->reader.arena, &rest);
         if (!range.length)
             continue;
         Need need = need_range(STR("ruby"), ORIGIN_MANIFEST, (Source){file, script.line},
@@ -93,34 +79,24 @@ static void read_gemspec(const ProjectPart *part, Str file)
         if (str_take_prefix(&rest, openers[index]))
             rest = str_trim_start(rest);
     part_declare(part, need_range(STR("ruby"), ORIGIN_MANIFEST, (Source){file, script.line},
-                                  DIALECT_GEM, take_requirements(part->reader.arena, &rest)));
+                                  DIALECT_GEM, ruby_take_requirements(part->reader.arena, &rest)));
 }
 
-/* The versions that wrote the lockfile close it. Bundler insists on neither. */
-static void read_lockfile(const ProjectPart *part)
+static void read_extensions(const ProjectPart *part, Str gemspec)
 {
-    static const struct {
-        const char *heading;
-        const char *subject;
-    } sections[] = {{"RUBY VERSION", "ruby"}, {"BUNDLED WITH", "bundle"}};
-    Str file = part_path(part, "Gemfile.lock");
-    Str text;
-    reader_text(&part->reader, file, &text);
-    for (size_t index = 0; index < COUNT_OF(sections); index++) {
-        Str rest;
-        Str version;
-        if (!str_cut(text, sections[index].heading, NULL, &rest))
-            continue;
-        rest = str_trim_start(rest);
-        str_take_prefix(&rest, "ruby ");
-        Source source = {file, str_line_at(text, text.length - rest.length)};
-        if (!str_next_word(&rest, &version))
-            continue;
-        Need need = need_pin(str_from(sections[index].subject), ORIGIN_MANIFEST, source, version);
-        need.role = ROLE_PREFERENCE;
-        part_declare(part, need);
-    }
+    ScriptText script = {0};
+    reader_text(&part->reader, gemspec, &script.rest);
+    while (script_find(&script, "#", STR("extensions")))
+        if (str_contains(rest_of_line(script.after), "extconf.rb"))
+            gems_declare_own_extension(part, (Source){gemspec, script.line});
 }
+
+/* `bundle exec` starts the same programs, so these only warn. */
+static const WrapperScript binstubs[] = {
+    {"bin/rails", .is_optional = true},
+    {"bin/setup", .is_optional = true},
+    {"bin/dev", .is_optional = true},
+};
 
 static void read_ruby(const ProjectPart *part)
 {
@@ -128,13 +104,22 @@ static void read_ruby(const ProjectPart *part)
     Str gemfile = reader_find(&part->reader, part->folder, ruby_ecosystem.manifests);
     Str gemspec = find_gemspec(&part->reader, part->folder);
     part_declare(part, need_presence(STR("ruby"), ORIGIN_MANIFEST, (Source){manifest, 0}));
-    if (gemspec.length)
+    if (gemspec.length) {
         read_gemspec(part, gemspec);
+        read_extensions(part, gemspec);
+    }
     if (!gemfile.length)
         return;
     read_gemfile(part, gemfile);
     part_declare(part, need_presence(STR("bundle"), ORIGIN_COMPANION, (Source){gemfile, 0}));
-    read_lockfile(part);
+    for (size_t i = 0; i < COUNT_OF(binstubs); i++)
+        wrapper_script_read(part, &binstubs[i]);
+
+    Bundle bundle = {part, .known = dependencies_index(part->reader.arena, gem_dependencies)};
+    gemfile_read_gems(&bundle, gemfile, gemspec);
+    gem_lock_read(&bundle,
+                  part_path(part, str_ends_with(gemfile, ".rb") ? "gems.locked" : "Gemfile.lock"));
+    gems_declare(&bundle);
 }
 
 /* No gem and no web application, but gems that other projects use for their chores. */
@@ -172,7 +157,8 @@ static Str pin_command(const ToolchainFacts *facts, const Subject *subject, Str 
 }
 
 static const Quirks quirks[] = {
-    {"ruby", .without_build = without_patch_level, .pin_command = pin_command},
+    {"ruby", .without_build = without_patch_level, .judge_more = ruby_judge_headers,
+     .pin_command = pin_command},
     {0},
 };
 
@@ -182,4 +168,5 @@ const Ecosystem ruby_ecosystem = {
     .read = read_ruby,
     .is_tooling = is_ruby_tooling,
     .quirks = quirks,
+    .imply = ruby_imply,
 };

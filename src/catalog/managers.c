@@ -140,7 +140,7 @@ static const struct {
     {"bundler", "bundle"},     {"ripgrep", "rg"},         {"awscli", "aws"},
     {"aws-cli", "aws"},        {"github-cli", "gh"},      {"postgres", "psql"},
     {"postgresql", "psql"},    {"redis", "redis-server"}, {"erlang", "erl"},
-    {"neovim", "nvim"},        {"opentofu", "tofu"},      {"sqlite", "sqlite3"},
+    {"neovim", "nvim"},              {"sqlite", "sqlite3"},
     {"azure-cli", "az"},       {"dotnet-core", "dotnet"}, {"mongodb", "mongod"},
     {"imagemagick", "magick"}, {"protobuf", "protoc"},
 };

@@ -16,6 +16,7 @@ static const Releases releases[] = {
     {"deno", "2 1"},
     {"dotnet", .packaged = "10"},
     {"elixir", "1.18 1.19 1.17 1.16 1.15"},
+    {"zig", "0.15 0.14 0.13 0.12 0.11"},
     {"npm", "10 11 9 8"},
     {"pnpm", "10 9 8"},
     {"yarn", "1 4 3"},

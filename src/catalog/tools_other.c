@@ -281,7 +281,7 @@ const Tool other_tools[] = {
      .guards = "CHECKPOINT_DISABLE=1 TFENV_AUTO_INSTALL=false"},
     {"tofu", "version",
      {NULL, "opentofu", "opentofu", "opentofu", "opentofu", "OpenTofu.Tofu", "opentofu"},
-     "https://opentofu.org/docs/intro/install/", .title = "OpenTofu",
+     "https://opentofu.org/docs/intro/install/", .title = "OpenTofu", .plugin = "opentofu",
      .guards = "TOFUENV_AUTO_INSTALL=false TENV_AUTO_INSTALL=false"},
     {"kubectl", "version --client",
      {"kubernetes-client", NULL, "kubectl", "kubectl", "kubernetes-cli", "Kubernetes.kubectl",

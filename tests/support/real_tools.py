@@ -25,6 +25,10 @@ CONDA_PACKAGES = {
     "mise": "mise=2026.4.3",
     "fnm": "fnm=1.38.1",
     "compose": "docker-compose=5.5.1",
+    "elixir": "elixir=1.19.5",
+    "dart": "dart-sdk=3.12.1",
+    "zig": "zig=0.15.2",
+    "opentofu": "opentofu=1.11.5",
     "dotnet-8": "dotnet-sdk=8.0.408",
     "dotnet-10": "dotnet-sdk=10.0.100",
 }

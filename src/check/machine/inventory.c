@@ -232,18 +232,6 @@ static void find_interpreter(Inventory *inventory, Question *question)
     }
 }
 
-/* For a tool that must never be run. */
-static const Answer *read_only(Inventory *inventory, const Tool *tool, Str program)
-{
-    Str name = str_from(tool->name);
-    Str version = metadata_read(inventory->arena, inventory->host, name, program).version;
-    if (!version.length)
-        return &not_run;
-    Answer *answer = ARENA_NEW(inventory->arena, Answer);
-    *answer = (Answer){HEALTH_WORKING, version};
-    return answer;
-}
-
 static const Answer *ask(Inventory *inventory, Str name, Question asked)
 {
     Arena *arena = inventory->arena;
@@ -251,8 +239,6 @@ static const Answer *ask(Inventory *inventory, Str name, Question asked)
     if (!asked.tool)
         return &not_run;
     Str real_path = file_real_path(arena, asked.program);
-    if (!asked.tool->version_arguments)
-        return read_only(inventory, asked.tool, real_path);
     Str project = locator_project(inventory->options.locator);
     if (path_is_within(project, asked.program) || path_is_within(project, real_path))
         return &not_run;
@@ -269,6 +255,11 @@ static const Answer *ask(Inventory *inventory, Str name, Question asked)
             metadata_read(arena, inventory->host, str_from(asked.tool->name), real_path);
     if (locator_is_in_project(inventory->options.locator, question->metadata.interpreter)) {
         question->answer = not_run;
+        return *slot;
+    }
+    if (!asked.tool->version_arguments || question->metadata.must_not_run) {
+        Str version = question->metadata.version;
+        question->answer = version.length ? (Answer){HEALTH_WORKING, version} : not_run;
         return *slot;
     }
     find_interpreter(inventory, question);

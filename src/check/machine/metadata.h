@@ -15,6 +15,7 @@ typedef struct Metadata {
     /* A script works only if its interpreter starts and has a version that the script supports. */
     Str interpreter; /* an absolute path, or a name to find on PATH; empty for a native program */
     Constraint engines;
+    bool must_not_run; /* this copy would download or write, even with no version to go by */
 } Metadata;
 
 /* For `program`, the resolved path of the catalog's tool `name`. Where it is a script,

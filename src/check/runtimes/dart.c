@@ -99,10 +99,11 @@ static Str version_file(const ProgramFile *program, const char *file)
     return probe_find_version(metadata_read_start(program->arena, program->home, file), NULL);
 }
 
-/* Flutter keeps its own version at the top, and Dart's in its cache. */
+/* Flutter's `dart` is a script that downloads the real one into its cache. */
 static void read_dart_metadata(const ProgramFile *program, Metadata *metadata)
 {
     bool is_flutters = metadata_has_files(program->arena, program->home, "bin/flutter");
+    metadata->must_not_run = is_flutters || !metadata_is_native(program);
     metadata->version =
         version_file(program, is_flutters ? "bin/cache/dart-sdk/version" : "version");
 }

@@ -1,7 +1,7 @@
 #include "catalog/libraries/tables.h"
 
 /* Folders that hold the headers of many packages. */
-#define SHARED_FOLDERS "sys linux net netinet arpa GL X11 xcb security rpc google gtk boost"
+#define SHARED_FOLDERS "sys linux net netinet arpa GL X11 xcb security rpc google gtk"
 
 const Library *library_at(size_t index)
 {

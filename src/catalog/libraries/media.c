@@ -21,7 +21,8 @@ static const Library rows[] = {
     {"libopenjp2", NULL, "openjp2", "libopenjp2-7-dev", "openjpeg2", "openjpeg", "OpenJPEG"},
     {"OpenEXR", "OpenEXR/ImfHeader.h", "OpenEXR", "libopenexr-dev", "openexr", "openexr",
      "OpenEXR"},
-    {"libraw", "libraw/libraw.h", "raw", "libraw-dev", "libraw", "libraw", "LibRaw"},
+    {"libraw", "libraw/libraw.h", "raw", "libraw-dev", "libraw", "libraw", "LibRaw",
+     .modules = "libraw_r"},
     {"lcms2", "lcms2.h", "lcms2", "liblcms2-dev", "lcms2", "little-cms2", "LCMS2"},
     {"libexif", "libexif/exif-data.h", "exif", "libexif-dev", "libexif", "libexif"},
     {"exiv2", "exiv2/exiv2.hpp", "exiv2", "libexiv2-dev", "exiv2", "exiv2", "exiv2"},
@@ -50,8 +51,8 @@ static const Library rows[] = {
 
     /* Drawing, type and documents. */
     {"cairo", "cairo:cairo.h cairo/cairo.h", "cairo", "libcairo2-dev", "cairo", "cairo", "Cairo",
-     .modules = "cairo-gobject cairo-ft cairo-pdf cairo-png cairo-svg cairo-xcb cairo-xlib",
-     .loaded = "libcairo2"},
+     .modules = "cairo-gobject cairo-ft cairo-pdf cairo-png cairo-svg cairo-xcb cairo-xlib "
+                "cairo-fc cairo-ps", .loaded = "libcairo2"},
     {"pixman-1", "pixman-1:pixman.h", "pixman-1", "libpixman-1-dev", "pixman", "pixman", "Pixman"},
     {"pango", "pango-1.0:pango/pango.h", "pango-1.0 pangocairo-1.0", "libpango1.0-dev", "pango",
      "pango", "Pango", .modules = "pangocairo pangoft2 pangoxft",
@@ -99,7 +100,7 @@ static const Library rows[] = {
     {"speexdsp", "speex/speex_resampler.h", "speexdsp", "libspeexdsp-dev", "speexdsp", "speexdsp"},
     {"libmpg123", "mpg123.h", "mpg123", "libmpg123-dev", "mpg123", "mpg123", "mpg123"},
     {"libmp3lame", "lame/lame.h", "mp3lame", "libmp3lame-dev", "lame", "lame",
-     NO_PC("lame-devel", "lame-dev")},
+     NO_PC("lame-devel", "lame-dev"), .modules = "lame"},
     {"taglib", "taglib/tag.h", "tag tag_c", "libtag1-dev libtagc0-dev", "taglib", "taglib",
      "TagLib", .modules = "taglib_c", .config = "taglib-config", .prefixes = "$TAGLIB_DIR"},
     {"fluidsynth", "fluidsynth.h", "fluidsynth", "libfluidsynth-dev", "fluidsynth", "fluid-synth",
@@ -132,7 +133,8 @@ static const Library rows[] = {
     {"gstreamer-plugins-base-1.0", NULL, "gstapp-1.0", "libgstreamer-plugins-base1.0-dev",
      "gst-plugins-base-libs", "gstreamer",
      .modules = "gstreamer-app-1.0 gstreamer-audio-1.0 gstreamer-video-1.0 gstreamer-pbutils-1.0 "
-                "gstreamer-gl-1.0 gstreamer-tag-1.0 gstreamer-sdp-1.0 gstreamer-rtp-1.0"},
+                "gstreamer-gl-1.0 gstreamer-tag-1.0 gstreamer-sdp-1.0 gstreamer-rtp-1.0 "
+     "gstreamer-allocators-1.0 gstreamer-rtsp-1.0"},
     {"mpv", "mpv/client.h", "mpv", "libmpv-dev", "mpv", "mpv", "Libmpv", .loaded = "libmpv2"},
     {"libvlc", "vlc/vlc.h", "vlc", "libvlc-dev", "vlc", .cmake = "LIBVLC", .loaded = "libvlc5"},
     {"libass", "ass/ass.h", "ass", "libass-dev", "libass", "libass"},

@@ -44,7 +44,7 @@ static const Library rows[] = {
     {"libapparmor", "sys/apparmor.h", "apparmor", "libapparmor-dev", "apparmor", LINUX_ONLY},
     {"audit", "libaudit.h", "audit", "libaudit-dev", "audit", LINUX_ONLY},
     {"pam", "security/pam_appl.h security/pam_modules.h", "pam pam_misc", "libpam0g-dev", "pam",
-     .cmake = "PAM", .loaded = "libpam0g", IN_SDK},
+     .cmake = "PAM", .loaded = "libpam0g", IN_SDK, .modules = "pam_misc"},
     {"polkit-gobject-1", NULL, "polkit-gobject-1", "libpolkit-gobject-1-dev", "polkit", "polkit"},
     {"libcrypt", "crypt.h", "crypt", "libcrypt-dev", "libxcrypt", .modules = "libxcrypt",
      .apk = "musl-dev", LINUX_ONLY},
@@ -94,8 +94,8 @@ static const Library rows[] = {
 
     /* Embedded languages. */
     {"libffi", "ffi.h", "ffi", "libffi-dev", "libffi", "libffi", "FFI LibFFI", IN_SDK},
-    {"lua5.4", "lua5.4:lua.h", "lua5.4", "liblua5.4-dev", "lua", "lua", "Lua",
-     .modules = "lua-5.4 lua54", .prefixes = "$LUA_DIR", .dnf = "lua-devel"},
+    {"lua5.4", "lua5.4:lua.h lua5.3:lua.h lua5.2:lua.h lua5.1:lua.h", "lua5.4", "liblua5.4-dev",
+     "lua", "lua", "Lua", .modules = "lua-5.4 lua54", .prefixes = "$LUA_DIR", .dnf = "lua-devel"},
     {"lua5.3", "lua5.3/lua.h", "lua5.3", "liblua5.3-dev", "lua53", .modules = "lua-5.3 lua53"},
     {"lua5.2", "lua5.2/lua.h", "lua5.2", "liblua5.2-dev", "lua52", .modules = "lua-5.2 lua52"},
     {"lua5.1", "lua5.1/lua.h", "lua5.1", "liblua5.1-0-dev", "lua51", .cmake = "Lua51",

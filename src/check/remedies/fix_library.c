@@ -92,6 +92,11 @@ void fix_library_by_index(const CheckContext *check, const Installers *installer
     Arena *arena = check->arena;
     Shell shell = host_shell(check->host);
     Installer system = installers->system;
+    const Library *row = library_find(need->subject, need->library.spelling);
+    if (row)
+        LIST_PUSH(arena, &finding->hints,
+                  str_format(arena, "No package of it is known for this system. Debian's is %s.",
+                             row->apt));
     if (system == INSTALLER_APT) {
         ask_apt_file(check, installers, need, &finding->fix);
     } else if (system == INSTALLER_DNF) {

@@ -53,7 +53,9 @@ static MemberList values_of(const Job *job, const Value *value)
 /* An input may list several versions, one a line. */
 static void add_versions(const Job *job, const Runtime *runtime, const Value *input)
 {
-    MemberList values = runtime ? values_of(job, input) : (MemberList){0};
+    if (!runtime || job->evidence->mentions.count >= LIST_LENGTH_LIMIT)
+        return;
+    MemberList values = values_of(job, input);
     FOR_EACH (const Member, value, values)
         for (Str rest = value_text(value->value), line; str_next_line(&rest, &line);)
             evidence_add_version(job->evidence, runtime, str_trim(line), false,
@@ -109,8 +111,8 @@ static void read_job(const Job *job)
         const Value *run = value_get(step->value, "run");
         Source source = source_of(job->file, run);
         source.line += str_contains(value_text(run), "\n"); /* a block starts below its sign */
-        recipe_read_script(arena, &recipe, value_text(run), source,
-                           is_conditional(arena, step->value));
+        evidence_add_script(evidence, &recipe, value_text(run), source,
+                            is_conditional(arena, step->value));
     }
     LIST_PUSH(arena, &evidence->recipes, recipe);
 }
@@ -158,7 +160,7 @@ static void search_other(Evidence *evidence, Str file)
         !reader_text(&evidence->reader, file, &text))
         return;
     Recipe recipe = {.title = "CI"};
-    recipe_read_script(evidence->reader.arena, &recipe, text, (Source){file, 1}, false);
+    evidence_add_script(evidence, &recipe, text, (Source){file, 1}, false);
     LIST_PUSH(evidence->reader.arena, &evidence->recipes, recipe);
 
     Source source = {file, 1};

@@ -40,7 +40,7 @@ static void read_dockerfile(Evidence *evidence, Str file)
         !reader_text(&evidence->reader, file, &text))
         return;
     Recipe recipe = {.title = "the Dockerfile"};
-    recipe_read_script(arena, &recipe, text, (Source){file, 1}, false);
+    evidence_add_script(evidence, &recipe, text, (Source){file, 1}, false);
     LIST_PUSH(arena, &evidence->recipes, recipe);
 
     Map arguments = {0};

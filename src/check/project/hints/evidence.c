@@ -57,7 +57,7 @@ static bool is_package_byte(char byte)
 /* How far a command has been recognised. */
 typedef enum Stage { STAGE_OTHER, STAGE_APT, STAGE_INSTALL } Stage;
 
-static Stage read_word(Arena *arena, Recipe *recipe, Stage stage, InstalledPackage word)
+static Stage read_word(Evidence *evidence, Recipe *recipe, Stage stage, InstalledPackage word)
 {
     Str rest = word.name;
     if (stage != STAGE_INSTALL) {
@@ -70,8 +70,10 @@ static Stage read_word(Arena *arena, Recipe *recipe, Stage stage, InstalledPacka
     word.name = str_take_while(&rest, is_package_byte);
     bool is_whole = !rest.length || strchr("=:;&|\\`'\"", rest.data[0]);
     if (is_whole && ascii_is_alphanumeric(str_at(word.name, 0)) &&
-        recipe->packages.count < LIST_LENGTH_LIMIT)
-        LIST_PUSH(arena, &recipe->packages, word);
+        evidence->package_count < LIST_LENGTH_LIMIT) {
+        evidence->package_count++;
+        LIST_PUSH(evidence->reader.arena, &recipe->packages, word);
+    }
     return stage;
 }
 
@@ -82,8 +84,8 @@ static bool ends_command(Str word)
 }
 
 /* A comment between continued lines does not end the command, as in a Dockerfile. */
-void recipe_read_script(Arena *arena, Recipe *recipe, Str script, Source source,
-                        bool is_conditional)
+void evidence_add_script(Evidence *evidence, Recipe *recipe, Str script, Source source,
+                         bool is_conditional)
 {
     if (!str_contains(script, "apt"))
         return;
@@ -94,8 +96,8 @@ void recipe_read_script(Arena *arena, Recipe *recipe, Str script, Source source,
             continue;
         for (Str rest = line, word; str_next_word(&rest, &word) && !str_starts_with(word, "#");) {
             Stage before = stage;
-            stage =
-                read_word(arena, recipe, stage, (InstalledPackage){word, source, is_conditional});
+            stage = read_word(evidence, recipe, stage,
+                              (InstalledPackage){word, source, is_conditional});
             if (before != STAGE_OTHER && ends_command(word))
                 stage = STAGE_OTHER;
         }

@@ -36,6 +36,7 @@ typedef struct Evidence {
     Reader reader;
     LIST(Mention) mentions;
     LIST(Recipe) recipes;
+    size_t package_count; /* in all of them; like the mentions, at most LIST_LENGTH_LIMIT */
 } Evidence;
 
 /* Records `text`, such as "3.12", "20.x" or "3.11-slim", as a version of `runtime`, which may be
@@ -47,8 +48,8 @@ void evidence_add_version(Evidence *evidence, const Runtime *runtime, Str text, 
 void evidence_add_image(Evidence *evidence, Str image, Source source);
 
 /* Adds to `recipe` what the `apt install` commands of `script`, which starts at `source`, name. */
-void recipe_read_script(Arena *arena, Recipe *recipe, Str script, Source source,
-                        bool is_conditional);
+void evidence_add_script(Evidence *evidence, Recipe *recipe, Str script, Source source,
+                         bool is_conditional);
 
 void evidence_read_ci(Evidence *evidence);
 void evidence_read_containers(Evidence *evidence);

@@ -32,12 +32,12 @@ static bool is_not_name_byte(char byte)
 
 static bool is_markup(char byte)
 {
-    return byte && strchr(" \t*_`:()[]|>=^v", byte);
+    return byte && strchr(" \t*_`:()[]|>=^", byte);
 }
 
 static bool is_in_address(char byte)
 {
-    return byte != ')' && !ascii_is_space(byte);
+    return byte != ')' && byte != ']' && !ascii_is_space(byte);
 }
 
 /* What follows a runtime's name, if that is a version: "** 3.12+", "](address) (>= v20)". */
@@ -45,10 +45,8 @@ static Str version_after(Str rest)
 {
     if (str_take_prefix(&rest, "]("))
         str_take_while(&rest, is_in_address);
-    rest = str_trim_start(rest);
-    str_take_prefix(&rest, "version");
     str_take_while(&rest, is_markup);
-    if (str_take_prefix(&rest, "ersion") || str_take_prefix(&rest, "≥"))
+    if (str_take_prefix(&rest, "version") || str_take_prefix(&rest, "≥"))
         str_take_while(&rest, is_markup);
     Str version = str_take_while(&rest, is_name_byte);
     Release release;
@@ -87,39 +85,52 @@ static bool is_underline(Str line)
     return str_starts_with(line, "===") || str_starts_with(line, "---");
 }
 
+/* What a line says of itself, or a heading or an introduction of the lines below it. */
+typedef struct Tone {
+    bool is_requiring;
+    bool is_optional;
+} Tone;
+
+static Tone tone_of(Arena *arena, Str line, const char *requiring)
+{
+    return (Tone){has_any(arena, line, requiring), has_any(arena, line, "optional")};
+}
+
+static bool is_list_item(Str line)
+{
+    return str_starts_with(line, "- ") || str_starts_with(line, "* ") ||
+           ascii_is_digit(str_at(line, 0));
+}
+
 static void read_guide(Evidence *evidence, Str file, Str text)
 {
     Arena *arena = evidence->reader.arena;
     Recipe recipe = {.title = str_to_c(arena, file), .is_guide = true};
-    Str heading = STR_EMPTY;
-    Str lead = STR_EMPTY; /* the last line of prose, which introduces a list or a command */
+    Tone heading = {0};
+    Tone lead = {0}; /* of the last line of prose, which introduces a list or a command */
     bool is_code = false;
     int count = 0;
     for (Source source = {file, 1}; text.length; source.line += count) {
         Str line = str_trim(take_command(&text, &count));
-        if (str_starts_with(line, "```") || str_starts_with(line, "~~~")) {
-            is_code = !is_code;
+        bool is_fence = str_starts_with(line, "```") || str_starts_with(line, "~~~");
+        is_code ^= is_fence;
+        if (is_fence || !line.length)
             continue;
-        }
         if (!is_code && (str_starts_with(line, "#") || is_underline(text)))
-            heading = line;
-        if (str_contains(line, "apt")) {
-            bool is_optional = has_any(arena, heading, "optional") ||
-                               has_any(arena, line, "optional") || has_any(arena, lead, "optional");
-            Str command = line;
-            str_take_prefix(&command, "# "); /* the administrator's prompt */
-            recipe_read_script(arena, &recipe, command, source, is_optional);
-        }
-        if (is_code || !line.length)
+            heading = tone_of(arena, line, REQUIRING_HEADINGS);
+        Tone tone = tone_of(arena, line, REQUIRING);
+        Str command = line;
+        str_take_prefix(&command, "# "); /* the administrator's prompt */
+        evidence_add_script(evidence, &recipe, command, source,
+                            heading.is_optional || lead.is_optional || tone.is_optional);
+        if (is_code)
             continue;
-        bool is_item = str_starts_with(line, "- ") || str_starts_with(line, "* ") ||
-                       ascii_is_digit(line.data[0]);
-        if (strpbrk(str_to_c(arena, line), "0123456789") && !has_any(arena, line, QUALIFYING) &&
-            (has_any(arena, line, REQUIRING) || has_any(arena, heading, REQUIRING_HEADINGS) ||
-             (is_item && has_any(arena, lead, REQUIRING))))
+        bool is_requiring =
+            tone.is_requiring || heading.is_requiring || (is_list_item(line) && lead.is_requiring);
+        if (is_requiring && !has_any(arena, line, QUALIFYING))
             read_versions(evidence, line, source);
-        if (!is_item)
-            lead = line;
+        if (!is_list_item(line))
+            lead = tone;
     }
     LIST_PUSH(arena, &evidence->recipes, recipe);
 }

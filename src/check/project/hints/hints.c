@@ -87,18 +87,21 @@ static bool compiles(NeedList needs)
     return false;
 }
 
-static bool names_library(NeedList needs, const Library *library)
+static void add_library_name(Arena *arena, const Need *need, Str name, StrList *names)
+{
+    const Library *library = library_find(name, need->library.spelling);
+    str_list_add_once(arena, names, library ? str_from(library->name) : name);
+}
+
+static void add_library_names(Arena *arena, NeedList needs, StrList *names)
 {
     FOR_EACH (const Need, need, needs) {
         if (need->kind != NEED_LIBRARY)
             continue;
-        if (library_find(need->subject, need->library.spelling) == library)
-            return true;
+        add_library_name(arena, need, need->subject, names);
         FOR_EACH (const Str, other, need->alternatives)
-            if (library_find(*other, need->library.spelling) == library)
-                return true;
+            add_library_name(arena, need, *other, names);
     }
-    return false;
 }
 
 static bool has_package(const Recipe *recipe, Str name)
@@ -128,16 +131,17 @@ static void want_libraries(const Evidence *evidence)
     FOR_EACH (const Recipe, recipe, evidence->recipes)
         if (has_library(recipe))
             LIST_PUSH(arena, &recipes, recipe);
-    bool names_any = false;
-    FOR_EACH (const Need, need, project->needs)
-        names_any |= need->kind == NEED_LIBRARY;
-    if (!recipes.count || (names_any && recipes.count == 1 && !recipes.items[0]->is_guide))
+    if (!recipes.count)
+        return;
+    StrList explained = {0};
+    add_library_names(arena, project->needs, &explained);
+    add_library_names(arena, project->unchecked, &explained);
+    if (explained.count && recipes.count == 1 && !recipes.items[0]->is_guide)
         return;
 
     FOR_EACH (const InstalledPackage, package, recipes.items[0]->packages) {
         const Library *library = library_from_apt(package->name);
-        bool is_wanted = library && !names_library(project->needs, library) &&
-                         !names_library(project->unchecked, library);
+        bool is_wanted = library && !str_list_contains(explained, str_from(library->name));
         for (size_t i = 0; is_wanted && i < recipes.count; i++)
             is_wanted = has_package(recipes.items[i], package->name);
         if (!is_wanted)
@@ -156,7 +160,7 @@ static void list_packages(const Evidence *evidence)
     StrList *packages = &evidence->reader.project->system_packages;
     FOR_EACH (const Recipe, recipe, evidence->recipes)
         FOR_EACH (const InstalledPackage, package, recipe->packages)
-            if (packages->count < LIST_LENGTH_LIMIT && !package->is_conditional)
+            if (!package->is_conditional)
                 str_list_add_once(arena, packages, package->name);
 }
 

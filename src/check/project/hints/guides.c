@@ -62,7 +62,8 @@ static void read_versions(Evidence *evidence, Str line, Source source)
         str_take_while(&rest, is_not_name_byte);
         Str word = str_take_while(&rest, is_name_byte);
         Str version = version_after(rest);
-        if (version.length && !str_is(word, "go"))
+        bool is_plain_english = word.length <= 2 && ascii_is_lower(str_at(word, 0)); /* a verb */
+        if (version.length && !is_plain_english)
             evidence_add_version(evidence, runtime_mentioned(word), version, true, source);
     }
 }

@@ -47,7 +47,8 @@ const UnreadKind unread_kinds[] = {
     {"ant", "Ant", "ant", "build.xml", .mark = "<target", .is_build_system = true},
     {"xcode", "Xcode", "xcodebuild", "Podfile", ".xcodeproj", .is_build_system = true},
     {"msbuild", "Visual Studio", NULL, .suffixes = ".vcxproj .sln", .is_build_system = true},
-    {"nix", "Nix", "nix", "flake.nix default.nix shell.nix devenv.nix", .is_build_system = true},
+    {"nix", "Nix", "nix", "flake.nix default.nix shell.nix devenv.nix",
+     .direnv = "flake nix devenv", .is_build_system = true},
     {0},
 };
 /* clang-format on */

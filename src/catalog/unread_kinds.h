@@ -11,6 +11,7 @@ typedef struct UnreadKind {
     const char *files;    /* that show it; may be NULL, as may `suffixes` */
     const char *suffixes;
     const char *mark;     /* text that such a file must hold, where others use its name too */
+    const char *direnv;   /* the words after `use` by which an .envrc enters a shell of it */
     bool is_build_system; /* for any language, so beside one that is read it is a second way */
 } UnreadKind;
 

@@ -1,6 +1,7 @@
 #include "check/report/wording.h"
 
 #include "catalog/runtimes.h"
+#include "catalog/unread_kinds.h"
 #include "check/project/way.h"
 
 Str wording_id(Arena *arena, const CheckResult *result, const Finding *finding)
@@ -15,12 +16,15 @@ const char *wording_verdict(Status verdict)
     return verdicts[verdict];
 }
 
-/* A type that is no runtime's is named after a tool, or else stands for itself. */
+/* A type without a row of its own is named after a tool, or else stands for itself. */
 static Str type_title(Arena *arena, Str type)
 {
     for (const Runtime *runtime = runtimes; runtime < runtimes + RUNTIME_COUNT; runtime++)
         if (str_is(type, runtime->type))
             return str_from(runtime->tool.title);
+    for (const UnreadKind *kind = unread_kinds; kind->type; kind++)
+        if (str_is(type, kind->type))
+            return str_from(kind->title);
     const Tool *tool = catalog_find(type);
     if (tool && tool->title)
         return str_from(tool->title);

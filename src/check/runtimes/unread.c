@@ -1,6 +1,7 @@
 /* Projects whose needs are not read. Their main program is looked up, and the report says that no
  * more was. */
 #include "catalog/unread_kinds.h"
+#include "check/project/script_text.h"
 #include "check/project/settings.h"
 #include "check/runtimes/quirks.h"
 #include "platform/path.h"
@@ -63,6 +64,20 @@ static bool requires_another(const Project *project)
     return false;
 }
 
+/* The line of .envrc that takes the project's tools from a shell of that kind, if there is one. */
+static Source entered_at(const ProjectPart *part, const UnreadKind *kind)
+{
+    Str file = part_path(part, ".envrc");
+    ScriptText script = {0};
+    if (kind->direnv)
+        reader_text(&part->reader, file, &script.rest);
+    for (Str word; script_find(&script, "#", STR("use"));)
+        if (!script.before.length && str_next_word(&script.after, &word) &&
+            str_is_one_of(word, kind->direnv))
+            return (Source){file, script.line};
+    return (Source){0};
+}
+
 static void read_unread(const ProjectPart *part)
 {
     Arena *arena = part->reader.arena;
@@ -84,7 +99,12 @@ static void read_unread(const ProjectPart *part)
     need.alternatives = str_words(arena, programs);
     /* A script of the program's name downloads it. */
     need.is_optional = is_secondary || part_has(part, str_to_c(arena, usual));
-    if (is_another_way)
+    Source entered = is_another_way ? entered_at(part, kind) : (Source){0};
+    if (entered.file.length) {
+        need.source = entered;
+        need.reason = STR("the project's development shell");
+    }
+    if (is_another_way && !entered.file.length)
         part_declare_unchecked(part, need, "it is only another way to build");
     else
         part_declare(part, need);

@@ -214,6 +214,22 @@ def test_an_unread_language_beside_a_read_one_warns(sandbox):
     assert verdict(report, "sbt")["status"] == "warn"
 
 
+@pytest.mark.parametrize(
+    ("envrc", "wants_nix"),
+    [("dotenv\r\nuse flake\r\n", True), ("# use flake\nif has nix; then\n  use nix\nfi\n", False)],
+)
+def test_a_project_that_always_enters_a_nix_shell_wants_nix(sandbox, envrc, wants_nix):
+    assume_absent("nix")
+    sandbox.write({"go.mod": "module shop\n", "flake.nix": "", ".envrc": envrc})
+    found = [(each["status"], each["source"]) for each in sandbox.check().select(subject="nix")]
+    assert found == [("warn", {"file": ".envrc", "line": 2})] * wants_nix
+
+
+def test_an_unread_kind_is_spelled_as_its_makers_do(sandbox):
+    sandbox.write({"dune-project": ""})
+    assert "OCaml\n" in sandbox.run("check", "--format", "text").stdout
+
+
 @pytest.mark.parametrize("files", [{"flake.nix": ""}, {"WORKSPACE": ""}, {"DESCRIPTION": "A shop"}])
 def test_another_way_to_build_a_read_language_is_quiet(sandbox, files):
     sandbox.write({"go.mod": "module shop\n", **files})

@@ -12,7 +12,7 @@ debian_packages() {
     download) echo iproute2 ;;
     tools) echo composer ruby-bundler ;;
     lint) echo clang-format clang-tidy libclang-rt-dev shellcheck ;;
-    bench) echo hyperfine ripgrep bubblewrap tinyproxy-bin wrk time ;;
+    bench) echo hyperfine jq ripgrep bubblewrap tinyproxy-bin wrk time ;;
     fuzz) echo clang libclang-rt-dev ;;
     package) echo dpkg-dev file ;;
     cross) echo dpkg-dev ;;
@@ -25,7 +25,7 @@ homebrew_packages() {
     build) echo cmake pkgconf libuv libyaml pcre2 sqlite openssl@3 ;;
     test) echo cmocka python@3.13 node ;;
     lint) echo llvm shellcheck ;;
-    bench) echo hyperfine ripgrep tinyproxy wrk ;;
+    bench) echo hyperfine jq ripgrep tinyproxy wrk ;;
     fuzz) echo llvm ;;
     esac
 }

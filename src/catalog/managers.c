@@ -140,9 +140,9 @@ static const struct {
     {"bundler", "bundle"},     {"ripgrep", "rg"},         {"awscli", "aws"},
     {"aws-cli", "aws"},        {"github-cli", "gh"},      {"postgres", "psql"},
     {"postgresql", "psql"},    {"redis", "redis-server"}, {"erlang", "erl"},
-    {"neovim", "nvim"},              {"sqlite", "sqlite3"},
-    {"azure-cli", "az"},       {"dotnet-core", "dotnet"}, {"mongodb", "mongod"},
-    {"imagemagick", "magick"}, {"protobuf", "protoc"},
+    {"neovim", "nvim"},        {"sqlite", "sqlite3"},     {"azure-cli", "az"},
+    {"dotnet-core", "dotnet"}, {"mongodb", "mongod"},     {"imagemagick", "magick"},
+    {"protobuf", "protoc"},
 };
 
 const Manager *manager_named(const char *name)

@@ -12,8 +12,8 @@ from support.toolchain import check_after_fix, put_first_on_path, verdict
 SDKS = ["8.0.100", "8.0.104", "8.0.408", "8.1.100", "9.0.100-rc.1.2", "10.0.100"]
 
 
-def project(framework):
-    group = f"<PropertyGroup><TargetFramework>{framework}</TargetFramework></PropertyGroup>"
+def project(framework, more=""):
+    group = f"<PropertyGroup><TargetFramework>{framework}</TargetFramework>{more}</PropertyGroup>"
     return {"shop.csproj": f'<Project Sdk="Microsoft.NET.Sdk">{group}</Project>'}
 
 
@@ -128,3 +128,25 @@ def test_the_sdks_behind_a_wrapper_script_are_asked_for(sandbox, dotnet, check_b
     sandbox.write(project("net8.0") | {"global.json": {"sdk": {"version": "8.0.400"}}})
     finding = verdict(check_both_ways(), "dotnet")
     assert (finding["status"], finding["found"]) == ("pass", "8.0.408")
+
+
+def test_a_program_without_its_own_runtime_does_not_start(sandbox, dotnet):
+    put_first_on_path(sandbox, dotnet)
+    sandbox.write(project("net8.0", "<OutputType>Exe</OutputType>") | {"Shop.cs": "return 0;"})
+    sandbox.write({"global.json": {"sdk": {"version": "8.0.400"}}})
+    assert sandbox.shell("dotnet build --disable-build-servers -o out").returncode == 0
+    (sandbox.project / "global.json").unlink()
+    assert sandbox.check().select("runtime.incomplete") == []
+
+    put_first_on_path(sandbox, real_tool("dotnet-10") / "lib/dotnet")
+    [fix] = sandbox.check().one("runtime.incomplete", "dotnet", "warn")["fix"]
+    assert "You must install or update .NET" in sandbox.shell("dotnet out/shop.dll").stderr
+    assert sandbox.shell(f"{fix} && dotnet out/shop.dll").returncode == 0
+
+
+def test_a_windows_desktop_project_does_not_build_here(sandbox, dotnet):
+    put_first_on_path(sandbox, dotnet)
+    sandbox.write(project("net10.0-windows", "<UseWPF>true</UseWPF>"))
+    sandbox.check().one("project.platform", status="block")
+    assert "EnableWindowsTargeting" in sandbox.shell("dotnet build --disable-build-servers").stdout
+    assert sandbox.check(env={"EnableWindowsTargeting": "true"}).select("project.platform") == []

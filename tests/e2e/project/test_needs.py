@@ -86,6 +86,14 @@ CASES = {
         {"mise.toml": '[tools]\nnode = ["22", "20"]\npython = {version = "3.12"}\n"npm:a" = "1"'},
         "node 22|python 3.12",
     ),
+    "mise's folder": ({"mise/config.toml": '[tools]\nnode = "22"'}, "node 22"),
+    "mise's local file wins": (
+        {
+            "mise.toml": '[tools]\nnode = "22"\ngo = "1.24"',
+            "mise.local.toml": '[tools]\nnode = "20"',
+        },
+        "go 1.24|node 20",
+    ),
     "requires-python": (
         {"pyproject.toml": PROJECT + 'requires-python = ">=3.9"'},
         "pip|python >=3.9",

@@ -1,6 +1,7 @@
 """Disk space, file watches and WSL, in a namespace where they can be set."""
 
 import shlex
+import struct
 
 import pytest
 
@@ -26,6 +27,16 @@ def test_free_space_has_two_thresholds(sandbox, megabytes, status):
     script = f"mount -t tmpfs -o size={megabytes}m none /mnt; {check_command(sandbox)} /mnt"
     finding = Report(in_namespace(sandbox, script)).one("system.disk", status=status)
     assert finding["found"] == ("1.0 GB" if status == "pass" else f"{megabytes} MB")
+
+
+def test_free_space_is_counted_in_fragments(sandbox):
+    """virtiofs reports a block size of 1 MiB. Here strace writes that over the kernel's answer."""
+    kind_and_block_size = struct.pack("@ll", 0, 1 << 20).hex()
+    strace = f"strace -o log -e inject=statfs:poke_exit=@arg2={kind_and_block_size} -e trace=statfs"
+    check = f"{strace} env {check_command(sandbox)} /mnt"
+    script = f"mount -t tmpfs -o size=100m none /mnt; ASAN_OPTIONS=detect_leaks=0 {check}"
+    assert Report(in_namespace(sandbox, script)).one("system.disk")["found"] == "100 MB"
+    assert "INJECTED" in (sandbox.project / "log").read_text()
 
 
 def test_the_watch_limit_is_compared_with_the_number_of_folders(sandbox):

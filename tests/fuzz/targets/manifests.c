@@ -1,7 +1,7 @@
 /* Every language's reader. The input is files: each starts with a form feed and its path. */
 #include "fuzz/target.h"
 
-#include "check/project/project.h"
+#include "check/machine/registry_settings.h"
 #include "platform/path.h"
 #include "platform/private.h"
 #include "platform/store.h"
@@ -27,9 +27,13 @@ static void fuzz_one(Arena *arena, Str input)
         }
 
     Project project;
-    bool is_read = project_read(arena, &(Host){0}, root, WAY_UNDECIDED, &project, NULL);
+    Host host = {0};
+    bool is_read = project_read(arena, &host, root, WAY_UNDECIDED, &project, NULL);
+    RegistrySettingList settings = {0};
+    if (is_read)
+        settings = registry_settings_read(&(CheckContext){arena, &host, &project});
     folder_remove_tree(arena, root, NULL);
-    REQUIRE(is_read);
+    REQUIRE(is_read && settings.count <= REGISTRY_SETTING_LIMIT);
     FOR_EACH (const Need, need, project.needs)
         REQUIRE(!need_kinds[need->kind].has_role || need_is_program_name(need->subject));
     FOR_EACH (const Problem, problem, project.problems)

@@ -115,10 +115,10 @@ CASES = {
         "pip|python >=3.6",
     ),
     "setup.py computed": ({"setup.py": 'setup(python_requires=">=%s" % MIN)'}, "pip|python"),
-    "rust-version": ({"Cargo.toml": crate(' = "1.80"')}, "cargo|rustc 1.80"),
+    "rust-version": ({"Cargo.toml": crate(' = "1.80"')}, "cargo|cc|rustc 1.80"),
     "inherited rust-version": (
         {"Cargo.toml": crate(".workspace = true") + '[workspace.package]\nrust-version = "1.85"'},
-        "cargo|rustc 1.85",
+        "cargo|cc|rustc 1.85",
     ),
     "plain rust-toolchain": ({"rust-toolchain": "nightly\n"}, "rustc nightly"),
     "custom toolchain": ({"rust-toolchain.toml": '[toolchain]\npath = "/t"'}, "rustc path:/t"),
@@ -277,7 +277,7 @@ CASES = {
             "crates/a/Cargo.toml": crate('="1.70"'),
             "crates/a/rust-toolchain": "nightly",
         },
-        "cargo|rustc 1.70",
+        "cargo|cc|rustc 1.70",
     ),
     "uv workspace": (
         {

@@ -1,0 +1,279 @@
+#include "check/runtimes/rust/build_script.h"
+
+#include "check/runtimes/rust/target.h"
+#include "check/runtimes/rust/tokens.h"
+#include "platform/path.h"
+
+enum { DEPTH_LIMIT = 64, STATEMENT_LIMIT = 2000, SIZE_LIMIT = 256 * 1024 };
+
+typedef struct Function {
+    size_t body;
+    Certainty followed;
+} Function;
+
+struct BuildScript {
+    const CargoWorkspace *workspace;
+    const CargoPackage *package;
+    Arena *arena;
+    Str file;
+    Str text;
+    RustTokenList tokens;
+    Map functions;
+    Map sure_paths; /* each `name` of a `name::` that is certain to run */
+    int depth;
+};
+
+static RustToken token_at(const BuildScript *script, size_t index)
+{
+    return index < script->tokens.count ? script->tokens.items[index] : (RustToken){.end = index};
+}
+
+static bool is_one_of(const BuildScript *script, size_t index, const char *words)
+{
+    RustToken token = token_at(script, index);
+    return !token.is_string && str_is_one_of(token.text, words);
+}
+
+/* Whether the tokens from `index` on are these words. */
+static bool reads(const BuildScript *script, size_t index, const char *words)
+{
+    for (Str rest = str_from(words), word; str_next_word(&rest, &word); index++)
+        if (!str_equal(token_at(script, index).text, word))
+            return false;
+    return true;
+}
+
+/* The first of the `symbols` that no bracket encloses. */
+static size_t find(const BuildScript *script, size_t index, const char *symbols)
+{
+    for (int i = 0; i < STATEMENT_LIMIT && index < script->tokens.count; i++) {
+        if (is_one_of(script, index, symbols))
+            break;
+        index = token_at(script, index).end + 1;
+    }
+    return index;
+}
+
+static Certainty least(Certainty left, Certainty right)
+{
+    return left < right ? left : right;
+}
+
+/* `open` is the bracket after `cfg` or `cfg!`. */
+static bool cfg_holds(const BuildScript *script, size_t open)
+{
+    Str first = token_at(script, open).text;
+    Str last = token_at(script, token_at(script, open).end).text;
+    Str condition = {first.data, (size_t)(last.data - first.data) + last.length};
+    return rust_target_matches(script->workspace->triple, &script->package->features,
+                               str_concat(script->arena, STR("cfg"), condition));
+}
+
+/* The last token of an item that an attribute at `index` turns off; otherwise `index`. */
+static size_t skip_disabled(const BuildScript *script, size_t index)
+{
+    if (!reads(script, index, "# [ cfg (") || cfg_holds(script, index + 3))
+        return index;
+    return token_at(script, find(script, token_at(script, index + 1).end + 1, "; { }")).end;
+}
+
+/* Understands one `cfg!`, or one comparison with a system's name. */
+static Certainty judge_condition(const BuildScript *script, size_t index, size_t end)
+{
+    Certainty result = CERTAINTY_MAYBE;
+    bool is_negated = false;
+    for (; index < end; index++) {
+        RustToken token = token_at(script, index);
+        if (is_one_of(script, index, "& | let"))
+            return CERTAINTY_MAYBE;
+        is_negated ^= is_one_of(script, index, "! is_err is_none");
+        if (reads(script, index, "cfg ! (")) {
+            result = cfg_holds(script, index + 2) ? CERTAINTY_SURE : CERTAINTY_NEVER;
+            index = token_at(script, index + 2).end;
+        } else if (token.is_string && str_is(token.text, "DOCS_RS")) {
+            result = CERTAINTY_NEVER;
+        } else if (token.is_string &&
+                   str_is_one_of(token.text, "linux macos darwin apple windows msvc android ios")) {
+            Str triple = script->workspace->triple;
+            bool is_here = str_find(triple, token.text) != STR_NOT_FOUND ||
+                           str_equal(token.text, rust_system(triple));
+            result = is_here ? CERTAINTY_SURE : CERTAINTY_NEVER;
+        }
+    }
+    return is_negated ? CERTAINTY_SURE - result : result;
+}
+
+static void declare(const BuildScript *script, Need need, Certainty certainty)
+{
+    need.is_optional = certainty != CERTAINTY_SURE;
+    need.reason = str_concat(script->arena, STR("the build script of "), script->package->name);
+    part_declare(script->workspace->part, need);
+}
+
+static void declare_module(const BuildScript *script, Str name, Source source, Certainty certainty)
+{
+    if (!need_is_program_name(name))
+        return;
+    declare(script, need_library(name, LIBRARY_BY_PKG_CONFIG, ORIGIN_BUILD_FILE, source),
+            certainty);
+}
+
+/* https://docs.rs/system-deps/7/system_deps/ */
+static void declare_system_deps(const BuildScript *script, const Value *table, Certainty certainty)
+{
+    MemberList entries = limited_members(table);
+    FOR_EACH (const Member, entry, entries) {
+        const Value *name = value_get(entry->value, "name");
+        Str feature = value_text(value_get(entry->value, "feature"));
+        if (str_starts_with(entry->key, "cfg(")) {
+            if (rust_target_matches(script->workspace->triple, NULL, entry->key))
+                declare_system_deps(script, entry->value, certainty);
+        } else if (!value_is_true(value_get(entry->value, "optional")) &&
+                   map_get(&script->package->features, feature)) {
+            bool has_fallback = value_get(entry->value, "fallback-names") ||
+                                str_contains(script->text, "add_build_internal");
+            declare_module(script, name ? value_text(name) : entry->key,
+                           (Source){script->package->file, entry->line},
+                           has_fallback ? CERTAINTY_MAYBE : certainty);
+        }
+    }
+}
+
+/* A script that adds a folder to search probably makes the library, or knows where it is. */
+static void read_instruction(const BuildScript *script, Str text, Source source)
+{
+    if (!str_take_prefix(&text, "cargo::rustc-link-lib=") &&
+        !str_take_prefix(&text, "cargo:rustc-link-lib="))
+        return;
+    str_take_prefix(&text, "dylib=");
+    if (need_is_program_name(text) && !str_contains(script->text, "rustc-link-search") &&
+        !str_contains(script->text, ".compile(") && !str_contains(script->text, "cmake"))
+        declare(script, need_library(text, LIBRARY_BY_LINK, ORIGIN_BUILD_FILE, source),
+                CERTAINTY_SURE);
+}
+
+static void read_token(BuildScript *script, size_t index, Certainty certainty)
+{
+    RustToken token = token_at(script, index);
+    Source source = {script->file, token.line};
+    bool is_insisted_on =
+        is_one_of(script, index + 4, "?") || is_one_of(script, index + 5, "unwrap expect");
+    if (token.is_string) {
+        if (certainty == CERTAINTY_SURE)
+            read_instruction(script, token.text, source);
+    } else if (is_one_of(script, index, "probe probe_library find_library")) {
+        if (token_at(script, index + 2).is_string && is_insisted_on)
+            declare_module(script, token_at(script, index + 2).text, source, certainty);
+    } else if (reads(script, index, "cpp ( true )")) {
+        declare(script, need_presence(STR("c++"), ORIGIN_DEPENDENCY, source), certainty);
+    } else if (reads(script, index + 1, ": :") && certainty == CERTAINTY_SURE) {
+        *map_slot(script->arena, &script->sure_paths, token.text) = script;
+    }
+}
+
+static Certainty follow_block(BuildScript *script, size_t open, Certainty certainty);
+
+static void follow_function(BuildScript *script, Str name, Certainty certainty)
+{
+    Function *function = map_get(&script->functions, name);
+    if (function && function->followed < certainty) {
+        function->followed = certainty;
+        follow_block(script, function->body, certainty);
+    }
+}
+
+/* Follows an `if` and its `else`s, moves `*index` to their end, and says whether they go on. */
+static Certainty follow_branches(BuildScript *script, size_t *index, Certainty certainty)
+{
+    Certainty goes_on = CERTAINTY_SURE;
+    Certainty is_reached = CERTAINTY_SURE;
+    for (;; *index += 2) {
+        size_t open = find(script, *index, "{");
+        Certainty holds = open == *index ? CERTAINTY_SURE : judge_condition(script, *index, open);
+        Certainty is_taken = least(is_reached, holds);
+        Certainty ends = follow_block(script, open, least(certainty, is_taken));
+        goes_on = least(goes_on, CERTAINTY_SURE - least(is_taken, CERTAINTY_SURE - ends));
+        is_reached = least(is_reached, CERTAINTY_SURE - holds);
+        *index = token_at(script, open).end;
+        if (!is_one_of(script, *index + 1, "else"))
+            return goes_on;
+    }
+}
+
+/* Says whether what follows the block runs, rather than the function returning. */
+static Certainty follow_block(BuildScript *script, size_t open, Certainty certainty)
+{
+    Certainty goes_on = CERTAINTY_SURE;
+    if (!certainty || script->depth == DEPTH_LIMIT)
+        return goes_on;
+    script->depth++;
+    for (size_t i = open + 1; i < token_at(script, open).end && goes_on; i++) {
+        Certainty here = least(certainty, goes_on);
+        i = skip_disabled(script, i);
+        if (is_one_of(script, i, "if else")) {
+            /* An `else` of its own belongs to a `let`. */
+            goes_on = least(goes_on, follow_branches(script, &i, here));
+        } else if (is_one_of(script, i, "match")) {
+            i = find(script, i, "{");
+            if (follow_block(script, i, CERTAINTY_MAYBE) != CERTAINTY_SURE)
+                goes_on = CERTAINTY_MAYBE;
+            i = token_at(script, i).end;
+        } else if (is_one_of(script, i, "fn use")) {
+            i = token_at(script, find(script, i, "{ ;")).end;
+        } else if (is_one_of(script, i, "return")) {
+            goes_on = certainty == CERTAINTY_SURE ? CERTAINTY_NEVER : CERTAINTY_MAYBE;
+        } else {
+            read_token(script, i, here);
+            if (is_one_of(script, i + 1, "(")) {
+                /* The caller may put up with the function's failing. */
+                bool is_checked = is_one_of(script, token_at(script, i + 1).end + 2,
+                                            "ok or_else unwrap_or_else is_ok is_err");
+                follow_function(script, token_at(script, i).text,
+                                is_checked ? CERTAINTY_MAYBE : here);
+            }
+        }
+    }
+    script->depth--;
+    return goes_on;
+}
+
+static void index_functions(BuildScript *script)
+{
+    for (size_t i = 0; i < script->tokens.count; i++) {
+        i = skip_disabled(script, i);
+        if (!is_one_of(script, i, "fn"))
+            continue;
+        Function *function = ARENA_NEW(script->arena, Function);
+        function->body = find(script, i, "{ ;");
+        *map_slot(script->arena, &script->functions, token_at(script, i + 1).text) = function;
+    }
+}
+
+BuildScript *build_script_read(const CargoWorkspace *workspace, const CargoPackage *package)
+{
+    const Reader *reader = &workspace->part->reader;
+    const Value *setting = value_at(package->manifest, "package.build");
+    Str name = value_is(setting, VALUE_STRING) ? value_text(setting) : STR("build.rs");
+    Str file = path_absolute(reader->arena, package->folder, name);
+    Str text = path_is_absolute(file) ? STR_EMPTY : reader_start(reader, file, SIZE_LIMIT);
+    if (!text.length || (value_is(setting, VALUE_BOOLEAN) && !setting->boolean))
+        return NULL;
+    BuildScript *script = ARENA_NEW(reader->arena, BuildScript);
+    *script = (BuildScript){workspace, package, reader->arena,
+                            file,      text,    rust_tokens(reader->arena, text)};
+    index_functions(script);
+    follow_function(script, STR("main"), CERTAINTY_SURE);
+    Certainty probes = build_script_uses(script, STR("system-deps"));
+    if (str_contains(text, "system_deps"))
+        declare_system_deps(script, value_at(package->manifest, "package.metadata.system-deps"),
+                            probes);
+    return script;
+}
+
+Certainty build_script_uses(const BuildScript *script, Str key)
+{
+    if (!script)
+        return CERTAINTY_NEVER;
+    Str name = str_replace(script->arena, key, "-", STR("_"));
+    return map_get(&script->sure_paths, name) ? CERTAINTY_SURE : CERTAINTY_MAYBE;
+}

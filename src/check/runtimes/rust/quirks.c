@@ -1,0 +1,158 @@
+#include "check/runtimes/rust/rust.h"
+
+#include "check/remedies/fix.h"
+#include "check/runtimes/rust/target.h"
+#include "check/topics/toolchain/shortfall.h"
+#include "platform/path.h"
+
+#define NIGHTLY "rust-nightly"
+
+enum { CHANNEL_MANIFEST_LIMIT = 8 * 1024 * 1024, FIRST_MINOR_WITH_LLD = 90 };
+
+/* Marks the need for a target, whose subject is its triple. */
+static const char TARGET_LIBRARY;
+
+typedef struct RustDetails {
+    bool knows_targets;
+    StrList targets; /* whose standard library is installed */
+} RustDetails;
+
+/* Whether the toolchain still has every library that its installer gave the compiler. */
+static bool has_compiler_libraries(Arena *arena, Str toolchain, Str records)
+{
+    FolderEntryList entries;
+    folder_list(arena, records, &entries, NULL);
+    size_t count = 0;
+    FOR_EACH (const FolderEntry, entry, entries) {
+        Str lines = STR_EMPTY;
+        if (str_starts_with(entry->name, "manifest-rustc-"))
+            file_read(arena, path_join(arena, records, entry->name), METADATA_FILE_LIMIT, &lines,
+                      NULL);
+        for (Str file; str_next_line(&lines, &file);) {
+            if (!str_take_prefix(&file, "file:") || !str_is_one_of(path_parent(file), "bin lib"))
+                continue;
+            if (!file_status(arena, path_join(arena, toolchain, file)).size)
+                return false;
+            count += str_contains(file, "rustc_driver");
+        }
+    }
+    return count > 0;
+}
+
+/* rustc spends most of a check's time loading LLVM, just to say what rustup has written down. */
+static void read_metadata(const ProgramFile *program, Metadata *metadata)
+{
+    Arena *arena = program->arena;
+    Str records = path_join(arena, program->home, STR("lib/rustlib"));
+    Str channel;
+    if (metadata_is_native(program) && has_compiler_libraries(arena, program->home, records) &&
+        file_read(arena, path_join(arena, records, STR("multirust-channel-manifest.toml")),
+                  CHANNEL_MANIFEST_LIMIT, &channel, NULL) &&
+        str_cut(channel, "[pkg.rustc]\n", NULL, &channel))
+        metadata->version = probe_find_version(metadata_field(channel, "version"), NULL);
+}
+
+static Str pin_command(const ToolchainFacts *facts, const Subject *subject, Str version, Str line)
+{
+    (void)line;
+    const Selection *selection = &subject->inspection->selection;
+    Str channel = selection->manager == manager_named("rustup") ? selection->version : version;
+    Str target = str_concat(facts->check->arena, STR("-"), facts->check->host->architecture);
+    str_cut(channel, target.data, &channel, NULL);
+    return fix_pin_command(facts, subject, "rust-toolchain", channel);
+}
+
+Need rust_target_need(Str triple, Source source)
+{
+    return (Need){NEED_COMPONENT, triple, source, .details = &TARGET_LIBRARY};
+}
+
+Need rust_nightly_need(Source source, Str reason)
+{
+    return (Need){NEED_COMPONENT, STR(NIGHTLY), source, .reason = reason};
+}
+
+static void find_targets(ToolchainFacts *facts, Subject *subject)
+{
+    Arena *arena = facts->check->arena;
+    RustDetails *details = ARENA_NEW(arena, RustDetails);
+    subject->details = details;
+    bool is_asked = false;
+    FOR_EACH (const Need, need, facts->check->project->needs)
+        is_asked |= need->details == &TARGET_LIBRARY;
+    if (!is_asked || !subject->inspection || !subject->inspection->program.length)
+        return;
+    Str home = path_parent(path_parent(file_real_path(arena, subject->inspection->program)));
+    FolderEntryList entries = {0};
+    details->knows_targets =
+        folder_list(arena, path_join(arena, home, STR("lib/rustlib")), &entries, NULL);
+    FOR_EACH (const FolderEntry, entry, entries)
+        LIST_PUSH(arena, &details->targets, entry->name);
+}
+
+static Finding lacking(const Subject *subject, const Need *need, FindingKind kind, Str message)
+{
+    Finding finding = subject_finding(subject, need, STATUS_BLOCK, kind);
+    finding.subject = need->subject;
+    finding.message = message;
+    return finding;
+}
+
+/* Only rustup has nightlies, and every target. */
+static void add_rustup_fix(const ToolchainFacts *facts, const Subject *subject, const Need *need,
+                           Str command, Finding *finding)
+{
+    const CheckContext *check = facts->check;
+    if (subject->inspection->selection.manager != manager_named("rustup"))
+        finding->alternative = STR("once rustup provides Rust: https://rustup.rs");
+    LIST_PUSH(check->arena, &finding->fix, check_command_in(check, need->folder, command));
+}
+
+static void judge_parts(const ToolchainFacts *facts, const Subject *subject, FindingList *findings)
+{
+    Arena *arena = facts->check->arena;
+    const RustDetails *details = subject->details;
+    Str version = subject_version(facts, subject);
+    if (!subject->is_first || !subject->inspection || !version.length)
+        return;
+    bool is_stable = !str_contains(version, "nightly") && !str_contains(version, "dev");
+    FOR_EACH (const Need, need, facts->check->project->needs) {
+        Finding finding;
+        if (need->kind == NEED_COMPONENT && str_is(need->subject, NIGHTLY) && is_stable) {
+            finding =
+                lacking(subject, need, FINDING_VERSION,
+                        str_format(arena, "Rust %.*s installed but a nightly required by %.*s",
+                                   STR_ARG(version), STR_ARG(need->reason)));
+            add_rustup_fix(facts, subject, need, STR("rustup override set nightly"), &finding);
+        } else if (need->details == &TARGET_LIBRARY && details->knows_targets &&
+                   !str_list_contains(details->targets, need->subject)) {
+            finding = lacking(subject, need, FINDING_INCOMPLETE,
+                              str_format(arena, "Rust %.*s has no standard library for %.*s",
+                                         STR_ARG(version), STR_ARG(need->subject)));
+            add_rustup_fix(facts, subject, need,
+                           str_concat(arena, STR("rustup target add "), need->subject), &finding);
+        } else {
+            continue;
+        }
+        LIST_PUSH(arena, findings, finding);
+    }
+}
+
+/* https://blog.rust-lang.org/2025/09/01/rust-lld-on-1.90.0-stable/ */
+static void find_bundled_linker(ToolchainFacts *facts, Subject *subject)
+{
+    const Subject *rust = facts_subject(facts, "rustc");
+    Str triple = rust_host_triple(facts->check->arena, facts->check->host);
+    Release release;
+    if (!subject->inspection && rust && str_is(triple, "x86_64-unknown-linux-gnu") &&
+        release_parse(subject_version(facts, rust), &release) &&
+        release.parts[1] >= FIRST_MINOR_WITH_LLD)
+        subject->substitute = STR("Rust's own copy");
+}
+
+const Quirks rust_quirks[] = {
+    {"rustc", .read_metadata = read_metadata, .inspect = find_targets, .judge_more = judge_parts,
+     .pin_command = pin_command},
+    {"ld.lld", .investigate = find_bundled_linker},
+    {0},
+};

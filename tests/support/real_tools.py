@@ -23,6 +23,7 @@ NPM_PACKAGES = {
 CONDA_PACKAGES = {
     "node-22": "nodejs=22",
     "mise": "mise=2026.4.3",
+    "pixi": "pixi=0.69.0",
     "fnm": "fnm=1.38.1",
     "compose": "docker-compose=5.5.1",
     "elixir": "elixir=1.19.5",
@@ -32,7 +33,7 @@ CONDA_PACKAGES = {
     "dotnet-8": "dotnet-sdk=8.0.408",
     "dotnet-10": "dotnet-sdk=10.0.100",
 }
-PYPI_PACKAGES = {"uv": "uv==0.9.5"}
+PYPI_PACKAGES = {"uv": "uv==0.9.5", "poetry": "poetry==2.2.1"}
 
 
 def require(program):

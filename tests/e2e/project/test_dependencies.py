@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from support.python_machine import poetry_environment_name
 from support.sandbox import system_program, write
 
 
@@ -145,7 +146,8 @@ def test_uv_fills_a_virtualenv_that_has_no_pip(sandbox):
 
 def test_environments_outside_the_project_are_found(sandbox):
     sandbox.write({"pyproject.toml": PYPROJECT, "poetry.lock": ""})
-    for name, text in virtualenv("a-2", folder="shop-Ab3_x-9Z-py3.11").items():
+    folder = poetry_environment_name("shop", sandbox.project, "3.11")
+    for name, text in virtualenv("a-2", folder=folder).items():
         write(sandbox.home / ".cache/pypoetry/virtualenvs" / name, text)
     sandbox.check().one("deps.installed")
     write(sandbox.home / "active/pyvenv.cfg", "")

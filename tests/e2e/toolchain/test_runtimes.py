@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.python_machine import poetry_environment_name
 from support.sandbox import system_program, write
 from support.toolchain import (
     assume_absent,
@@ -241,7 +242,7 @@ def test_a_virtualenv_is_read_and_never_run(sandbox, is_active):
         *((None, f"work/shop/{name}", None) for name in (".venv", "venv", "env", ".env")),
         (None, "work/shop/tools/py", "VIRTUAL_ENV"),
         ("uv.lock", "work/shop/.uv-env", "UV_PROJECT_ENVIRONMENT"),
-        ("poetry.lock", "home/.cache/pypoetry/virtualenvs/shop-Ab3_x-9Z-py3.12", None),
+        ("poetry.lock", "home/.cache/pypoetry/virtualenvs/{}", None),
         ("Pipfile.lock", "home/.local/share/virtualenvs/shop-Ab3_x-9Z", None),
     ],
 )
@@ -250,7 +251,8 @@ def test_python_is_judged_by_the_virtualenv_of_its_dependencies(
 ):
     sandbox.write(requires_python(">=3.12") | ({lockfile: ""} if lockfile else {}))
     install(sandbox, "python3", "3.9.0")
-    environment = sandbox.root / folder
+    name = poetry_environment_name("shop", sandbox.project, "3.12")
+    environment = sandbox.root / folder.format(name)
     write(environment / ".project", str(sandbox.project))
     if variable:
         sandbox.env[variable] = str(environment)

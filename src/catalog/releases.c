@@ -4,7 +4,7 @@
 #include "catalog/releases.h"
 
 static const Releases releases[] = {
-    {"node", "22 24 20 18 16 14 12", .kept_lines = "18 20",
+    {"node", "22 24 20 18 16 14 12 10", .kept_lines = "18 20",
      .codenames = "argon=4 boron=6 carbon=8 dubnium=10 erbium=12 fermium=14 gallium=16 "
                   "hydrogen=18 iron=20 jod=22 krypton=24"},
     {"python", "3.12 3.13 3.14 3.11 3.10 3.9 3.8", .packaged = "3.13",

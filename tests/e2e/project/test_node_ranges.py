@@ -133,6 +133,14 @@ def test_clashes_with_a_newer_node(sandbox, package, options, status):
 
 
 @pytest.mark.parametrize(
+    ("name", "version", "line"), [("webpack", "4.46.0", 16), ("gulp", "3.9.1", 10)]
+)
+def test_the_fix_for_a_clash_names_the_newest_line_that_works(sandbox, name, version, line):
+    project(sandbox, Locked(name, version))
+    assert node(sandbox)["fix"][-1].endswith(f" {line}")
+
+
+@pytest.mark.parametrize(
     ("lock", "files", "status"),
     [("npm 3", {}, "warn"), ("npm 3", STRICT, "block"), ("yarn 1", {}, "block")],
 )
@@ -220,6 +228,12 @@ def test_npm_cannot_stand_in_for_protocols_it_lacks(sandbox, written, files, man
     assert verdict(sandbox.check(), manager)["status"] == status
 
 
+@pytest.mark.parametrize(("version", "status"), [("11.1.0", "block"), ("10.18.0", "pass")])
+def test_the_manager_that_a_project_names_must_start_on_its_node(sandbox, version, status):
+    project(sandbox, node="20.1.0", lock="pnpm 9", packageManager=f"pnpm@{version}", **PINNED)
+    assert node(sandbox)["status"] == status
+
+
 def test_only_the_last_of_pnpms_documents_is_the_projects(sandbox):
     project(sandbox, VITE, lock="pnpm 9")
     own = FORMATS["pnpm 9"][1]([Locked("vite", "7.0.0", ">=99")])
@@ -238,6 +252,12 @@ def test_a_damaged_lockfile_is_placed_and_the_rest_is_checked(sandbox, lock, dam
     report = sandbox.check()
     assert report.one("project.malformed", status="warn")["source"] == {"file": file, "line": 3}
     assert verdict(report, "node")["required"] == NEW
+
+
+def test_line_ends_that_hide_a_whole_lockfile_are_named(sandbox):
+    path = sandbox.project / project(sandbox, VITE, lock="yarn 1")
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r"))
+    assert "CR alone" in sandbox.check().one("project.malformed")["message"]
 
 
 def test_what_matters_is_still_found_past_the_limit(sandbox):

@@ -170,11 +170,25 @@ static void survey_clash(Survey *survey, const NodeUse *use, const NpmEngines *c
             str_format(survey->check->arena, "%s, %s", best->need.reason.data, clash->why);
 }
 
-static void survey_uses(Survey *survey, NodeUseList uses)
+/* The release that the project names has yet to be fetched, or is there and does not start. */
+static void survey_manager(Survey *survey, const Map *floors, const Subject *manager)
+{
+    const Need *pin = manager ? subject_declared_pin(manager) : NULL;
+    if (!pin || (subject_works(manager) &&
+                 str_equal(subject_version(survey->facts, manager), pin->constraint.text)))
+        return;
+    NodeUse use = {manager->name, pin->constraint.text, .source = pin->source};
+    const NpmEngines *row = find_row(survey->check->arena, floors, &use);
+    if (row && standing_of(survey, str_from(row->node))->is_unmet)
+        offer(survey, &survey->blocking, &use, str_from(row->node));
+}
+
+static void survey_uses(Survey *survey, NodeUseList uses, const Subject *manager)
 {
     Arena *arena = survey->check->arena;
     Map floors = npm_engines_index(arena, npm_engines);
     Map clashes = npm_engines_index(arena, npm_clashes);
+    survey_manager(survey, &floors, manager);
     FOR_EACH (const NodeUse, use, uses) {
         const NpmEngines *row = use->engines.length ? NULL : find_row(arena, &floors, use);
         if (row || use->engines.length)
@@ -251,6 +265,6 @@ void node_engines_imply(ToolchainFacts *facts, const PackageSet *set, NodeUseLis
         return;
     survey.version = subject_version(facts, survey.node);
     release_parse(survey.version, &survey.release);
-    survey_uses(&survey, uses);
+    survey_uses(&survey, uses, manager);
     declare(&survey, needs);
 }

@@ -14,6 +14,8 @@ typedef struct Line {
 static bool next_line(Stream *stream, Line *line)
 {
     for (Str raw; stream_next_line(stream, &raw);) {
+        if (stream->line == 1 && str_contains(raw, "\r"))
+            return stream_fail(stream, "has lines that end in CR alone");
         size_t indent = 0;
         while (indent < raw.length && raw.data[indent] == ' ')
             indent++;

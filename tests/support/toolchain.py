@@ -94,3 +94,8 @@ def traced_check(sandbox, *arguments):
 def started_programs(sandbox, *arguments):
     report, calls = traced_check(sandbox, *arguments)
     return report, programs(calls)
+
+
+def as_on_windows(text):
+    """With a BOM, CRLF and no final newline."""
+    return "\ufeff" + text.rstrip("\n").replace("\n", "\r\n")

@@ -3,7 +3,7 @@
 import pytest
 
 from support.sandbox import write
-from support.toolchain import check_after_fix, install, outcome, verdict
+from support.toolchain import as_on_windows, check_after_fix, install, outcome, verdict
 
 PROPERTIES = "gradle/wrapper/gradle-wrapper.properties"
 JAR = "gradle/wrapper/gradle-wrapper.jar"
@@ -168,24 +168,42 @@ def test_a_jdk_that_cannot_build_it_blocks(sandbox, name):
     assert not check(sandbox, files, fit).problems("runtime.", "java")
 
 
-PROFILE = (
-    "<profiles><profile><activation><jdk>[20,)</jdk></activation>"
-    f"{properties(maven_compiler_source=8)}</profile></profiles>"
+def profile(activation, level):
+    return (
+        f"<profiles><profile><activation>{activation}</activation>"
+        f"{properties(maven_compiler_source=level)}</profile></profiles>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("level", "activation", "other", "status"),
+    [
+        (1.7, "<jdk>[20,)</jdk>", 8, "pass"),
+        (1.5, "<jdk>[12,)</jdk>", 7, "block"),
+        (25, "<jdk>21</jdk>", 21, "pass"),
+        (25, "<activeByDefault>true</activeByDefault>", 25, "block"),
+        (25, "<property><name>old</name></property>", 21, "block"),
+        (25, "<property><name>!new</name></property>", 21, "pass"),
+    ],
 )
+def test_a_profile_that_may_be_on_widens_the_range(sandbox, level, activation, other, status):
+    files = pom(properties(maven_compiler_source=level), profile(activation, other))
+    assert verdict(check(sandbox, files, "21.0.1"), "java")["status"] == status
+
+
 FOOJAY = {"settings.gradle": "plugins { id 'org.gradle.toolchains.foojay-resolver-convention' }"}
 
 
 @pytest.mark.parametrize(
     "files",
     [
-        pom(properties(maven_compiler_source=1.7), PROFILE),
         pom(properties(java_version=25)),
         gradle("8.4"),
         gradle("7.4.2", name="build.gradle.kts"),
         gradle("8.9", "if (old) {\n sourceCompatibility = 1.6\n}"),
         gradle("8.9", "kotlin { jvmToolchain(13) }") | FOOJAY,
     ],
-    ids=["profile", "unused", "just beyond", "Kotlin scripts", "condition", "resolver"],
+    ids=["unused", "just beyond", "Kotlin scripts", "condition", "resolver"],
 )
 def test_doubt_warns(sandbox, files):
     assert outcome(verdict(check(sandbox, files, "21.0.1"), "java")) == ("warn", "runtime.version")
@@ -322,3 +340,21 @@ def test_without_licences_the_sdk_must_be_whole(sandbox, way):
 def test_android_on_the_side_does_not_block(sandbox, files):
     sandbox.git("init")
     assert not check(sandbox, files).select("runtime.sdk", status="block")
+
+
+def test_android_as_one_of_kotlins_targets_warns(sandbox):
+    files = gradle("8.9", 'plugins { id("com.android.kotlin.multiplatform.library") }')
+    assert check(sandbox, files).one("runtime.sdk", status="warn")
+
+
+@pytest.mark.parametrize("name", ["property of a local parent", "gradle.properties", "classpath"])
+def test_files_saved_on_windows_say_the_same(sandbox, name):
+    files, unfit, _, ending = CLASHES[name]
+    saved = {
+        path: as_on_windows(text)
+        for path, text in files.items()
+        if "build" in path or "pom" in path
+    }
+    saved |= {path: text.replace("\n", "\r\n") for path, text in files.items() if "prop" in path}
+    finding = check(sandbox, files | saved, unfit).one("runtime.version", "java", "block")
+    assert finding["message"].endswith(ending)

@@ -16,7 +16,8 @@ void android_declare(const ProjectPart *part, AndroidUse use)
     Arena *arena = part->reader.arena;
     AndroidUse *details = ARENA_NEW(arena, AndroidUse);
     *details = use;
-    Need need = {NEED_COMPONENT, STR(ANDROID_SDK), use.source, .details = details};
+    Need need = {NEED_COMPONENT, STR(ANDROID_SDK), use.source, .is_optional = use.is_optional,
+                 .details = details};
     if (use.is_doubtful) {
         part_declare_unchecked(part, need, "the build includes it only on some condition");
         return;

@@ -7,6 +7,7 @@
 typedef struct AndroidUse {
     Source source;
     bool is_doubtful;
+    bool is_optional;
     Str platform; /* its compileSdk; empty where that is computed */
     bool has_native_code;
 } AndroidUse;

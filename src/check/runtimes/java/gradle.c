@@ -242,9 +242,10 @@ static JavaBuild build_at(const Gradle *gradle, const Statement *statement)
 static void read_level(const Gradle *gradle, const Statement *statement)
 {
     JavaBuild build = build_at(gradle, statement);
-    java_declare_level(&build, statement->source,
-                       version_after(gradle, statement,
-                                     "sourceCompatibility targetCompatibility options.release"));
+    Str level =
+        version_after(gradle, statement, "sourceCompatibility targetCompatibility options.release");
+    java_declare_level_floor(&build, statement->source, level);
+    java_declare_level_ceiling(&build, statement->source, level);
 }
 
 /* What `libs.plugins.a.b` or `libs.a.b` stands for. */
@@ -302,19 +303,31 @@ static void note_android(AndroidUse *use, const Statement *statement)
     }
 }
 
+static bool is_applied(const Statement *statement)
+{
+    Str switched;
+    return !gradle_find_word(statement->text, "apply", &switched) ||
+           !gradle_find_word(switched, "false", NULL);
+}
+
 /* A convention plugin that applies Android's is known by its name. */
 static bool applies_android(const Statement *statement, Str plugin)
 {
-    Str switched;
     return (str_contains(plugin, "android.application") ||
             str_contains(plugin, "android.library")) &&
-           !(gradle_find_word(statement->text, "apply", &switched) &&
-             gradle_find_word(switched, "false", NULL));
+           is_applied(statement);
+}
+
+/* As one of Kotlin's several targets, of which the others build without the SDK. */
+static bool targets_android(const Statement *statement, Str plugin)
+{
+    return str_is(plugin, "com.android.kotlin.multiplatform.library") && is_applied(statement);
 }
 
 static void read_statements(const Gradle *gradle)
 {
     AndroidUse android = {0};
+    AndroidUse target = {.is_optional = true};
     FOR_EACH (const Statement, statement, gradle->statements) {
         read_level(gradle, statement);
         Str name = STR_EMPTY;
@@ -326,10 +339,14 @@ static void read_statements(const Gradle *gradle)
             (applies_android(statement, name) ||
              (str_is(statement->text, "android") && !statement->block.length)))
             note_android(&android, statement);
+        else if (!is_convention(gradle, statement) && targets_android(statement, name))
+            note_android(&target, statement);
         if (!android.platform.length)
             android.platform = version_after(gradle, statement, "compileSdk compileSdkVersion");
         android.has_native_code |= str_is(statement->text, "externalNativeBuild");
     }
+    if (target.source.file.length && (!android.source.file.length || android.is_doubtful))
+        android = target;
     if (android.source.file.length)
         android_declare(gradle->build.part, android);
 }

@@ -20,10 +20,10 @@ typedef struct JavaBuild {
 /* 8 for "1.8" or "8.0.1"; 0 for what is no version. */
 uint64_t java_release(Str version);
 
-/* Declares the JDKs that compile a source or target level: none that is older, and none that has
+/* Declare the JDKs that compile a source or target level: none that is older, and none that has
  * dropped it. */
-void java_declare_level(const JavaBuild *build, Source source, Str level);
 void java_declare_level_floor(const JavaBuild *build, Source source, Str level);
+void java_declare_level_ceiling(const JavaBuild *build, Source source, Str level);
 
 /* Declares the JDKs that a row of catalog/dependencies/jvm.h gives, if there is one. */
 void java_declare_artifact(const JavaBuild *build, Source source, Str name, Str version);

@@ -1,5 +1,5 @@
-/* A pom.xml, with the parents that the project holds. Profiles are left out: what activates one
- * is the machine or the command line. */
+/* A pom.xml, with the parents that the project holds. Which profiles are active is not worked
+ * out: they only widen the range of JDKs. */
 #include "catalog/dependencies/jvm.h"
 #include "check/runtimes/java/java.h"
 #include "platform/path.h"
@@ -128,37 +128,66 @@ static Element compiler_level(const Pom *pom, const char *name)
     return property(pom, str_format(pom->arena, "maven.compiler.%s", name));
 }
 
-/* Whether a profile that can come on by itself sets a level, or the property that `level` names. */
-static bool profile_may_change(const Pom *pom, Element level)
+/* The levels that a build may end up compiling at. */
+typedef struct LevelSpan {
+    Element lowest;
+    Element highest;
+} LevelSpan;
+
+static void widen(const Pom *pom, LevelSpan *span, Element level)
 {
+    uint64_t release = java_release(expand(pom, level));
+    if (release && release < java_release(expand(pom, span->lowest)))
+        span->lowest = level;
+    if (release > java_release(expand(pom, span->highest)))
+        span->highest = level;
+}
+
+/* One that waits for a property of the command line does not. */
+static bool may_activate_itself(const Value *profile)
+{
+    Str name = text_at(profile, "activation.property.name");
+    return value_get(profile, "activation") &&
+           (!name.length || str_starts_with(name, "!") || str_starts_with(name, "env.") ||
+            str_starts_with(text_at(profile, "activation.property.value"), "!"));
+}
+
+/* A profile may set a level, or the property that `level` names. */
+static void widen_by_profile(const Pom *pom, LevelSpan *span, Element level, Element profile)
+{
+    widen(pom, span, (Element){profile.file, configured_level(profile.value, "release")});
+    widen(pom, span, (Element){profile.file, configured_level(profile.value, "source")});
+    MemberList properties = limited_members(value_get(profile.value, "properties"));
+    FOR_EACH (const Member, each, properties)
+        if (str_is_one_of(each->key, "maven.compiler.release maven.compiler.source") ||
+            str_find(value_text(level.value), each->key) != STR_NOT_FOUND)
+            widen(pom, span, (Element){profile.file, each->value});
+}
+
+static LevelSpan span_of(const Pom *pom, Element level)
+{
+    LevelSpan span = {level, level};
     FOR_EACH (const Element, project, pom->lineage) {
         MemberList profiles = limited_members(value_get(project->value, "profiles"));
-        FOR_EACH (const Member, profile, profiles) {
-            if (!value_get(profile->value, "activation"))
-                continue;
-            if (configured_level(profile->value, "release") ||
-                configured_level(profile->value, "source"))
-                return true;
-            MemberList properties = limited_members(value_get(profile->value, "properties"));
-            FOR_EACH (const Member, each, properties)
-                if (str_is_one_of(each->key, "maven.compiler.release maven.compiler.source") ||
-                    str_find(value_text(level.value), each->key) != STR_NOT_FOUND)
-                    return true;
-        }
+        FOR_EACH (const Member, profile, profiles)
+            if (may_activate_itself(profile->value))
+                widen_by_profile(pom, &span, level, (Element){project->file, profile->value});
     }
-    return false;
+    return span;
 }
 
 /* A project that only gathers modules compiles nothing at a level that the JDK has dropped. */
 static void declare_level(const Pom *pom, Element level, bool is_doubtful)
 {
+    if (!java_release(expand(pom, level)))
+        return;
     JavaBuild build = pom->build;
-    if (is_doubtful || (level.value && profile_may_change(pom, level)))
+    if (is_doubtful)
         build.compiler = MAY_BIND;
-    if (str_is(text_at(pom->lineage.items[0].value, "packaging"), "pom"))
-        java_declare_level_floor(&build, place_of(level), expand(pom, level));
-    else
-        java_declare_level(&build, place_of(level), expand(pom, level));
+    LevelSpan span = span_of(pom, level);
+    java_declare_level_floor(&build, place_of(span.lowest), expand(pom, span.lowest));
+    if (!str_is(text_at(pom->lineage.items[0].value, "packaging"), "pom"))
+        java_declare_level_ceiling(&build, place_of(span.highest), expand(pom, span.highest));
 }
 
 static bool has_boot_parent(const Pom *pom)

@@ -35,10 +35,9 @@ void java_declare_level_floor(const JavaBuild *build, Source source, Str level)
                 build->compiler);
 }
 
-void java_declare_level(const JavaBuild *build, Source source, Str level)
+void java_declare_level_ceiling(const JavaBuild *build, Source source, Str level)
 {
     Arena *arena = build->part->reader.arena;
-    java_declare_level_floor(build, source, level);
     int last = java_release(level) ? jdk_last_for_level(java_release(level)) : 0;
     if (last)
         declare_implied(build, source, str_format(arena, "<=%d", last),

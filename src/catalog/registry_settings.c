@@ -35,6 +35,7 @@ const RegistrySettings registry_settings[] = {
     {"go", NULL, "GOPROXY"},
     {"go", "$GOENV|$XDG_CONFIG_HOME/go/env|~/.config/go/env", "GOPROXY"},
 
+    {"mvn", "~/.m2/settings.xml", .is_mavens = true},
     {"composer", NULL, NULL, "COMPOSER_CAFILE"},
     {"bundle", NULL, NULL, "BUNDLE_SSL_CA_CERT"},
 

@@ -15,6 +15,7 @@ typedef struct RegistrySettings {
     const char *scripts;      /* keys whose value is a file that runs in the tool's place */
     bool needs_certificate;   /* so it stops without the file, rather than ignoring the setting */
     bool expands;             /* ${NAME} anywhere in a line */
+    bool is_mavens;           /* the files are its settings.xml, and the keys are not used */
     const char *strict_tools; /* those that then stop at an unset variable */
 } RegistrySettings;
 

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "formats/encoding.h"
+#include "formats/xml.h"
 #include "platform/file.h"
 #include "platform/path.h"
 #include "programs/places.h"
@@ -129,6 +130,62 @@ static void read_line(Reading *reading, Str line)
         read_value(reading, str_trim(key), unquoted(value));
 }
 
+/* Its variables are written ${env.NAME}. */
+static void read_maven_variables(Reading *reading, const Value *entry)
+{
+    MemberList fields = value_members(entry);
+    FOR_EACH (const Member, field, fields) {
+        Str text = value_text(field->value);
+        reading->next.source.line = field->line;
+        if (str_contains(text, "${env."))
+            read_variables(reading, str_replace(reading->check->arena, text, "${env.", STR("${")));
+    }
+}
+
+static void read_maven_address(Reading *reading, const char *key, const Value *entry, Str address)
+{
+    read_maven_variables(reading, entry);
+    reading->next.source.line = entry->line;
+    if (!str_contains(address, "${"))
+        add(reading, SETTING_ADDRESS, str_from(key), address);
+}
+
+static bool mirrors_central(const Value *mirror)
+{
+    Str rest = value_text(value_get(mirror, "mirrorOf"));
+    bool does = false;
+    for (Str name; !str_contains(rest, "!central") && str_next_field(&rest, ',', &name);)
+        does |= str_is_one_of(str_trim(name), "* external:* central");
+    return does;
+}
+
+/* Every build goes through the first active proxy and Central's mirror, with that one's login. */
+static void read_maven_settings(Reading *reading)
+{
+    Arena *arena = reading->check->arena;
+    const Value *settings = value_get(xml_parse(arena, reading->text, NULL), "settings");
+    MemberList proxies = value_members(value_get(settings, "proxies"));
+    FOR_EACH (const Member, proxy, proxies)
+        if (!str_is(value_text(value_get(proxy->value, "active")), "false"))
+            read_maven_address(
+                reading, "proxy", proxy->value,
+                str_format(arena, "%s:%s",
+                           str_to_c(arena, value_text(value_get(proxy->value, "host"))),
+                           str_to_c(arena, value_text(value_get(proxy->value, "port")))));
+    MemberList mirrors = value_members(value_get(settings, "mirrors"));
+    const Value *mirror = NULL;
+    for (size_t i = 0; !mirror && i < mirrors.count; i++)
+        mirror = mirrors_central(mirrors.items[i].value) ? mirrors.items[i].value : NULL;
+    if (!mirror)
+        return;
+    read_maven_address(reading, "mirror", mirror, value_text(value_get(mirror, "url")));
+    MemberList servers = value_members(value_get(settings, "servers"));
+    FOR_EACH (const Member, server, servers)
+        if (str_equal(value_text(value_get(server->value, "id")),
+                      value_text(value_get(mirror, "id"))))
+            read_maven_variables(reading, server->value);
+}
+
 static void read_file(Reading *reading, Str name)
 {
     const CheckContext *check = reading->check;
@@ -147,6 +204,10 @@ static void read_file(Reading *reading, Str name)
     if (str_is(path_name(reading->folder), ".cargo"))
         reading->folder = path_parent(reading->folder);
     reading->next.source = (Source){file, 1};
+    if (reading->next.row->is_mavens) {
+        read_maven_settings(reading);
+        return;
+    }
     for (Str rest = reading->text, line; str_next_line(&rest, &line); reading->next.source.line++)
         read_line(reading, line);
 }
@@ -165,6 +226,10 @@ static const Need *reader_of(const Project *project, const RegistrySettings *row
     FOR_EACH (const Need, need, project->needs)
         if (!need->is_optional && need_kinds[need->kind].has_role &&
             need->origin != ORIGIN_WRAPPED && str_is_one_of(need->subject, row->tools))
+            return need;
+    /* The Maven that a wrapper fetches reads them too. */
+    FOR_EACH (const Need, need, project->unchecked)
+        if (row->is_mavens && str_is_one_of(need->subject, row->tools))
             return need;
     return NULL;
 }

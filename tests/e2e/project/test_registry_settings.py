@@ -45,7 +45,15 @@ def test_an_optional_variable_is_quiet(sandbox, line):
     assert sandbox.check().select("installer.") == []
 
 
+MAVEN = {"pom.xml": "<project/>"}
+M2 = "~/.m2/settings.xml"
+PROXY = "<settings><proxies><proxy>{}<host>127.0.0.1</host></proxy></proxies></settings>"
+MIRROR = """<settings><mirrors><mirror><id>shop</id><mirrorOf>{}</mirrorOf><url>{}</url></mirror>
+</mirrors><servers><server><id>shop</id><password>{}</password></server>
+<server><id>releases</id><password>{}</password></server></servers></settings>"""
 ADDRESSES = [
+    (MAVEN, M2, PROXY.format("<port>{}</port><password>hunter2</password>")),
+    (MAVEN | {"mvnw": ""}, M2, MIRROR.format("*", "http://localhost:{}/", "hunter2", "")),
     (NODE, "~/.npmrc", "https-proxy=http://me:hunter2@127.0.0.1:{}"),
     (NODE, ".npmrc", "@shop:registry = http://localhost:{}/"),
     (PYTHON, "~/.config/pip/pip.conf", "[global]\nindex-url = http://127.0.0.1:{}/simple"),
@@ -104,3 +112,18 @@ def test_a_file_that_a_setting_names_must_be_there(sandbox, files, place, text, 
     assert sandbox.check().one(rule, status=status)["path"] == str(path)
     path.touch()
     assert sandbox.check().select(rule) == []
+
+
+def test_of_mavens_settings_only_what_every_build_uses_counts(sandbox):
+    sandbox.write(MAVEN)
+    apply(sandbox, M2, MIRROR.format("central", "https://shop.test", "${env.A}", "${env.B}"))
+    finding = sandbox.check().one("installer.variable")
+    assert (finding["subject"], finding["source"]["line"]) == ("A", 2)
+    with unused_port() as port:
+        for text in (
+            MIRROR.format("*,!central", f"http://localhost:{port}", "${env.A}", ""),
+            MIRROR.format("*", "https://shop.test", "${user}", ""),
+            PROXY.format(f"<port>{port}</port><active>false</active>"),
+        ):
+            apply(sandbox, M2, text)
+            assert sandbox.check().select("installer.") == []

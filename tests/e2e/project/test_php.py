@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from support.sandbox import SYSTEM_PATH
-from support.toolchain import verdict
+from support.toolchain import as_on_windows, verdict
 
 
 def php(sandbox, version="8.2.7", modules="json zip"):
@@ -130,3 +130,28 @@ def test_a_broken_lockfile_is_named_and_the_rest_goes_on(sandbox):
     report = sandbox.check()
     assert report.one("project.malformed")["source"] == {"file": "composer.lock", "line": 5}
     assert verdict(report, "php")["status"] == "block"
+
+
+@pytest.mark.parametrize(
+    ("versions", "config", "expected"),
+    [
+        ("^12.1", {}, [">=8.3"]),
+        ("^10.5 || ^12", {}, [">=8.1"]),
+        ("^9", {}, []),
+        ("dev-main", {}, []),
+        ("^12.1", {"platform": {"php": "8.3.0"}}, []),
+    ],
+)
+def test_without_a_lockfile_the_oldest_release_sets_the_floor(sandbox, versions, config, expected):
+    sandbox.write(
+        {"composer.json": {"require-dev": {"phpunit/phpunit": versions}, "config": config}}
+    )
+    assert ranges(sandbox) == expected
+
+
+def test_a_lockfile_saved_on_windows_says_the_same(sandbox):
+    text = json.dumps({"packages": [WANTS]}, indent=1)
+    sandbox.write({"composer.json": {"name": "a/shop"}, "composer.lock": as_on_windows(text)})
+    php(sandbox)
+    finding = sandbox.check().one("runtime.extension", "ext-frob", "block")
+    assert finding["source"] == {"file": "composer.lock", "line": 7}

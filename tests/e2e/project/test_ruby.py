@@ -6,7 +6,7 @@ import pytest
 
 from support.sandbox import write
 from support.sysroot import Sysroot
-from support.toolchain import install, verdict
+from support.toolchain import as_on_windows, install, verdict
 
 HERE = f"{platform.machine()}-linux"
 
@@ -76,6 +76,12 @@ CASES = {
     ),
     "only a compiler": (bundle("gem 'bcrypt'", "bcrypt (3.1.20)"), {"ruby": "block"}),
     "own extension": ({"a.gemspec": "s.extensions = ['ext/a/extconf.rb']"}, {"ruby": "block"}),
+    "a dependency's, unlocked": ({"Gemfile": "gem 'activerecord'"}, {"ruby": "block"}),
+    "before it had that": ({"Gemfile": "gem 'activerecord', '~> 6.1'"}, {}),
+    "saved on Windows": (
+        {name: as_on_windows(text) for name, text in bundle("gem 'a'", "a (1.0) pg", PG).items()},
+        BOTH,
+    ),
     "pure Ruby": (bundle("gem 'rake'", "rake (13.0.6)"), {}),
 }
 
@@ -148,3 +154,23 @@ def test_a_binstub_that_cannot_start_warns(sandbox):
     ]
     (sandbox.project / "bin/rails").chmod(0o755)
     assert not sandbox.check().select("project.script")
+
+
+@pytest.mark.parametrize(
+    ("builds", "version", "statuses"),
+    [
+        ([f"-{HERE}-gnu"], "3.3.15", ["block"]),
+        ([f"-{HERE}-gnu", ""], "3.3.15", ["warn"]),
+        ([f"-{HERE}-gnu"], "3.3.22", []),
+        ([f"-{HERE}"], "3.3.15", []),
+    ],
+)
+@pytest.mark.usefixtures("ruby")
+def test_a_build_for_one_c_library_needs_a_rubygems_that_knows_them(
+    sandbox, builds, version, statuses
+):
+    sandbox.write(
+        bundle("gem 'ffi'", *(f"ffi (1.17.1{each})" for each in builds), platforms=[HERE])
+    )
+    sandbox.fake("gem", version)
+    assert [each["status"] for each in sandbox.check().problems(subject="gem")] == statuses

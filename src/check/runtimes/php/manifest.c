@@ -54,6 +54,25 @@ static void declare_known(const Package *package, DependencyUse use)
     }
 }
 
+/* Composer takes an older release where the range has one, so the oldest decides. */
+static void declare_floor(const Package *package, Str name, Str range, Source source)
+{
+    Arena *arena = package->part->reader.arena;
+    const PackageFloor *row = composer_floors;
+    while (row->names && !str_is_one_of(name, row->names))
+        row++;
+    Constraint versions = {DIALECT_COMPOSER, range};
+    Str oldest;
+    if (!row->names || value_get(package->platform, "php") ||
+        !constraints_lowest_match(arena, (ConstraintList){&versions, 1}, &oldest) ||
+        !package_floor(row, oldest).length)
+        return;
+    Need need = need_range(STR("php"), ORIGIN_DEPENDENCY, source, DIALECT_COMPOSER,
+                           str_concat(arena, STR(">="), package_floor(row, oldest)));
+    need.reason = str_format(arena, "%.*s %.*s", STR_ARG(name), STR_ARG(oldest));
+    part_declare(package->part, need);
+}
+
 static void read_requirements(const Package *package, const char *field)
 {
     Arena *arena = package->part->reader.arena;
@@ -62,13 +81,15 @@ static void read_requirements(const Package *package, const char *field)
         Str name = str_lower(arena, requirement->key);
         Str extension = php_extension_of(arena, name);
         Source source = {package->file, requirement->line};
-        if (extension.length)
+        if (extension.length) {
             declare_extension(package, (Need){.subject = extension, .source = source});
-        else if (str_is_one_of(name, "php composer"))
+        } else if (str_is_one_of(name, "php composer")) {
             part_declare(package->part, need_range(name, ORIGIN_MANIFEST, source, DIALECT_COMPOSER,
                                                    value_text(requirement->value)));
-        else if (!package->lock.is_read)
+        } else if (!package->lock.is_read) {
             declare_known(package, (DependencyUse){.name = name, .source = source});
+            declare_floor(package, name, value_text(requirement->value), source);
+        }
     }
 }
 

@@ -82,31 +82,17 @@ static Str newest_version(Arena *arena, const Gem *gem)
     return oldest;
 }
 
-/* The oldest Ruby that the gem's version installs on; empty where that is not known. */
-static Str ruby_floor(Arena *arena, const Gem *gem, const char *floors)
-{
-    Release release;
-    if (!release_parse(oldest_version(arena, gem), &release))
-        return STR_EMPTY;
-    for (Str rest = str_from(floors), word, since, ruby; str_next_word(&rest, &word);) {
-        Release first;
-        if (str_cut(word, "=", &since, &ruby) && release_parse(since, &first) &&
-            release_compare(&release, &first) >= 0)
-            return ruby;
-    }
-    return STR_EMPTY;
-}
-
 static void declare_highest_floor(const Bundle *bundle)
 {
     Arena *arena = bundle->part->reader.arena;
     const Gem *highest = NULL;
     Str highest_floor = STR_EMPTY;
-    for (const GemFloor *row = gem_floors; row->names; row++) {
+    for (const PackageFloor *row = gem_floors; row->names; row++) {
         for (Str rest = str_from(row->names), name; str_next_word(&rest, &name);) {
             const Gem *gem = map_get(&bundle->by_name, name);
-            Str floor = gem && gem->standing == STANDING_SURE ? ruby_floor(arena, gem, row->floors)
-                                                              : STR_EMPTY;
+            Str floor = gem && gem->standing == STANDING_SURE
+                            ? package_floor(row, oldest_version(arena, gem))
+                            : STR_EMPTY;
             if (gem && str_compare(floor, highest_floor) > 0) {
                 highest = gem;
                 highest_floor = floor;
@@ -201,6 +187,37 @@ static NeedList needs_here(const CheckContext *check, const Subject *ruby, const
     return dependency_needs(check->arena, known, &use);
 }
 
+/* Another version of Ruby would come with its own headers and RubyGems. */
+static bool is_to_be_replaced(const ToolchainFacts *facts, const Subject *ruby)
+{
+    return shortfall_of(facts, ruby, subject_version(facts, ruby)).status == STATUS_BLOCK;
+}
+
+static bool may_have_old_rubygems(const ToolchainFacts *facts, const Subject *ruby)
+{
+    return subject_works(ruby) && !is_to_be_replaced(facts, ruby) &&
+           constraint_match(facts->check->arena, (Constraint){DIALECT_GEM, STR("< 3.2")},
+                            subject_version(facts, ruby)) == MATCH_YES;
+}
+
+/* A build that names its C library refuses a RubyGems that cannot tell them apart, as Debian 12's.
+ * Where the lockfile also has the source, some releases of Bundler compile that. */
+static void imply_rubygems(const CheckContext *check, const KnownGem *known_gem, NeedList *needs)
+{
+    const Gem *gem = known_gem->gem;
+    bool names_libc = false;
+    FOR_EACH (Str, build, gem->builds)
+        names_libc |=
+            str_contains(*build, "-linux-") && has_this_platform(check->host, (StrList){build, 1});
+    if (!names_libc || gem->is_compiled)
+        return;
+    Need need =
+        need_range(STR("gem"), ORIGIN_DEPENDENCY, gem->source, DIALECT_GEM, STR(">= 3.3.22"));
+    need.reason = str_format(check->arena, "%.*s %.*s", STR_ARG(gem->name), STR_ARG(gem->version));
+    need.is_optional = gem->has_source || known_gem->use.is_doubtful;
+    LIST_PUSH(check->arena, needs, need);
+}
+
 /* Ruby's details become the need that takes its headers, where it lacks them. */
 void ruby_imply(ToolchainFacts *facts, NeedList *needs)
 {
@@ -214,7 +231,10 @@ void ruby_imply(ToolchainFacts *facts, NeedList *needs)
                       .reason = STR("the project's extension"),
                       .is_optional = compilation->is_own_optional};
     Map known = dependencies_index(check->arena, gem_dependencies);
+    bool may_be_old = may_have_old_rubygems(facts, ruby);
     FOR_EACH (const KnownGem, known_gem, compilation->gems) {
+        if (may_be_old)
+            imply_rubygems(check, known_gem, needs);
         NeedList found = needs_here(check, ruby, &known, known_gem);
         FOR_EACH (const Need, need, found) {
             LIST_PUSH(check->arena, needs, *need);
@@ -234,9 +254,7 @@ void ruby_judge_headers(const ToolchainFacts *facts, const Subject *subject, Fin
     static const char *const packages[INSTALLER_COUNT] = {"ruby-dev", "ruby-devel", "ruby",
                                                           "ruby-dev"};
     const Need *need = subject->details;
-    /* Another version would come with its own. */
-    if (!need ||
-        shortfall_of(facts, subject, subject_version(facts, subject)).status == STATUS_BLOCK)
+    if (!need || is_to_be_replaced(facts, subject))
         return;
     Finding finding = subject_finding(subject, need, STATUS_BLOCK, FINDING_INCOMPLETE);
     finding.message = str_format(facts->check->arena,

@@ -1,6 +1,7 @@
 /* Prints the tables of libraries, tools and dependencies as JSON, for tests that hold them
  * together and against Debian's index. */
 #include "catalog/dependencies/composer.h"
+#include "catalog/dependencies/crates.h"
 #include "catalog/dependencies/gems.h"
 #include "catalog/dependencies/hex.h"
 #include "catalog/dependencies/npm.h"
@@ -80,6 +81,7 @@ int main(void)
     json_end_array(&json);
     json_begin_object(&json, "dependencies");
     WRITE_DEPENDENCIES(&json, composer_dependencies);
+    WRITE_DEPENDENCIES(&json, crate_dependencies);
     WRITE_DEPENDENCIES(&json, gem_dependencies);
     WRITE_DEPENDENCIES(&json, hex_dependencies);
     WRITE_DEPENDENCIES(&json, npm_dependencies);

@@ -1,6 +1,7 @@
 /* What composer.json and its lockfile ask of the platform. */
 #include "catalog/dependencies/composer.h"
 #include "check/project/docker.h"
+#include "check/project/package_floor.h"
 #include "check/runtimes/php/php.h"
 #include "version/release.h"
 

@@ -1,6 +1,7 @@
 /* What gems need of a machine. What is compiled depends on the platform and on what is installed,
  * so that waits until Ruby has been found. */
 #include "catalog/dependencies/gems.h"
+#include "check/project/package_floor.h"
 #include "check/runtimes/ruby/ruby.h"
 #include "check/topics/toolchain/gather.h"
 #include "check/topics/toolchain/shortfall.h"

@@ -1,4 +1,4 @@
-#include "catalog/dependencies/floors.h"
+#include "check/project/package_floor.h"
 
 #include "version/release.h"
 

@@ -1,5 +1,5 @@
-#include "check/project/script_text.h"
-#include "check/runtimes/quirks.h"
+#include "check/runtimes/go/go.h"
+
 #include "check/topics/toolchain/gather.h"
 #include "check/topics/toolchain/judges.h"
 #include "platform/path.h"
@@ -10,86 +10,6 @@ enum { SETTINGS_LIMIT = 64 * 1024, FIRST_SWITCHING_GO_MINOR = 21 };
 typedef struct GoDetails {
     bool switches; /* toolchains by itself */
 } GoDetails;
-
-/* One line of go.mod or go.work. Each line of a `verb ( ... )` block counts as that verb. */
-typedef struct Directive {
-    Str verb;
-    Str argument;
-    int line;
-} Directive;
-
-typedef LIST(Directive) DirectiveList;
-
-static DirectiveList read_directives(const Reader *reader, Str file)
-{
-    DirectiveList directives = {0};
-    Str block = STR_EMPTY;
-    Str rest;
-    Str line;
-    reader_text(reader, file, &rest);
-    for (int number = 1; str_next_line(&rest, &line); number++) {
-        str_cut(line, "//", &line, NULL);
-        line = str_trim(line);
-        Directive directive = {.verb = block, .line = number};
-        if (str_is(line, ")")) {
-            block = STR_EMPTY;
-        } else if (str_take_suffix(&line, "(")) {
-            block = str_trim(line);
-        } else if (line.length && (block.length || str_next_word(&line, &directive.verb))) {
-            line = str_trim(line);
-            if (script_take_string(&line, &directive.argument) ||
-                str_next_word(&line, &directive.argument))
-                LIST_PUSH(reader->arena, &directives, directive);
-        }
-    }
-    return directives;
-}
-
-static void refuse_encoding(const ProjectPart *part, Str file)
-{
-    Encoding encoding = reader_encoding(&part->reader, file);
-    Str cause = encoding == ENCODING_UTF16 ? STR("is saved as UTF-16")
-                                           : STR("starts with a byte order mark, which go refuses");
-    if (encoding != ENCODING_UTF8)
-        reader_add_problem(&part->reader, (Problem){.kind = PROBLEM_ENCODING,
-                                                    .is_fatal = !part->is_optional,
-                                                    .error = {.file = file, .cause = cause}});
-}
-
-static void read_file(const ProjectPart *part, Str file)
-{
-    refuse_encoding(part, file);
-    DirectiveList directives = read_directives(&part->reader, file);
-    FOR_EACH (Directive, directive, directives) {
-        Source source = {file, directive->line};
-        Str version = directive->argument;
-        if (str_is(directive->verb, "go")) {
-            part_declare(part, need_range(STR("go"), ORIGIN_MANIFEST, source, DIALECT_GO, version));
-        } else if (str_is(directive->verb, "toolchain") && str_take_prefix(&version, "go")) {
-            Need need = need_range(STR("go"), ORIGIN_TOOLCHAIN, source, DIALECT_GO, version);
-            need.role = ROLE_PREFERENCE;
-            part_declare(part, need);
-        }
-    }
-}
-
-static void read_go(const ProjectPart *part)
-{
-    Str manifest = ecosystem_manifest(&go_ecosystem, &part->reader, part->folder);
-    part_declare(part, need_presence(STR("go"), ORIGIN_MANIFEST, (Source){manifest, 0}));
-    read_file(part, part_path(part, "go.work"));
-    read_file(part, part_path(part, "go.mod"));
-}
-
-static StrList go_workspace(const ProjectPart *part)
-{
-    StrList folders = {0};
-    DirectiveList directives = read_directives(&part->reader, part_path(part, "go.work"));
-    FOR_EACH (const Directive, directive, directives)
-        if (str_is(directive->verb, "use"))
-            LIST_PUSH(part->reader.arena, &folders, directive->argument);
-    return folders;
-}
 
 static void read_metadata(const ProgramFile *program, Metadata *metadata)
 {
@@ -106,8 +26,7 @@ static Str setting_in_file(Arena *arena, Str path, const char *name)
     return metadata_field(text, name);
 }
 
-/* What `go env` would say, without the telemetry files that running it writes. */
-static Str user_setting(Arena *arena, const Host *host, const char *name)
+Str go_setting(Arena *arena, const Host *host, const char *name)
 {
     static const char *const files[] = {
         [OS_LINUX] = "$GOENV|$XDG_CONFIG_HOME/go/env|~/.config/go/env",
@@ -119,10 +38,17 @@ static Str user_setting(Arena *arena, const Host *host, const char *name)
                         : setting_in_file(arena, place_expand(arena, host, files[host->os]), name);
 }
 
+Str go_set_command(const ToolchainFacts *facts, const char *name, const char *value)
+{
+    return environment_get(&facts->check->host->environment, name).length
+               ? facts_set_variable(facts, str_from(name), str_from(value))
+               : str_format(facts->check->arena, "go env -w %s=%s", name, value);
+}
+
 /* Whether GOTOOLCHAIN lets the `go` at this path download the version that a module asks for. */
 static bool switches_toolchains(Arena *arena, const Host *host, Str go)
 {
-    Str setting = user_setting(arena, host, "GOTOOLCHAIN");
+    Str setting = go_setting(arena, host, "GOTOOLCHAIN");
     Str root = path_parent(path_parent(file_real_path(arena, go)));
     if (!setting.length)
         setting = setting_in_file(arena, path_join(arena, root, STR("go.env")), "GOTOOLCHAIN");
@@ -134,7 +60,7 @@ static bool switches_toolchains(Arena *arena, const Host *host, Str go)
 
 static InstallList downloaded_toolchains(Arena *arena, const Host *host)
 {
-    Str cache = path_from_native(arena, user_setting(arena, host, "GOMODCACHE"));
+    Str cache = path_from_native(arena, go_setting(arena, host, "GOMODCACHE"));
     if (!cache.length)
         cache = place_expand(arena, host, "$GOPATH/pkg/mod|~/go/pkg/mod");
     Str folder = path_join(arena, cache, STR("golang.org"));
@@ -159,6 +85,27 @@ static void inspect(ToolchainFacts *facts, Subject *subject)
     details->switches = subject->inspection && switches_toolchains(check->arena, check->host,
                                                                    subject->inspection->program);
     subject->details = details;
+}
+
+static bool can_switch(const Subject *subject)
+{
+    Release release;
+    return subject->inspection && release_parse(subject->inspection->answer->version, &release) &&
+           release.parts[1] >= FIRST_SWITCHING_GO_MINOR;
+}
+
+/* GOTOOLCHAIN=go1.22.0 runs that release, whichever is installed. */
+void go_follow_toolchain_setting(ToolchainFacts *facts)
+{
+    FOR_EACH (const SubjectPointer, item, facts->subjects) {
+        Subject *subject = *item;
+        if (subject->quirks != go_quirks || !can_switch(subject))
+            continue;
+        Str name = go_setting(facts->check->arena, facts->check->host, "GOTOOLCHAIN");
+        str_cut(name, "+", &name, NULL);
+        if (str_starts_with(name, "go1"))
+            subject->delegate = (Delegate){STR("GOTOOLCHAIN"), probe_find_version(name, NULL)};
+    }
 }
 
 static bool switches(const Subject *subject)
@@ -208,9 +155,7 @@ static bool supply_go(const ToolchainFacts *facts, const Subject *subject, const
                       Finding *finding)
 {
     const CheckContext *check = facts->check;
-    Release release;
-    if (!unmet || unmet->need->constraint.dialect != DIALECT_GO ||
-        !release_parse(finding->found, &release) || release.parts[1] < FIRST_SWITCHING_GO_MINOR)
+    if (!unmet || unmet->need->constraint.dialect != DIALECT_GO || !can_switch(subject))
         return false;
 
     Str download = check_command_in(check, unmet->need->folder, STR("go version"));
@@ -219,28 +164,18 @@ static bool supply_go(const ToolchainFacts *facts, const Subject *subject, const
         return true;
     }
     Target target = target_for(facts, subject, unmet);
-    if (target_candidate(check->arena, subject, &target, false))
+    if (!subject->delegate.name.length && target_candidate(check->arena, subject, &target, false))
         return false;
-    bool is_set_here = environment_get(&check->host->environment, "GOTOOLCHAIN").length;
-    LIST_PUSH(check->arena, &finding->fix,
-              is_set_here ? facts_set_variable(facts, STR("GOTOOLCHAIN"), STR("auto"))
-                          : STR("go env -w GOTOOLCHAIN=auto"));
+    LIST_PUSH(check->arena, &finding->fix, go_set_command(facts, "GOTOOLCHAIN", "auto"));
     LIST_PUSH(check->arena, &finding->fix, download);
     LIST_PUSH(check->arena, &finding->hints,
               STR("GOTOOLCHAIN keeps go from downloading the version that a module asks for."));
     return true;
 }
 
-static const Quirks quirks[] = {
+const Quirks go_quirks[] = {
     {"go", .read_metadata = read_metadata, .inspect = inspect, .investigate = find_installs,
      .judge_demand = judge_demand, .supply = supply_go,
      .editor = {"go.mod", "go", "mod edit", "-go="}},
     {0},
-};
-
-const Ecosystem go_ecosystem = {
-    .manifests = "go.mod go.work",
-    .read = read_go,
-    .workspace = go_workspace,
-    .quirks = quirks,
 };

@@ -1,4 +1,4 @@
-"""What a Go module needs beyond the version in its go.mod."""
+"""How go.mod is saved."""
 
 import pytest
 

@@ -1,0 +1,7 @@
+/* What the C in a package's files needs: https://pkg.go.dev/cmd/cgo */
+#pragma once
+
+#include "check/runtimes/go/module.h"
+
+/* The libraries of its #cgo lines and includes, and a C++ compiler where it takes one. */
+NeedList cgo_preamble_needs(const GoModule *module, const GoPackage *package);

@@ -178,3 +178,17 @@ def test_a_binding_that_cannot_be_read_is_placed(sandbox, text, rule):
     sandbox.write({"binding.gyp": text})
     assert sandbox.check().one(rule, status="warn")["source"] == {"file": "binding.gyp", "line": 2}
     assert lacking(sandbox) == GYP
+
+
+@pytest.mark.parametrize(
+    ("fields", "wanted"),
+    [
+        ({"dependencies": {"nan": "*"}}, GYP),
+        ({"dependencies": {"node-addon-api": "*", "prebuild-install": "*"}}, set()),
+        ({"dependencies": {"nan": "*"}, "optionalDependencies": {"a-linux-x64": "*"}}, set()),
+        ({"dependencies": {"nan": "*"}, "optional": True}, set()),
+    ],
+)
+def test_an_unknown_addon_shows_by_its_dependencies(sandbox, fields, wanted):
+    project(sandbox, indirect("a", "1.0.0", extra=fields))
+    assert (lacking(sandbox), lacking(sandbox, "warn")) == (set(), wanted)

@@ -9,7 +9,7 @@
 
 #define HEADERS "node-headers"
 
-enum { OLDEST_LINE = 12, NEWEST_LINE = 99 };
+enum { OLDEST_LINE = 12, NEWEST_LINE = 99, UNKNOWN_LIMIT = 20 };
 
 /* What the `details` of its needs point to. */
 static const bool for_node_gyp = true;
@@ -92,6 +92,23 @@ static void add_needs(const ToolchainFacts *facts, const PackageSet *set, const 
     }
 }
 
+/* For an addon that the catalog does not know, which may yet hold binaries of its own. */
+static void add_unknown_addon(const ToolchainFacts *facts, const PackageSet *set,
+                              const NodeUse *use, NeedList *needs)
+{
+    Arena *arena = facts->check->arena;
+    if (node_install_scripts(facts, set, use->name) == SCRIPTS_SKIPPED ||
+        is_built_already(facts->check, set, use))
+        return;
+    NeedList programs = node_gyp_needs(arena, (Need){.origin = ORIGIN_DEPENDENCY,
+                                                     .source = use->source,
+                                                     .folder = set->folder,
+                                                     .reason = use->name,
+                                                     .is_optional = true});
+    FOR_EACH (const Need, program, programs)
+        LIST_PUSH(arena, needs, *program);
+}
+
 static const Need *find_addon_build(NeedList needs)
 {
     FOR_EACH (const Need, need, needs)
@@ -128,9 +145,13 @@ void node_known_packages_imply(ToolchainFacts *facts, const PackageSet *set, Nod
     Arena *arena = facts->check->arena;
     Map index = dependencies_index(arena, npm_dependencies);
     DependencyUse known = {.dialect = DIALECT_NPM};
+    size_t unknown_count = 0;
     FOR_EACH (const NodeUse, use, uses) {
-        if (!map_get(&index, use->name))
+        if (!map_get(&index, use->name)) {
+            if (use->may_compile && unknown_count++ < UNKNOWN_LIMIT)
+                add_unknown_addon(facts, set, use, needs);
             continue;
+        }
         if (!known.features.count)
             known.features = circumstances(facts, set, uses);
         known.name = use->name;

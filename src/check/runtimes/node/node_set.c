@@ -117,7 +117,8 @@ NodeUseList node_uses(const CheckContext *check, const PackageSet *set)
         if (!package->is_optional && !map_get(&node->from_elsewhere, package->name))
             LIST_PUSH(arena, &uses,
                       (NodeUse){package->name, package->version, package->engines,
-                                (Source){node->lockfile.file, package->line}});
+                                (Source){node->lockfile.file, package->line},
+                                .may_compile = package->may_compile});
     }
     return uses;
 }

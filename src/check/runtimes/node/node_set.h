@@ -36,6 +36,7 @@ typedef struct NodeUse {
     Source source;
     bool is_direct;
     bool is_guessed; /* the version is the newest that its range allows */
+    bool may_compile;
 } NodeUse;
 
 typedef LIST(NodeUse) NodeUseList;

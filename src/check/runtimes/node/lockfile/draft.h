@@ -15,6 +15,8 @@ typedef struct Draft {
     Buffer cpu;
     bool is_optional;
     bool is_over_ssh;
+    bool is_addon;
+    bool has_binaries;
 
     /* lockfile.c's own. */
     Arena *arena;
@@ -37,7 +39,11 @@ void draft_set(Buffer *field, Str text);
 /* Sets the name from "name@rest" or "@scope/name@rest", and returns the rest. */
 Str draft_take_name(Draft *draft, Str text);
 
-/* Records a dependency of the entry. Naming one again as optional makes it so. */
+/* Notes what a dependency of the entry shows about it. */
+void draft_notice(Draft *draft, Str name, bool is_optional);
+
+/* Likewise, and records it for lockfile_trace_optional. Naming one again as optional makes it so.
+ */
 void draft_depend(Draft *draft, Str name, bool is_optional);
 
 void read_npm_lockfile(Stream *stream, Draft *draft);

@@ -52,6 +52,10 @@ static Field read_npm_field(Draft *draft, const JsonValue *value)
         return FIELD_OS;
     } else if (str_is(key, "cpu")) {
         return FIELD_CPU;
+    } else if (str_is(key, "dependencies") || str_is(key, "requires")) {
+        return FIELD_REQUIRED;
+    } else if (str_is(key, "optionalDependencies")) {
+        return FIELD_OPTIONAL;
     }
     return FIELD_OTHER;
 }
@@ -84,6 +88,8 @@ void read_npm_lockfile(Stream *stream, Draft *draft)
             draft_set(&draft->engines, value.text);
         } else if (field == FIELD_OS || field == FIELD_CPU) {
             add_word(field == FIELD_OS ? &draft->os : &draft->cpu, value.text);
+        } else if (field == FIELD_REQUIRED || field == FIELD_OPTIONAL) {
+            draft_notice(draft, value.key, field == FIELD_OPTIONAL);
         }
     }
 }

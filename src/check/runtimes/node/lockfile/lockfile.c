@@ -63,6 +63,7 @@ static void keep(Draft *draft, LockedName *name)
         .line = draft->line,
         .is_optional = draft->is_optional,
         .is_over_ssh = draft->is_over_ssh,
+        .may_compile = draft->is_addon && !draft->has_binaries,
         .other_version = name->versions,
     };
     name->versions = package;
@@ -86,7 +87,7 @@ void draft_begin(Draft *draft, int line)
     }
     draft->name.length = draft->version.length = draft->engines.length = 0;
     draft->os.length = draft->cpu.length = draft->children.count = 0;
-    draft->is_optional = draft->is_over_ssh = false;
+    draft->is_optional = draft->is_over_ssh = draft->is_addon = draft->has_binaries = false;
     draft->line = line;
     draft->entry_count++;
 }
@@ -106,8 +107,18 @@ Str draft_take_name(Draft *draft, Str text)
     return str_skip(text, end + 1);
 }
 
+void draft_notice(Draft *draft, Str name, bool is_optional)
+{
+    draft->is_addon |= str_is(name, "nan") || str_is(name, "node-addon-api");
+    /* Optional dependencies are how a package offers one binary for each system. */
+    draft->has_binaries |= is_optional || str_ends_with(name, "pre-gyp") ||
+                           str_starts_with(name, "prebuild") || str_ends_with(name, "prebuilds") ||
+                           str_starts_with(name, "node-gyp-build");
+}
+
 void draft_depend(Draft *draft, Str name, bool is_optional)
 {
+    draft_notice(draft, name, is_optional);
     draft->lockfile.is_partial |= ++draft->edge_count > EDGE_LIMIT;
     if (draft->lockfile.is_partial || name.length > FIELD_LIMIT)
         return;

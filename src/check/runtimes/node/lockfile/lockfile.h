@@ -15,6 +15,7 @@ typedef struct LockedPackage {
     int line;
     bool is_optional; /* the install goes on without it */
     bool is_over_ssh; /* from a git host, and with no other way to it */
+    bool may_compile; /* by its dependencies, it is an addon with no way to get a binary */
     struct LockedPackage *other_version;
 } LockedPackage;
 

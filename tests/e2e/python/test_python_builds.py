@@ -48,6 +48,23 @@ def setup(body):
     return {"setup.py": body}
 
 
+def under(condition, before=""):
+    return setup(
+        f"{before}\nall = []\nif {condition}:\n    all = [{MODULE}]\nsetup(ext_modules=all)"
+    )
+
+
+def function(leaves):
+    body = f"def all():\n    if {leaves}:\n        return []\n    return [{MODULE}]\n"
+    return setup(body + "setup(ext_modules=all())")
+
+
+def cffi(source):
+    return setup('setup(cffi_modules=["a/b.py:ffi"])') | {
+        "a/b.py": f'ffi.set_source("a", {source})'
+    }
+
+
 def backend(name, requires="[]"):
     return {"pyproject.toml": f'[build-system]\nbuild-backend = "{name}"\nrequires = {requires}\n'}
 
@@ -55,6 +72,7 @@ def backend(name, requires="[]"):
 DRIVER = uv_package("psycopg2", "cp311-cp311-win_amd64")
 GROUP = "[package.dev-dependencies]\n" + links("docs", '"psycopg2"')
 EXTRA = uv_package("a", more="[package.optional-dependencies]\n" + links("pg", '"psycopg2"'))
+FOLDER = {"requirements/local.txt": "-r base.txt", "requirements/base.txt": "uwsgi"}
 MODULE = 'Extension("a", ["a.c"])'
 HANDLER = f"setup(ext_modules=[{MODULE}])\ntry:\n    build()\nexcept CompileError:\n"
 
@@ -63,6 +81,14 @@ CASES = {
     "its twin with wheels": (required("psycopg2-binary==2.9.10"), ""),
     "included": (required("-r more.txt") | {"more.txt": "PyAudio"}, "cc portaudio-2.0"),
     "the project's own": (required("-e .") | setup("setup(install_requires=['uWSGI'])"), "cc"),
+    "in a folder": (FOLDER, "cc"),
+    "a package's folder": (FOLDER | setup("setup()"), ""),
+    "dynamic": (
+        {"pyproject.toml": '[tool.setuptools.dynamic]\ndependencies = {file = ["a.in"]}'}
+        | {"a.in": "uwsgi"},
+        "cc",
+    ),
+    "beside the list": (required("pytest") | setup("setup(install_requires=['uWSGI'])"), "cc?"),
     "for this system": (required("uwsgi; os_name != 'nt' and python_version > '3.9'"), "cc"),
     "for another": (required("uwsgi; sys_platform == 'darwin' or python_version < '3.9'"), ""),
     "for who knows which": (required("uwsgi; platform_release > '5'"), "cc?"),
@@ -141,8 +167,64 @@ CASES = {
     ),
     "with pg_config": (setup(f'run(["pg_config"])\nsetup(ext_modules=[{MODULE}])'), "cc libpq"),
     "on request": (setup(f"if wanted:\n    all = [{MODULE}]\nsetup(ext_modules=all)"), "cc?"),
+    "only when asked": (under('os.environ.get("FAST") == "1"'), ""),
+    "unless asked not to": (under("not PURE", 'PURE: bool = bool(os.getenv("PURE"))'), "cc"),
+    "on another system": (under('sys.platform.startswith(("win", "darwin"))'), ""),
+    "on this one": (under('(os.name != "nt" and\n  not hasattr(sys, "pypy_version_info"))'), "cc"),
+    "unless cleaning": (under('"clean" not in sys.argv'), "cc"),
+    "by a switch that may change": (under("fast", "fast = True\nif x:\n  fast = False"), "cc?"),
+    "in a function": (function('"clean" in sys.argv'), "cc"),
+    "in one that may return": (function("slow()"), "cc?"),
+    "in one that does return": (function('"FAST" not in os.environ'), ""),
+    "made but not passed on": (
+        setup(f'all = [{MODULE}]\nif os.getenv("FAST"):\n    more["ext_modules"] = all'),
+        "",
+    ),
+    "each system's libraries": (
+        setup(
+            'if sys.platform == "darwin":\n    libraries = ["png"]\nelse:\n'
+            '    libraries = ["z"]\n    libraries.append("yaml")\n'
+            'setup(ext_modules=[Extension("a", libraries=libraries, depends=["jpeg"])])'
+        ),
+        "cc yaml-0.1 zlib",
+    ),
+    "a library that it may build": (
+        setup('run(["make"])\nsetup(ext_modules=[Extension("a", libraries=["z"])])'),
+        "cc make? zlib?",
+    ),
+    "asked of pkg-config": (
+        setup(f'flags = pkgconfig.parse("cairo")\nsetup(ext_modules=[{MODULE}])'),
+        "cairo? cc",
+    ),
+    "by cffi": (cffi('"#include <zlib.h>", libraries=["z"]'), "cc zlib?"),
+    "by cffi's ABI mode": (cffi("None"), ""),
+    "by Poetry's script": (
+        {
+            "pyproject.toml": backend("poetry.core.masonry.api")["pyproject.toml"]
+            + '[tool.poetry]\nbuild = "build.py"',
+            "build.py": f"def build(options):\n    options.update(ext_modules=[{MODULE}])",
+        },
+        "cc",
+    ),
+    "a known package's clone": (setup(f'setup(name="h5py", ext_modules=[{MODULE}])'), "cc hdf5"),
+    "one that loads a library": (setup('setup(name="pyzbar")'), "zbar?"),
+    "another failure forgiven": (
+        setup(
+            "class b(build_ext):\n  def build_extensions(self):\n    try:\n      look()\n"
+            f"    except OSError:\n      pass\nsetup(ext_modules=[{MODULE}])"
+        ),
+        "cc",
+    ),
+    "with a fallback": (
+        {
+            "pyproject.toml": backend("scikit_build_core.build")["pyproject.toml"]
+            + "[[tool.scikit-build.overrides]]\nif.failed = true\nwheel.cmake = false"
+        },
+        "",
+    ),
     "from another file": (
-        setup("import setupinfo") | {"setupinfo.py": f"ext_modules = [{MODULE}]"},
+        setup("import setupinfo\nsetup(ext_modules=setupinfo.modules())")
+        | {"setupinfo.py": f"def modules():\n    return [{MODULE}]"},
         "cc",
     ),
     "optional": (setup('setup(ext_modules=[Extension("a", ["a.c"], optional=True)])'), ""),
@@ -227,3 +309,25 @@ def test_a_bad_lockfile_is_named_and_the_manifest_still_counts(sandbox, lock, li
     finding = report.one("project.", "uv.lock")
     assert (finding["source"]["line"], cause in finding["message"]) == (line, True)
     report.one("library.missing", "libpq")
+
+
+def test_the_fix_installs_from_the_requirements_folder(sandbox):
+    machine(sandbox, compiler=True)
+    sandbox.write(FOLDER)
+    assert sandbox.check().one("deps.")["fix"][-1].endswith(" -r requirements/local.txt")
+
+
+@pytest.mark.parametrize(
+    "save",
+    [str, lambda text: text.replace("\n", "\r\n"), "\ufeff".__add__, str.rstrip],
+    ids=["plain", "CRLF", "BOM", "no final newline"],
+)
+def test_a_setup_script_reads_the_same_however_it_is_saved(sandbox, save):
+    machine(sandbox, compiler=True)
+    text = (
+        '"""A\n\nshop"""\n\nif os.name == "posix" and \\\n  True:  # it\'s\n\n'
+        '    all = [Extension("a",\n        libraries=["z"])]\nsetup(ext_modules=all)\n'
+    )
+    (sandbox.project / "setup.py").write_bytes(save(text).encode())
+    finding = sandbox.check().one("library.missing", "zlib", "block")
+    assert finding["source"] == {"file": "setup.py", "line": 9}

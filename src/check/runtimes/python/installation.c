@@ -94,9 +94,9 @@ static void add_pip_commands(const CheckContext *check, Str environment, bool la
     Str place = quote_from(check, folder, environment);
     Str python = quote_python(check, folder, environment);
     const char *maker = environment_maker(check, installation);
-    const char *what = file_is_regular(arena, path_join(arena, folder, STR("requirements.txt")))
-                           ? "-r requirements.txt"
-                           : "-e .";
+    Str requirements = ((const PythonSet *)set->details)->requirements;
+    const char *what =
+        requirements.length ? str_concat(arena, STR("-r "), requirements).data : "-e .";
     const char *call = is_windows ? "& " : "";
     Str install = str_format(arena, "%s%.*s -m pip install %s", call, STR_ARG(python), what);
     bool uses_uv = lacks_pip && locate(check->locator, STR("uv"))->on_path;

@@ -31,6 +31,31 @@ const Value *python_pyproject(const ProjectPart *part)
     return reader_parse(&part->reader, part_path(part, "pyproject.toml"), SYNTAX_TOML);
 }
 
+Str python_project_name(const ProjectPart *part, Source *source)
+{
+    Str file = part_path(part, "pyproject.toml");
+    const Value *name = value_at(python_pyproject(part), "project.name");
+    if (!name)
+        name = value_at(python_pyproject(part), "tool.poetry.name");
+    if (!name) {
+        file = part_path(part, "setup.cfg");
+        name = value_at(reader_parse(&part->reader, file, SYNTAX_INI), "metadata.name");
+    }
+    *source = source_of(file, name);
+    if (name)
+        return value_text(name);
+
+    Str text = STR_EMPTY;
+    Str call = STR_EMPTY;
+    SetupLiteral literal;
+    file = part_path(part, "setup.py");
+    if (!reader_text(&part->reader, file, &text) || !str_cut(text, "setup(", NULL, &call) ||
+        !setup_script_string(call, "name", &literal))
+        return STR_EMPTY;
+    *source = (Source){file, str_line_at(text, text.length - call.length) + literal.line - 1};
+    return literal.text;
+}
+
 /* NULL stands for pip. */
 static const PythonManager *manager_of(const ProjectPart *part)
 {
@@ -140,8 +165,7 @@ static void read_packages(const ProjectPart *part, const PythonManager *manager)
     PackageSet *set = part->is_member ? NULL : part_packages(part, &python_ecosystem);
     if (!set)
         return;
-    const Value *name = value_at(python_pyproject(part), "project.name");
-    set->name = value_text(name ? name : value_at(python_pyproject(part), "tool.poetry.name"));
+    set->name = python_project_name(part, &(Source){0});
     set->manager = manager_name(manager);
     set->dependencies = python_packages_read(part, set->manager);
 
@@ -149,7 +173,8 @@ static void read_packages(const ProjectPart *part, const PythonManager *manager)
     details->wanted = python_wanted_read(part, set->manager);
     details->pyproject = python_pyproject(part);
     details->settings = settings_of(part, manager);
-    if (manager || !part_has(part, "requirements.txt"))
+    details->requirements = python_requirements_file(part);
+    if (manager || !details->requirements.length)
         details->lock = python_lock_read(part, manager ? manager->lockfile : "pylock.toml");
     read_groups(part->reader.arena, set->manager, details);
     if (str_is(set->manager, "poetry"))
@@ -248,8 +273,15 @@ static bool is_python_tooling(const ProjectPart *part)
            !value_at(pyproject, "tool.poetry") && value_get(pyproject, "tool");
 }
 
+static Str find_requirements(const Reader *reader, Str folder)
+{
+    Str file = python_requirements_file(&(ProjectPart){*reader, folder});
+    return file.length ? reader_path(reader, folder, file.data) : STR_EMPTY;
+}
+
 const Ecosystem python_ecosystem = {
     .manifests = "Pipfile pyproject.toml setup.py requirements.txt setup.cfg",
+    .find_manifest = find_requirements,
     .read = read_python,
     .workspace = python_workspace,
     .is_tooling = is_python_tooling,

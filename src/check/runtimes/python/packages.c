@@ -10,6 +10,7 @@ typedef struct Collector {
     const ProjectPart *part;
     Str file;
     bool is_for_development;
+    bool is_doubtful;
     StrList files_read;
     bool includes_project; /* as `-e .` does */
     WantedList found;
@@ -25,6 +26,7 @@ static void add(Collector *collector, Wanted wanted, int line)
     dependency->source = (Source){collector->file, line};
     dependency->folder = collector->part->folder;
     dependency->is_for_development = collector->is_for_development;
+    wanted.is_doubtful = collector->is_doubtful;
     LIST_PUSH(arena, &collector->found, wanted);
 }
 
@@ -71,6 +73,11 @@ static void add_table(Collector *collector, const Value *table, Dialect dialect)
     }
 }
 
+static bool is_in_project(Str path)
+{
+    return path.length && !path_is_absolute(path) && !str_starts_with(path, "..");
+}
+
 /* The file that a `-r FILE` line includes, if it lies in the project. */
 static Str included_file(Arena *arena, Str including, Str line)
 {
@@ -81,7 +88,7 @@ static Str included_file(Arena *arena, Str including, Str line)
     if (!str_next_word(&line, &name))
         return STR_EMPTY;
     Str path = path_absolute(arena, path_parent(including), name);
-    return path_is_absolute(path) || str_starts_with(path, "..") ? STR_EMPTY : path;
+    return is_in_project(path) ? path : STR_EMPTY;
 }
 
 static void add_requirements_file(Collector *collector, Str file)
@@ -165,6 +172,51 @@ static void add_setup_py(Collector *collector)
         add_requirement(collector, item->text, item->line);
 }
 
+static void add_dynamic(Collector *collector)
+{
+    const ProjectPart *part = collector->part;
+    const Value *files =
+        value_at(python_pyproject(part), "tool.setuptools.dynamic.dependencies.file");
+    MemberList items = limited_members(files);
+    for (size_t i = 0; i < items.count || (files && !i); i++) {
+        Str path = path_absolute(part->reader.arena, part->folder,
+                                 value_text(items.count ? items.items[i].value : files));
+        if (is_in_project(path))
+            add_requirements_file(collector, path);
+    }
+}
+
+/* Leaves out what the first `listed` name already. */
+static void drop_listed(Collector *collector, size_t listed)
+{
+    Map names = {0};
+    size_t kept = listed;
+    for (size_t i = 0; i < collector->found.count; i++) {
+        Wanted wanted = collector->found.items[i];
+        if (i < listed)
+            *map_slot(collector->part->reader.arena, &names, wanted.dependency.name) = collector;
+        else if (!map_get(&names, wanted.dependency.name))
+            collector->found.items[kept++] = wanted;
+    }
+    collector->found.count = kept;
+}
+
+Str python_requirements_file(const ProjectPart *part)
+{
+    if (part_has(part, "requirements.txt"))
+        return STR("requirements.txt");
+    if (!reader_has_folder(&part->reader, part->folder, "requirements") ||
+        part_has(part, "setup.py") || value_at(python_pyproject(part), "project.dependencies") ||
+        value_get(python_pyproject(part), "build-system"))
+        return STR_EMPTY;
+    for (Str rest = STR("local dev development base common"), name; str_next_word(&rest, &name);) {
+        Str file = str_format(part->reader.arena, "requirements/%.*s.txt", STR_ARG(name));
+        if (part_has(part, file.data))
+            return file;
+    }
+    return STR_EMPTY;
+}
+
 WantedList python_wanted_read(const ProjectPart *part, Str manager)
 {
     Collector collector = {.part = part};
@@ -173,15 +225,20 @@ WantedList python_wanted_read(const ProjectPart *part, Str manager)
         add_table(&collector, value_get(pipfile, "packages"), DIALECT_PEP440);
         return collector.found;
     }
-    if (str_is(manager, "pip") && part_has(part, "requirements.txt")) {
-        add_requirements_file(&collector, part_path(part, "requirements.txt"));
-        if (!collector.includes_project)
-            return collector.found;
+    Str requirements = str_is(manager, "pip") ? python_requirements_file(part) : STR_EMPTY;
+    if (requirements.length) {
+        add_requirements_file(&collector,
+                              path_absolute(part->reader.arena, part->folder, requirements));
+        collector.is_doubtful = !collector.includes_project;
     }
+    size_t listed = collector.found.count;
     add_pyproject(&collector, manager);
     add_setup_cfg(&collector);
     if (!value_at(python_pyproject(part), "project.dependencies"))
         add_setup_py(&collector);
+    add_dynamic(&collector);
+    if (collector.is_doubtful)
+        drop_listed(&collector, listed);
     return collector.found;
 }
 
@@ -190,7 +247,7 @@ DependencyList python_packages_read(const ProjectPart *part, Str manager)
     DependencyList dependencies = {0};
     WantedList all = python_wanted_read(part, manager);
     FOR_EACH (const Wanted, wanted, all)
-        if (!wanted->marker.length)
+        if (!wanted->marker.length && !wanted->is_doubtful)
             LIST_PUSH(part->reader.arena, &dependencies, wanted->dependency);
     return dependencies;
 }

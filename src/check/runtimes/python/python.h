@@ -20,6 +20,9 @@ typedef struct PythonManager {
 /* The likeliest to be meant first. Ends with a zeroed row. */
 extern const PythonManager python_managers[];
 
+/* The file that pip is to install from, relative to the part; or the empty string. */
+Str python_requirements_file(const ProjectPart *part);
+
 /* Whether the part requires the package, to run or to build. `package` is in normal form. */
 bool python_mentions(const ProjectPart *part, const char *package);
 
@@ -33,6 +36,7 @@ typedef struct Wanted {
     Dependency dependency;
     StrList extras;
     Str marker;
+    bool is_doubtful; /* the package itself asks for it, but its requirements file may not */
 } Wanted;
 
 typedef LIST(Wanted) WantedList;
@@ -42,6 +46,7 @@ WantedList python_wanted_read(const ProjectPart *part, Str manager);
 
 /* The `details` of a package set. */
 typedef struct PythonSet {
+    Str requirements; /* as python_requirements_file gives it */
     WantedList wanted;
     PythonLock lock;
     StrList groups;           /* that a plain install brings... */
@@ -56,6 +61,9 @@ typedef struct PythonSet {
 
 /* The part's pyproject.toml, or NULL. */
 const Value *python_pyproject(const ProjectPart *part);
+
+/* As written, or the empty string. `source` is set to its place. */
+Str python_project_name(const ProjectPart *part, Source *source);
 
 /* Whether [build-system] requires one of the space-separated packages. */
 bool python_builds_with(const ProjectPart *part, const char *packages);

@@ -166,7 +166,7 @@ SelectedList python_select(Arena *arena, const Host *host, const PythonSet *set,
             LIST_PUSH(arena, &selected,
                       (Selected){dependency->name, dependency->constraint, dependency->source,
                                  .is_direct = !dependency->is_for_development,
-                                 .is_doubtful = truth == TRUTH_UNKNOWN});
+                                 .is_doubtful = truth == TRUTH_UNKNOWN || wanted->is_doubtful});
     }
     return selected;
 }

@@ -16,15 +16,3 @@ bool setup_script_string(Str script, const char *name, SetupLiteral *string);
 
 /* The items of the first list or tuple, where they are all plain strings. */
 SetupLiteralList setup_script_list(Arena *arena, Str script, const char *name);
-
-typedef struct SetupPlace {
-    int line;            /* 0 where there is none */
-    bool is_conditional; /* the script may not get there, or may not use what it makes there */
-} SetupPlace;
-
-/* Where one of the space-separated names stands, outside imports and definitions: the first place
- * that is not conditional, or else the first. */
-SetupPlace setup_script_find(Str script, const char *names);
-
-/* Whether it carries on when compiling fails. */
-bool setup_script_forgives_compiler(Str script);

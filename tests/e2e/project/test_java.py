@@ -236,10 +236,12 @@ def test_the_daemons_jdk_frees_the_one_on_path(sandbox):
     assert not check(sandbox, files, "25").problems("runtime.", "java")
 
 
-def jre(sandbox, modules="java.base"):
+def jre(sandbox, modules):
     home = sandbox.root / "java-17-openjdk"
     install(sandbox, "java", "17.0.9", home / "bin")
     write(home / "lib/modules", "x")
+    if "ct.sym" in modules:
+        write(home / "lib/ct.sym", "x")
     write(home / "release", f'MODULES="{modules}"\n')
     (sandbox.bin / "java").symlink_to(home / "bin/java")
     return home
@@ -248,7 +250,11 @@ def jre(sandbox, modules="java.base"):
 @pytest.mark.parametrize(
     ("files", "modules", "status"),
     [
-        (pom(), "java.base jdk.compiler", "block"),
+        (pom(), "java.base", "block"),
+        (pom(), "java.base jdk.compiler", "warn"),
+        (pom(compiler("<release>17</release>")), "jdk.compiler ct.sym", "warn"),
+        (pom(compiler("<fork>true</fork>")), "jdk.compiler ct.sym", "block"),
+        ({"build.gradle": ""}, "jdk.compiler ct.sym", "block"),
         (pom(compiler("<release>17</release>")), "java.base jdk.compiler", "block"),
         (pom(compiler("<source>17</source>")), "java.base", "block"),
         (pom(compiler("<source>17</source>")), "java.base jdk.compiler", "warn"),

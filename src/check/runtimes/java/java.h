@@ -4,9 +4,11 @@
 #include "check/project/wrapper_script.h"
 #include "check/runtimes/quirks.h"
 
-/* The components that a build needs of a JDK. A JRE may have the second: Debian's does. */
+/* The components that a build needs of a JDK. A JRE may have all but the first, as Debian's does,
+ * and Maven then compiles with it. */
 #define JAVAC "javac"
 #define COMPILER_MODULE "jdk.compiler"
+#define RELEASE_TABLE "ct.sym" /* which the module reads for --release */
 
 /* How far the JDK that starts the build tool is the one that has to suit. */
 typedef enum Binding { BINDS, MAY_BIND, DOES_NOT_BIND } Binding;
@@ -59,6 +61,7 @@ typedef struct JavaFacts {
     const Candidate *home; /* in JAVA_HOME, unless that is the selected copy */
     Str jre;               /* the folder of the Java that builds, where it has no javac */
     bool has_compiler_module;
+    bool has_release_table;
     const struct AndroidSdk *android;
 } JavaFacts;
 

@@ -22,6 +22,7 @@ void javac_gather(ToolchainFacts *facts, Subject *java)
     details->jre = home;
     details->has_compiler_module =
         str_contains(metadata_read_start(arena, home, "release"), COMPILER_MODULE);
+    details->has_release_table = metadata_has_files(arena, home, "lib/" RELEASE_TABLE);
     facts_find_installers(facts);
 }
 
@@ -52,13 +53,18 @@ static void advise(const ToolchainFacts *facts, const Subject *java, Finding *fi
 void javac_judge(const ToolchainFacts *facts, const Subject *java, FindingList *findings)
 {
     const JavaFacts *details = java_facts(java);
-    const Need *program = java_component(facts->check->project, JAVAC);
-    const Need *need = program ? program : java_component(facts->check->project, COMPILER_MODULE);
+    const Project *project = facts->check->project;
+    const Need *lacking = java_component(project, JAVAC);
+    const Need *table = java_component(project, RELEASE_TABLE);
+    const Need *need = table ? table : java_component(project, COMPILER_MODULE);
+    if (!lacking && (!details->has_compiler_module || (table && !details->has_release_table)))
+        lacking = need;
+    need = lacking ? lacking : need;
     Str version = java_builder_version(java);
     if (!need || !details->jre.length)
         return;
     /* A toolchain of this very release has to be a JDK; the fix for another release brings one. */
-    bool is_optional = need->is_optional || (!program && details->has_compiler_module);
+    bool is_optional = need->is_optional || !lacking;
     FOR_EACH (const Demand, demand, java->demands)
         if (demand->need->origin == ORIGIN_TOOLCHAIN && !demand->need->is_optional &&
             java_release(demand->need->constraint.text) == java_release(version))
@@ -69,9 +75,10 @@ void javac_judge(const ToolchainFacts *facts, const Subject *java, FindingList *
     finding.status = is_optional ? STATUS_WARN : STATUS_BLOCK;
     finding.found = version;
     finding.path = details->jre;
-    finding.message =
-        str_format(facts->check->arena,
-                   "Java %.*s is a JRE without javac, and the build needs a JDK", STR_ARG(version));
+    finding.message = str_format(
+        facts->check->arena, "Java %.*s is a JRE without javac, %s", STR_ARG(version),
+        lacking || !is_optional ? "and the build needs a JDK"
+                                : "so Maven compiles, but plugins that start the JDK's tools fail");
     advise(facts, java, &finding);
     LIST_PUSH(facts->check->arena, findings, finding);
 }

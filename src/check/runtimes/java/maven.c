@@ -108,23 +108,23 @@ static const Value *plugin_in(const Value *project, const char *list, const char
 
 static const char *const PLUGIN_LISTS[] = {"build.plugins", "build.pluginManagement.plugins"};
 
-/* "release", "source" or "target" as one project or profile configures it. */
-static const Value *configured_level(const Value *project, const char *name)
+/* A setting of the compiler, such as "release", as one project or profile configures it. */
+static const Value *configured_setting(const Value *project, const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(PLUGIN_LISTS); i++) {
         const Value *plugin = plugin_in(project, PLUGIN_LISTS[i], "maven-compiler-plugin");
-        const Value *level = value_get(value_get(plugin, "configuration"), name);
-        if (level)
-            return level;
+        const Value *setting = value_get(value_get(plugin, "configuration"), name);
+        if (setting)
+            return setting;
     }
     return NULL;
 }
 
-static Element compiler_level(const Pom *pom, const char *name)
+static Element compiler_setting(const Pom *pom, const char *name)
 {
     FOR_EACH (const Element, project, pom->lineage)
-        if (configured_level(project->value, name))
-            return (Element){project->file, configured_level(project->value, name)};
+        if (configured_setting(project->value, name))
+            return (Element){project->file, configured_setting(project->value, name)};
     return property(pom, str_format(pom->arena, "maven.compiler.%s", name));
 }
 
@@ -155,8 +155,8 @@ static bool may_activate_itself(const Value *profile)
 /* A profile may set a level, or the property that `level` names. */
 static void widen_by_profile(const Pom *pom, LevelSpan *span, Element level, Element profile)
 {
-    widen(pom, span, (Element){profile.file, configured_level(profile.value, "release")});
-    widen(pom, span, (Element){profile.file, configured_level(profile.value, "source")});
+    widen(pom, span, (Element){profile.file, configured_setting(profile.value, "release")});
+    widen(pom, span, (Element){profile.file, configured_setting(profile.value, "source")});
     MemberList properties = limited_members(value_get(profile.value, "properties"));
     FOR_EACH (const Member, each, properties)
         if (str_is_one_of(each->key, "maven.compiler.release maven.compiler.source") ||
@@ -195,12 +195,11 @@ static bool has_boot_parent(const Pom *pom)
     return str_is(text_at(pom->outside.value, "artifactId"), "spring-boot-starter-parent");
 }
 
-/* Only --release needs a file that a JRE with the compiler's module lacks. */
 static void read_levels(const Pom *pom)
 {
-    Element release = compiler_level(pom, "release");
-    Element source = compiler_level(pom, "source");
-    Element target = compiler_level(pom, "target");
+    Element release = compiler_setting(pom, "release");
+    Element source = compiler_setting(pom, "source");
+    Element target = compiler_setting(pom, "target");
     Element java_version = property(pom, STR("java.version"));
     bool has_release = value_text(release.value).length > 0;
     if (has_release) {
@@ -214,9 +213,11 @@ static void read_levels(const Pom *pom)
     }
 
     const ProjectPart *part = pom->build.part;
-    bool is_module_enough = source.value && !has_release && !pom->outside.value;
+    Str component = has_release || pom->outside.value ? STR(RELEASE_TABLE) : STR(COMPILER_MODULE);
+    if (str_is(expand(pom, compiler_setting(pom, "fork")), "true"))
+        component = STR(JAVAC);
     part_declare(part, (Need){NEED_COMPONENT,
-                              is_module_enough ? STR(COMPILER_MODULE) : STR(JAVAC),
+                              component,
                               {pom->lineage.items[0].file, 0},
                               .is_optional = pom->build.compiler != BINDS});
 }

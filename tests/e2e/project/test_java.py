@@ -364,3 +364,12 @@ def test_files_saved_on_windows_say_the_same(sandbox, name):
     saved |= {path: text.replace("\n", "\r\n") for path, text in files.items() if "prop" in path}
     finding = check(sandbox, files | saved, unfit).one("runtime.version", "java", "block")
     assert finding["message"].endswith(ending)
+
+
+@pytest.mark.parametrize(("parent", "status"), [("", "pass"), ("<parent><a/></parent>", "warn")])
+def test_ci_has_a_say_where_a_parent_cannot_be_read(sandbox, parent, status):
+    steps = "jobs:\n a:\n  steps:\n  - uses: actions/setup-java@v4\n    with: {java-version: 21}\n"
+    files = pom(parent, compiler("<release>11</release>")) | {".github/workflows/ci.yml": steps}
+    assert verdict(check(sandbox, files), "java")["status"] == status
+    assert verdict(check(sandbox, files, "21.0.1"), "java")["status"] == "pass"
+    assert verdict(check(sandbox, files, "1.8.0_392"), "java")["status"] == "block"

@@ -15,8 +15,9 @@ typedef enum Binding { BINDS, MAY_BIND, DOES_NOT_BIND } Binding;
 
 typedef struct JavaBuild {
     const ProjectPart *part;
-    Binding tool;     /* for what runs in the build tool */
-    Binding compiler; /* for what is compiled */
+    Binding tool;          /* for what runs in the build tool */
+    Binding compiler;      /* for what is compiled */
+    bool has_unread_rules; /* which may ask for more than its level, so that CI has a say */
 } JavaBuild;
 
 /* 8 for "1.8" or "8.0.1"; 0 for what is no version. */

@@ -343,6 +343,7 @@ void maven_read(const ProjectPart *part, bool has_gradle)
     Element project = {file, value_get(part_manifest(part, file, SYNTAX_XML), "project")};
     Pom pom = {{part}, part->reader.arena, .has_gradle = has_gradle};
     read_lineage(&pom, project);
+    pom.build.has_unread_rules = pom.outside.value && !has_boot_parent(&pom);
     /* Maven's toolchains choose among JDKs that we do not know of. */
     FOR_EACH (const Element, each, pom.lineage)
         if (plugin_in(each->value, "build.plugins", "maven-toolchains-plugin"))

@@ -30,9 +30,13 @@ static void declare_implied(const JavaBuild *build, Source source, Str jdks, Str
 
 void java_declare_level_floor(const JavaBuild *build, Source source, Str level)
 {
+    Need need = need_range(STR("java"), ORIGIN_MANIFEST, source, DIALECT_MAVEN, level);
+    if (build->has_unread_rules) {
+        need.origin = ORIGIN_IMPLIED;
+        need.reason = STR("the source level");
+    }
     if (java_release(level))
-        declare(build, need_range(STR("java"), ORIGIN_MANIFEST, source, DIALECT_MAVEN, level),
-                build->compiler);
+        declare(build, need, build->compiler);
 }
 
 void java_declare_level_ceiling(const JavaBuild *build, Source source, Str level)

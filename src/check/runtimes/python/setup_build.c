@@ -53,7 +53,7 @@ static bool is_linked(Str before)
            !contains_any(before, "] )");
 }
 
-static void read_statement(ModuleBuild build, const SetupStatement *statement, bool may_bundle)
+static void read_statement(ModuleBuild build, const SetupStatement *statement, bool may_bundle, Map *programs)
 {
     enum { CONTEXT = 400 };
     Str code = statement->code;
@@ -73,7 +73,10 @@ static void read_statement(ModuleBuild build, const SetupStatement *statement, b
             continue;
         }
         build.source.line = linked.source.line = asked.source.line = line;
-        read_program(build, text);
+        void **seen = map_slot(build.part->reader.arena, programs, text);
+        if (!*seen)
+            read_program(build, text);
+        *seen = programs;
         if (str_take_prefix(&text, "-l") ||
             is_linked(str_slice(code, offset > CONTEXT ? offset - CONTEXT : 0, offset)))
             module_needs_library(&linked, text, LIBRARY_BY_LINK);
@@ -85,10 +88,11 @@ static void read_statement(ModuleBuild build, const SetupStatement *statement, b
 /* The programs that a script starts and the libraries that it links, where it gets that far. */
 static void read_statements(ModuleBuild build, SetupFlow flow)
 {
+    Map programs = {0};
     bool may_bundle = setup_flow_find(flow, "\"make\" 'make' \"cmake\" 'cmake' build_clib").reach;
     FOR_EACH (const SetupStatement, statement, flow)
         if (statement->reach != TRUTH_NO)
-            read_statement(build, statement, may_bundle);
+            read_statement(build, statement, may_bundle, &programs);
 }
 
 static SetupFlow flow_of(const ProjectPart *part, Str file, Str entries)

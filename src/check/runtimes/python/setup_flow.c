@@ -44,7 +44,7 @@ static SetupFlow split(Arena *arena, Str rest)
 {
     SetupFlow flow = {0};
     Buffer code = {arena};
-    for (int line = 1; rest.length && flow.count < SETUP_STATEMENT_LIMIT;) {
+    for (int line = 1; rest.length;) {
         size_t indent = str_take_while(&rest, ascii_is_blank).length;
         code.length = 0;
         move_statement(&rest, &code);
@@ -196,7 +196,7 @@ static Truth run_block(Walk *walk, size_t head, Truth outer)
 
 SetupFlow setup_flow(Arena *arena, const Host *host, Str script, Str entries)
 {
-    Walk walk = {{arena, host}, split(arena, script)};
+    Walk walk = {{arena, host}, split(arena, str_slice(script, 0, SETUP_SIZE_LIMIT))};
     run_block(&walk, SIZE_MAX, TRUTH_YES);
     run_calls(&walk, entries, TRUTH_YES);
     return walk.flow;

@@ -3,8 +3,8 @@
 
 #include "check/runtimes/python/marker.h"
 
-/* Blocks and calls nested deeper than this are not followed, nor statements past the count. */
-enum { SETUP_DEPTH_LIMIT = 64, SETUP_STATEMENT_LIMIT = 20000 };
+/* Blocks and calls nested deeper than this are not followed, nor what lies past that size. */
+enum { SETUP_DEPTH_LIMIT = 64, SETUP_SIZE_LIMIT = 256 * 1024 };
 
 typedef struct SetupStatement {
     Str code; /* with its line ends, but without comments and the text of long strings */

@@ -192,3 +192,12 @@ def test_a_binding_that_cannot_be_read_is_placed(sandbox, text, rule):
 def test_an_unknown_addon_shows_by_its_dependencies(sandbox, fields, wanted):
     project(sandbox, indirect("a", "1.0.0", extra=fields))
     assert (lacking(sandbox), lacking(sandbox, "warn")) == (set(), wanted)
+
+
+@pytest.mark.parametrize(
+    ("script", "status"), [("cmake-js compile", "block"), ("fetch || cmake-js compile", "warn")]
+)
+def test_an_own_addon_that_cmake_builds(sandbox, script, status):
+    assume_absent("cmake")
+    project(sandbox, scripts={"install": script})
+    assert lacking(sandbox, status) == {"cmake", "c++"}

@@ -1,4 +1,4 @@
-/* What it takes to build a project's own binding.gyp. */
+/* What it takes to build a project's own addon. */
 #include "base/ascii.h"
 #include "check/runtimes/node/gyp.h"
 #include "check/runtimes/node/known_packages.h"
@@ -122,11 +122,26 @@ static bool is_built_by_install(const ProjectPart *part, const Value *manifest)
             !reader_has_folder(&part->reader, part->folder, "prebuilds"));
 }
 
+static void read_cmake_js(const ProjectPart *part, const Value *manifest)
+{
+    const Value *script = value_at(manifest, "scripts.install");
+    if (!str_contains(value_text(script), "cmake-js "))
+        return;
+    for (Str rest = STR("cmake c++"), name; str_next_word(&rest, &name);) {
+        Need need = need_presence(name, ORIGIN_DEPENDENCY,
+                                  source_of(part_path(part, "package.json"), script));
+        need.reason = STR("the project's addon");
+        need.is_optional = !str_starts_with(value_text(script), "cmake-js ");
+        part_declare(part, need);
+    }
+}
+
 void node_addon_read(const ProjectPart *part, const Value *manifest)
 {
     const Reader *reader = &part->reader;
     Str file = part_path(part, "binding.gyp");
     Str text;
+    read_cmake_js(part, manifest);
     if (!reader_text(reader, file, &text) ||
         reader_find_suffix(reader, part_path(part, "build/Release"), ".node").length)
         return;

@@ -30,6 +30,7 @@ static void fuzz_one(Arena *arena, Str input)
     Host host = {0};
     bool is_read = project_read(arena, &host, root, WAY_UNDECIDED, &project, NULL);
     RegistrySettingList settings = {0};
+    host.home = root;
     if (is_read)
         settings = registry_settings_read(&(CheckContext){arena, &host, &project});
     folder_remove_tree(arena, root, NULL);

@@ -8,7 +8,8 @@ debian_packages() {
         libuv1-dev libyaml-dev libpcre2-dev libsqlite3-dev libssl-dev ;;
     test) echo libcmocka-dev python3-pytest python3-pytest-xdist python3-venv python3-pip \
         python3-requests python3-httpx python3-aiohttp python3-jsonschema \
-        nodejs npm curl openssl ca-certificates strace procps zsh fish groff-base direnv pre-commit ;;
+        nodejs npm curl openssl ca-certificates strace procps zsh fish groff-base direnv pre-commit \
+        g++ meson autoconf automake ;;
     download) echo iproute2 ;;
     tools) echo composer ruby-bundler ;;
     lint) echo clang-format clang-tidy libclang-rt-dev shellcheck ;;
@@ -23,7 +24,7 @@ debian_packages() {
 homebrew_packages() {
     case $1 in
     build) echo cmake pkgconf libuv libyaml pcre2 sqlite openssl@3 ;;
-    test) echo cmocka python@3.13 node ;;
+    test) echo cmocka python@3.13 node meson autoconf automake ;;
     lint) echo llvm shellcheck ;;
     bench) echo hyperfine jq ripgrep tinyproxy wrk ;;
     fuzz) echo llvm ;;

@@ -20,7 +20,7 @@ static const Library rows[] = {
     {"libarchive", "archive.h", "archive", "libarchive-dev", "libarchive", "libarchive",
      "LibArchive", .loaded = "libarchive13"},
     {"libzip", "zip.h", "zip", "libzip-dev", "libzip", "libzip", "libzip"},
-    {"minizip", "minizip/unzip.h", "minizip", "libminizip-dev", "minizip", "minizip", "Minizip"},
+    {"minizip", "minizip/unzip.h minizip/zip.h", "minizip", "libminizip-dev", "minizip", "minizip", "Minizip"},
     {"physfs", "physfs.h", "physfs", "libphysfs-dev", "physfs", "physfs", "PhysFS"},
     {"libxxhash", "xxhash.h", "xxhash", "libxxhash-dev", "xxhash", "xxhash", "xxHash"},
 
@@ -88,6 +88,8 @@ static const Library rows[] = {
     {"tomlplusplus", "toml++/toml.h", NULL, "libtomlplusplus-dev", "tomlplusplus", "tomlplusplus",
      "tomlplusplus"},
     {"inih", "ini.h", "inih", "libinih-dev", "libinih", "inih", .modules = "INIReader"},
+    {"iniparser", "iniparser/iniparser.h", "iniparser", "libiniparser-dev", "iniparser", "iniparser",
+     NO_PC("iniparser-devel", "iniparser-dev")},
     {"libconfig", "libconfig.h", "config", "libconfig-dev", "libconfig", "libconfig"},
     {"libconfuse", "confuse.h", "confuse", "libconfuse-dev", "confuse", "confuse"},
     {"protobuf", "google/protobuf/message.h", "protobuf protobuf-lite",

@@ -9,14 +9,15 @@ typedef struct BuildTool {
     const char *files;
     const char *package; /* on npm or PyPI, through which a project can install it for itself */
     const char *own_installation; /* the key of its JSON file by which it installs itself */
+    bool builds_c;                /* so in a C project, runtimes/c/ has said whether it is needed */
 } BuildTool;
 
 /* A generator comes before what it generates, and a build system before a task runner. */
 static const BuildTool BUILD_TOOLS[] = {
     {"turbo", "turbo.json turbo.jsonc", "turbo"},
     {"nx", "nx.json", "nx", "installation"},
-    {"cmake", "CMakeLists.txt", "cmake"},
-    {"make", "GNUmakefile Makefile makefile", NULL},
+    {"cmake", "CMakeLists.txt", "cmake", .builds_c = true},
+    {"make", "GNUmakefile Makefile makefile", .builds_c = true},
     {"just", "justfile Justfile .justfile", "rust-just"},
 };
 
@@ -47,7 +48,7 @@ void build_tools_read(const ProjectPart *root, bool has_language)
     for (size_t index = 0; index < COUNT_OF(BUILD_TOOLS); index++) {
         const BuildTool *tool = &BUILD_TOOLS[index];
         Str file = reader_find(&root->reader, root->folder, tool->files);
-        if (!file.length)
+        if (!file.length || (tool->builds_c && ecosystem_is_in(&c_ecosystem, root->reader.project)))
             continue;
         Need need = need_presence(str_from(tool->name), ORIGIN_BUILD_FILE, (Source){file, 0});
         need.is_optional = has_another_way && !is_build_script(root, tool);

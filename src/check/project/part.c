@@ -10,6 +10,16 @@ bool part_has(const ProjectPart *part, const char *name)
     return reader_has(&part->reader, part->folder, name);
 }
 
+/* The first list or table in `value` that limited_members would cut, or NULL. */
+static const Value *find_overlong(const Value *value)
+{
+    MemberList members = value_members(value);
+    const Value *found = members.count > LIST_LENGTH_LIMIT ? value : NULL;
+    for (size_t i = 0; i < members.count && !found; i++)
+        found = find_overlong(members.items[i].value);
+    return found;
+}
+
 const Value *part_manifest(const ProjectPart *part, Str path, Syntax syntax)
 {
     const Reader *reader = &part->reader;
@@ -20,6 +30,15 @@ const Value *part_manifest(const ProjectPart *part, Str path, Syntax syntax)
         return NULL;
     }
     if (manifest) {
+        const Value *overlong = find_overlong(manifest);
+        if (overlong)
+            reader_add_problem(
+                reader,
+                (Problem){.kind = PROBLEM_SKIPPED,
+                          .error = {.file = path,
+                                    .line = overlong->line,
+                                    .cause = STR(
+                                        "only the first 2,000 entries of this list were read")}});
         if (syntax != SYNTAX_XML && reader_encoding(reader, path) == ENCODING_UTF16)
             reader_add_problem(
                 reader, (Problem){.kind = PROBLEM_ENCODING,

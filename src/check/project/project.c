@@ -7,6 +7,7 @@
 #include "check/project/settings.h"
 #include "check/project/way.h"
 #include "check/project/workspace.h"
+#include "check/runtimes/c/c.h"
 #include "platform/path.h"
 
 #define C_SUFFIXES ".c .cc .cpp"
@@ -43,6 +44,17 @@ static bool is_secondary(const Ecosystem *ecosystem, const ProjectPart *part)
     return false;
 }
 
+/* Returns whether the project is written in C or C++. */
+static bool read_c(const ProjectPart *root)
+{
+    Str file = c_build_file(&root->reader);
+    if (file.length) {
+        LIST_PUSH(root->reader.arena, &root->reader.project->types, ecosystem_type(&c_ecosystem));
+        c_read_project(root, file);
+    }
+    return file.length > 0;
+}
+
 static ProjectPart part_of(const Reader *reader, const WorkspaceFolder *entry)
 {
     return (ProjectPart){
@@ -71,7 +83,8 @@ static void add_pinned_types(const Reader *reader)
 {
     for (const Runtime *runtime = runtimes; runtime < runtimes + RUNTIME_COUNT; runtime++)
         FOR_EACH (const Need, need, reader->project->needs)
-            if (!need->is_optional && str_is(need->subject, runtime->tool.name))
+            if (!need->is_optional && need->kind == NEED_RUNTIME &&
+                str_is(need->subject, runtime->tool.name))
                 str_list_add_once(reader->arena, &reader->project->types, str_from(runtime->type));
 }
 
@@ -79,12 +92,15 @@ static void add_pinned_types(const Reader *reader)
 static void read_parts(const Reader *reader, Str asked)
 {
     WorkspaceFolderList parts = workspace_parts(reader, asked);
-    FOR_EACH (const WorkspaceFolder, entry, parts) {
+    ProjectPart root = {.reader = *reader};
+    repository_read(&root);
+    bool is_c = read_c(&root);
+    FOR_EACH (WorkspaceFolder, entry, parts) {
         LIST_PUSH(reader->arena, &reader->project->folders, entry->folder);
+        entry->is_optional |= is_c; /* bindings, documentation and scripts */
         read_languages(reader, entry);
     }
 
-    ProjectPart root = {.reader = *reader};
     bool has_language = reader->project->types.count > 0;
     bool requires_language = false;
     FOR_EACH (const Need, need, reader->project->needs)
@@ -94,13 +110,13 @@ static void read_parts(const Reader *reader, Str asked)
         part.is_member = entry->member_of && !str_equal(entry->folder, asked);
         pins_read(&part, has_language);
         databases_read(&part);
+        submodule_uses_read(&part);
     }
     pins_read_inherited(&root);
     add_pinned_types(reader);
     bool has_solution = reader_find_suffix(reader, STR_EMPTY, ".sln").length; /* of C++, say */
     docker_read(&root, has_language || has_solution || project_has_unread_language(reader));
     build_tools_read(&root, requires_language || has_solution);
-    repository_read(&root);
     hints_read(&root);
 }
 

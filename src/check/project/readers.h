@@ -15,6 +15,10 @@ void databases_read(const ProjectPart *part);
  * `submodules` and `large_files`. */
 void repository_read(const ProjectPart *root);
 
+/* Sets `named_by` in each empty submodule whose folder one of the part's manifests or build scripts
+ * uses. The readers of C builds do so for themselves. */
+void submodule_uses_read(const ProjectPart *part);
+
 /* What a project needs once it runs: variables, ports and the services it connects to. Adds the
  * env, port and service needs of each of the project's folders. */
 void project_read_services(Arena *arena, const Host *host, Project *project);

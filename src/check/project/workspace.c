@@ -24,6 +24,7 @@ typedef struct Search {
     WorkspaceFolderList parts;
     Map seen;
     size_t visits;
+    bool is_cut_short;
 } Search;
 
 /* One declared workspace. */
@@ -58,12 +59,24 @@ static bool is_within_aside(Arena *arena, Str path)
     return false;
 }
 
+static void cut_short(Search *search, Str folder, const char *limit)
+{
+    Str cause = str_format(search->reader->arena,
+                           "this folder and later ones lie past the limit of %s", limit);
+    if (!search->is_cut_short)
+        reader_add_problem(search->reader, (Problem){.kind = PROBLEM_SKIPPED,
+                                                     .error = {.file = folder, .cause = cause}});
+    search->is_cut_short = true;
+}
+
 static void add_part(Search *search, WorkspaceFolder part)
 {
     Arena *arena = search->reader->arena;
     void **seen = map_slot(arena, &search->seen, part.folder);
     if (!*seen && search->parts.count <= WORKSPACE_MEMBER_LIMIT)
         LIST_PUSH(arena, &search->parts, part);
+    else if (!*seen)
+        cut_short(search, part.folder, "2,000 workspace members");
     *seen = search;
 }
 
@@ -126,8 +139,10 @@ static void add_if_member(Search *search, const Workspace *workspace, Str folder
 
 static void visit(Search *search, const Workspace *workspace, Str folder, int levels)
 {
-    if (search->visits++ > VISIT_LIMIT)
+    if (search->visits++ > VISIT_LIMIT) {
+        cut_short(search, folder, "20,000 folders searched for workspace members");
         return;
+    }
     add_if_member(search, workspace, folder);
     StrList below = levels > 0 ? subfolders(search->reader, folder) : (StrList){0};
     FOR_EACH (const Str, subfolder, below)

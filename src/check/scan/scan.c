@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "catalog/tools.h"
 #include "check/project/way.h"
+#include "check/runtimes/ecosystem.h"
 #include "check/scan/evidence.h"
 #include "check/scan/provided.h"
 #include "check/scan/standing.h"
@@ -153,16 +154,20 @@ static void add_needs(Arena *arena, Project *project, const EvidenceSet *evidenc
     qsort(evidence_set->entries.items, evidence_set->entries.count, sizeof(Evidence *),
           compare_programs);
     Provided provided = {.arena = arena, .project = project};
+    /* There the build files have said what is required, and scripts only help. */
+    bool is_c = ecosystem_is_in(&c_ecosystem, project);
     for (size_t i = 0; i < evidence_set->entries.count; i++) {
         Evidence evidence = copy_evidence(arena, evidence_set->entries.items[i]);
-        if (is_declared(project, evidence.program) ||
+        bool is_notable = evidence.strength == STRENGTH_STRONG && catalog_find(evidence.program);
+        if ((is_c && !is_notable) || is_declared(project, evidence.program) ||
             provided_includes(&provided, evidence.program, evidence.source.file))
             continue;
         Need need = {.kind = NEED_TOOL,
                      .subject = evidence.program,
                      .source = evidence.source,
                      .reason = str_from(reasons[evidence.kind]),
-                     .is_optional = !is_required(arena, project, evidence_set->extent, &evidence),
+                     .is_optional =
+                         is_c || !is_required(arena, project, evidence_set->extent, &evidence),
                      .origin = ORIGIN_WRAPPED,
                      .alternatives = evidence.alternatives};
         way_add_wrapped(arena, project, need, evidence.kind == EVIDENCE_PROSE);

@@ -8,6 +8,7 @@
 
 struct DependencyFacts {
     LIST(Installation) installations;
+    bool has_submodules;
     LIST(Submodule) empty_submodules;
     bool lacks_lfs;
     Installers installers; /* only where it does */
@@ -24,6 +25,19 @@ static void gather_large_files(const CheckContext *check, DependencyFacts *facts
         work_tree_find_pointer(check->arena, project->root, project->large_files.patterns);
 }
 
+/* Git makes a folder for each submodule in its index, and ignores any other in .gitmodules. */
+static bool is_stale(const CheckContext *check, const Submodule *submodule)
+{
+    Arena *arena = check->arena;
+    const Project *project = check->project;
+    Str folder = path_join(arena, project->root, submodule->folder);
+    if (!project->git_root.length || file_status(arena, folder).kind != FILE_MISSING)
+        return false;
+    Str entry = str_copy(arena, path_below(project->git_root, folder));
+    entry.length++; /* its NUL */
+    return !file_contains(arena, path_join(arena, project->git_root, STR(".git/index")), entry);
+}
+
 DependencyFacts *dependencies_gather(const CheckContext *check)
 {
     Arena *arena = check->arena;
@@ -34,9 +48,13 @@ DependencyFacts *dependencies_gather(const CheckContext *check)
         if ((*set)->ecosystem->gather_installation(check, *set, &installation))
             LIST_PUSH(arena, &facts->installations, installation);
     }
-    FOR_EACH (const Submodule, submodule, project->submodules)
+    FOR_EACH (const Submodule, submodule, project->submodules) {
+        if (is_stale(check, submodule))
+            continue;
+        facts->has_submodules = true;
         if (work_tree_is_empty_submodule(arena, path_join(arena, project->root, submodule->folder)))
             LIST_PUSH(arena, &facts->empty_submodules, *submodule);
+    }
     if (project->large_files.patterns.length)
         gather_large_files(check, facts);
     return facts;
@@ -60,9 +78,13 @@ static Finding judge_submodules(const CheckContext *check, const DependencyFacts
     if (!facts->empty_submodules.count)
         return finding;
     const Submodule *first = &facts->empty_submodules.items[0];
+    FOR_EACH (const Submodule, submodule, facts->empty_submodules)
+        if (submodule->named_by.file.length && !first->named_by.file.length)
+            first = submodule;
     size_t others = facts->empty_submodules.count - 1;
-    finding.status = STATUS_WARN;
-    finding.source = first->source;
+    bool is_used = first->named_by.file.length > 0;
+    finding.status = is_used ? STATUS_BLOCK : STATUS_WARN;
+    finding.source = is_used ? first->named_by : first->source;
     finding.message =
         others
             ? str_format(check->arena, "Submodules %.*s and %zu more are not initialised",
@@ -99,7 +121,7 @@ void dependencies_judge(const CheckContext *check, const DependencyFacts *facts,
 {
     FOR_EACH (const Installation, installation, facts->installations)
         installation_judge(check, installation, findings);
-    if (check->project->submodules.count)
+    if (facts->has_submodules)
         LIST_PUSH(check->arena, findings, judge_submodules(check, facts));
     if (check->project->large_files.patterns.length)
         LIST_PUSH(check->arena, findings, judge_large_files(check, facts));

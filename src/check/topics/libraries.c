@@ -95,8 +95,9 @@ static bool is_certain(const CheckContext *check, const Outcome *outcome)
     /* FindFreetype and FindJPEG, for two, count otherwise than the .pc files. */
     if (outcome->standing == STANDING_UNSUITABLE)
         return spelling != LIBRARY_BY_CMAKE || !str_ends_with(outcome->copy.path, ".pc");
-    return spelling == LIBRARY_BY_PKG_CONFIG || need->origin == ORIGIN_SETTINGS ||
-           library_find(need->subject, spelling) || fix_library_evidence(check, need).length;
+    return spelling == LIBRARY_BY_PKG_CONFIG || need->library.is_exact ||
+           need->origin == ORIGIN_SETTINGS || library_find(need->subject, spelling) ||
+           fix_library_evidence(check, need).length;
 }
 
 static Outcome look_for(const CheckContext *check, LibraryPlaces *places, const Need *need,

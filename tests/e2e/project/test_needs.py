@@ -179,7 +179,7 @@ CASES = {
     "dockerfile alone": ({"Dockerfile": ""}, "docker"),
     "dockerfile beside a language": ({"Dockerfile": "", "go.mod": GO}, "go 1.22"),
     "compose": ({"compose.yaml": COMPOSE, "go.mod": GO}, "docker-compose?|docker?|go 1.22"),
-    "Dockerfile beside C": ({"Dockerfile": "", "Makefile": "", "src/a.c": ""}, "make"),
+    "Dockerfile beside C": ({"Dockerfile": "", "Makefile": "", "src/a.c": ""}, "cc|make"),
     "Dockerfile beside Elixir": (
         {"Dockerfile": "", "Makefile": "", "mix.exs": ""},
         "make?",

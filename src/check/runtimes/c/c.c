@@ -1,3 +1,244 @@
-#include "check/runtimes/c/compiler.h"
+#include "check/runtimes/c/c.h"
 
-const Ecosystem c_ecosystem = {.type = "c", .quirks = compiler_quirks};
+#include "check/runtimes/c/build.h"
+#include "check/runtimes/c/compiler.h"
+#include "check/topics/toolchain/gather.h"
+#include "platform/path.h"
+
+enum { CENSUS_DEPTH = 3, CENSUS_FOLDER_LIMIT = 300, README_LIMIT = 64 * 1024 };
+
+typedef struct BuildSystem {
+    const char *files;
+    const char *sign;     /* that the top file of a project holds, in lower case; NULL for any */
+    const char *commands; /* by which a README shows that it is meant, separated by commas */
+    void (*read)(Build *build);
+} BuildSystem;
+
+static void read_script(Build *build);
+
+/* In order of preference, where the README does not say. */
+static const BuildSystem SYSTEMS[] = {
+    {"CMakeLists.txt", "project", "cmake -,cmake .", cmake_read},
+    {"meson.build", "project", "meson setup,meson build,meson _build", meson_read},
+    {"configure.ac configure.in", "ac_init", "./configure,autogen.sh,autoreconf", autotools_read},
+    {"configure", NULL, "./configure", read_script},
+    {"GNUmakefile Makefile makefile", NULL, "\nmake\n,\n    make\n,$ make,% make\n,`make`",
+     makefile_read},
+};
+
+/* How many sources of each kind the project has, outside what it bundles. */
+typedef struct Census {
+    size_t c;
+    size_t cpp;
+    size_t others;
+    size_t folders;
+} Census;
+
+static void count_sources(const Reader *reader, Str folder, int levels, Census *census)
+{
+    static const char asides[] = "node_modules vendor third_party third-party 3rdparty external "
+                                 "deps target build test tests docs doc examples venv contrib";
+    FolderEntryList entries = reader_list(reader, folder);
+    FOR_EACH (const FolderEntry, entry, entries) {
+        Str extension = path_extension(entry->name);
+        census->c += str_is(extension, "c");
+        census->cpp += str_is_one_of(extension, "cc cpp cxx hpp");
+        census->others += str_is_one_of(extension, "py rs go js mjs ts tsx jsx java kt rb php cs "
+                                                   "swift zig dart ex erl hs ml scala R jl");
+        if (levels && entry->kind == FILE_FOLDER && !str_starts_with(entry->name, ".") &&
+            !str_is_one_of(entry->name, asides) && census->folders++ < CENSUS_FOLDER_LIMIT)
+            count_sources(reader, path_join(reader->arena, folder, entry->name), levels - 1,
+                          census);
+    }
+}
+
+static Census take_census(const Reader *reader, int levels)
+{
+    Census census = {0};
+    count_sources(reader, STR_EMPTY, levels, &census);
+    return census;
+}
+
+static void require_compilers(Build *build)
+{
+    Census census = take_census(build->reader, 1);
+    build_require_program(build, census.cpp > census.c ? "c++" : "cc", STR_EMPTY);
+}
+
+/* A configure script written by hand cannot be followed. */
+static void read_script(Build *build)
+{
+    build_require_program(build, "make", STR_EMPTY);
+}
+
+static bool mentions(const Reader *reader, Str file, const char *words)
+{
+    Str text = str_lower(reader->arena, reader_start(reader, file, README_LIMIT));
+    for (Str rest = str_from(words), word; str_next_word(&rest, &word);)
+        if (str_find(text, word) != STR_NOT_FOUND)
+            return true;
+    return false;
+}
+
+/* Whether another language's installer compiles the C, which then is a part of that package. */
+static bool is_extension(const Reader *reader)
+{
+    return reader_find(reader, STR_EMPTY, "binding.gyp config.m4").length ||
+           (reader_has(reader, STR_EMPTY, "build.rs") && !take_census(reader, 0).c) ||
+           reader_find_suffix(reader, STR_EMPTY, ".gemspec").length ||
+           mentions(reader, STR("pyproject.toml"),
+                    "scikit_build scikit-build mesonpy cmake cython") ||
+           mentions(reader, STR("setup.py"), "extension cmake skbuild cffi") ||
+           mentions(reader, STR("package.json"), "cmake-js node-gyp react-native");
+}
+
+static bool has_other_language(const Reader *reader)
+{
+    ProjectPart root = {.reader = *reader};
+    for (const Ecosystem *const *other = ecosystems; *other; other++)
+        if (ecosystem_manifest(*other, reader, STR_EMPTY).length &&
+            !((*other)->is_tooling && (*other)->is_tooling(&root)))
+            return true;
+    return false;
+}
+
+static size_t first_mention(Str text, const char *commands)
+{
+    size_t first = STR_NOT_FOUND;
+    for (Str rest = str_from(commands), command; str_next_field(&rest, ',', &command);) {
+        size_t offset = str_find(text, command);
+        first = offset < first ? offset : first;
+    }
+    return first;
+}
+
+static const BuildSystem *choose_system(const Reader *reader)
+{
+    LIST(const BuildSystem *) present = {0};
+    for (const BuildSystem *system = SYSTEMS; system < SYSTEMS + COUNT_OF(SYSTEMS); system++) {
+        Str file = reader_find(reader, STR_EMPTY, system->files);
+        bool only_wraps =
+            present.count && !system->sign &&
+            (system->read == read_script || !mentions(reader, file, "cflags cxxflags") ||
+             mentions(reader, file, "automake.in cmakefiles @configure_input@ config.status:"));
+        if (file.length && !only_wraps && (!system->sign || mentions(reader, file, system->sign)))
+            LIST_PUSH(reader->arena, &present, system);
+    }
+    if (present.count < 2)
+        return present.count ? present.items[0] : NULL;
+    Str readme = reader_find(reader, STR_EMPTY, "README.md README.rst README readme.md README.txt");
+    Str guide = reader_find(reader, STR_EMPTY, "BUILDING.md BUILD.md INSTALL.md INSTALL");
+    Str text = str_concat(reader->arena, reader_start(reader, readme, README_LIMIT),
+                          reader_start(reader, guide, README_LIMIT));
+    text = str_replace(reader->arena, text, "\r", STR_EMPTY);
+    const BuildSystem *best = present.items[0];
+    FOR_EACH (const BuildSystem *const, system, present)
+        if (first_mention(text, (*system)->commands) < first_mention(text, best->commands))
+            best = *system;
+    return best;
+}
+
+Str c_build_file(const Reader *reader)
+{
+    const BuildSystem *system = choose_system(reader);
+    if (!system)
+        return STR_EMPTY;
+    bool is_contested = has_other_language(reader);
+    if (is_contested && is_extension(reader))
+        return STR_EMPTY;
+    if (is_contested || !system->sign) {
+        Census census = take_census(reader, system->sign || !is_contested ? CENSUS_DEPTH : 1);
+        if (census.c + census.cpp <= census.others)
+            return STR_EMPTY;
+    }
+    return reader_find(reader, STR_EMPTY, system->files);
+}
+
+static const BuildSystem *system_of(Str file)
+{
+    const BuildSystem *system = SYSTEMS;
+    while (system + 1 < SYSTEMS + COUNT_OF(SYSTEMS) &&
+           !str_is_one_of(path_name(file), system->files))
+        system++;
+    return system;
+}
+
+void c_read_project(const ProjectPart *root, Str file)
+{
+    const BuildSystem *system = system_of(file);
+    Build build = build_start(root, file);
+    if (!system->sign)
+        require_compilers(&build);
+    system->read(&build);
+    if (system->read == makefile_read || system->read == autotools_read)
+        includes_read(&build);
+}
+
+void c_read_build(const ProjectPart *part, Str file, Str brought)
+{
+    Build build = build_start(part, file);
+    build.is_embedded = true;
+    build.brought = str_lower(part->reader.arena, brought);
+    system_of(file)->read(&build);
+}
+
+/* Macros are no program, so they are looked for where aclocal would look. */
+static bool has_macro_archive(const CheckContext *check)
+{
+    Arena *arena = check->arena;
+    Str folders = environment_get(&check->host->environment, "ACLOCAL_PATH");
+    Str prefix = path_parent(path_parent(locate_program(check->locator, STR("aclocal"))));
+    Str rest =
+        str_format(arena, "%.*s/share/aclocal:/usr/share/aclocal:/usr/local/share/aclocal:%.*s",
+                   STR_ARG(prefix), STR_ARG(folders));
+    for (Str folder; str_next_field(&rest, ':', &folder);)
+        if (file_is_regular(arena, path_join(arena, folder, STR("ax_pthread.m4"))))
+            return true;
+    return false;
+}
+
+static const Need *missing_archive(const CheckContext *check)
+{
+    FOR_EACH (const Need, need, check->project->needs)
+        if (need->kind == NEED_COMPONENT && str_is(need->subject, "autoconf-archive"))
+            return has_macro_archive(check) ? NULL : need;
+    return NULL;
+}
+
+static void prepare_fix(ToolchainFacts *facts, NeedList *needs)
+{
+    (void)needs;
+    if (missing_archive(facts->check))
+        facts_find_installers(facts);
+}
+
+static void judge_archive(const ToolchainFacts *facts, FindingList *findings)
+{
+    static const char *const packages[INSTALLER_COUNT] = {"autoconf-archive", "autoconf-archive",
+                                                          "autoconf-archive", "autoconf-archive",
+                                                          "autoconf-archive"};
+    const CheckContext *check = facts->check;
+    const Need *need = facts->installers ? missing_archive(check) : NULL;
+    if (!need)
+        return;
+    Finding finding = {
+        .kind = FINDING_INCOMPLETE,
+        .status = need->is_optional ? STATUS_WARN : STATUS_BLOCK,
+        .subject = need->subject,
+        .message = str_format(
+            check->arena, "The Autoconf Archive is not installed, and %.*s is not in the project",
+            STR_ARG(need->reason)),
+        .source = need->source,
+    };
+    if (!install_add_system_package(check, facts->installers, packages, &finding.fix))
+        LIST_PUSH(check->arena, &finding.fix,
+                  check_edit_command(check, need->source.file, need->source.line));
+    LIST_PUSH(check->arena, findings, finding);
+}
+
+const Ecosystem c_ecosystem = {
+    .type = "c",
+    .quirks = compiler_quirks,
+    .imply = prepare_fix,
+    .judge = judge_archive,
+};

@@ -1,6 +1,7 @@
 /* The project's own extension modules, by its build backend. */
 #include "catalog/dependencies/pypi.h"
 #include "check/project/dependency_needs.h"
+#include "check/runtimes/c/c.h"
 #include "check/runtimes/python/build.h"
 #include "check/runtimes/python/python.h"
 #include "formats/requirement.h"
@@ -54,6 +55,24 @@ static bool has_fallback(const Value *tools)
     return false;
 }
 
+static void read_native_build(const ModuleBuild *build, const Value *tools, bool is_meson)
+{
+    ProjectPart part = *build->part;
+    module_needs_compiler(build, python_builds_with(&part, "pybind11 nanobind"));
+    /* Options given here replace the build's defaults. */
+    part.is_optional |= build->is_doubtful || value_at(tools, "scikit-build.cmake.args") ||
+                        value_at(tools, "scikit-build.cmake.define") ||
+                        value_at(tools, "scikit-build.cmake.source-dir") ||
+                        value_at(tools, "meson-python.args.setup") ||
+                        value_get(tools, "py-build-cmake");
+    StrList brought = {0};
+    MemberList listed = limited_members(value_at(python_pyproject(&part), "build-system.requires"));
+    FOR_EACH (const Member, package, listed)
+        LIST_PUSH(part.reader.arena, &brought, value_text(package->value));
+    c_read_build(&part, part_path(&part, is_meson ? "meson.build" : "CMakeLists.txt"),
+                 str_join(part.reader.arena, brought, " "));
+}
+
 static Truth read_backend(const ProjectPart *part)
 {
     Str file = part_path(part, "pyproject.toml");
@@ -74,7 +93,7 @@ static Truth read_backend(const ProjectPart *part)
     if (str_is(name, "maturin"))
         module_needs_rust(&build, value_text(value_at(tools, "maturin.manifest-path")));
     else if (str_is_one_of(name, "scikit_build_core.build mesonpy py_build_cmake.build"))
-        module_needs_compiler(&build, python_builds_with(part, "pybind11 nanobind"));
+        read_native_build(&build, tools, str_is(name, "mesonpy"));
     else
         return TRUTH_NO;
     return build.is_doubtful ? TRUTH_UNKNOWN : TRUTH_YES;

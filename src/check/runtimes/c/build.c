@@ -1,0 +1,389 @@
+#include "check/runtimes/c/build.h"
+
+#include "base/ascii.h"
+#include "catalog/tools.h"
+#include "check/runtimes/c/compiler.h"
+#include "platform/path.h"
+
+enum { SOUGHT_LIMIT = 64 };
+
+/* Every Unix has these, or they come with the compiler or with the build tool that asks. */
+static const char EVERYDAY_PROGRAMS[] =
+    "sh bash env sed awk grep egrep cat cp mv rm ln ls mkdir touch chmod install find sort tr cut "
+    "head tail echo printf true false test date uname diff cmp tar gzip ar as ld nm ranlib strip "
+    "objcopy objdump readelf cpp meson cmake git";
+
+Build build_start(const ProjectPart *part, Str file)
+{
+    return (Build){.logic = {part->reader.arena, truth_if(true)},
+                   .part = part,
+                   .reader = &part->reader,
+                   .host = part->reader.project->host,
+                   .at = {file, 0}};
+}
+
+static bool cut_short(Build *build, const char *cause)
+{
+    if (!build->is_cut_short)
+        reader_add_problem(build->reader, (Problem){.kind = PROBLEM_SKIPPED,
+                                                    .error = {.file = build->at.file,
+                                                              .line = build->at.line,
+                                                              .cause = str_from(cause)}});
+    build->is_cut_short = true;
+    return false;
+}
+
+bool build_step(Build *build)
+{
+    if (++build->logic.steps > BUILD_STEP_LIMIT)
+        return cut_short(build, "takes more than 2,000,000 steps to follow");
+    return !build->is_cut_short;
+}
+
+bool build_enter(Build *build)
+{
+    if (build->depth == BUILD_DEPTH_LIMIT)
+        return cut_short(build, "nests more than 100 deep");
+    if (!build_step(build))
+        return false;
+    build->depth++;
+    return true;
+}
+
+void build_leave(Build *build)
+{
+    build->depth--;
+}
+
+static Truth *seek(Build *build, Need need, Submodule *submodule)
+{
+    Sought *sought = ARENA_NEW(build->logic.arena, Sought);
+    *sought = (Sought){need, submodule, PERHAPS};
+    build->logic.steps += 50;
+    build->searches++;
+    return truth_found(&build->logic, sought);
+}
+
+static bool is_library_name(Str name)
+{
+    for (Str part; str_next_field(&name, '/', &part);)
+        if (!need_is_program_name(part))
+            return false;
+    return true;
+}
+
+static bool is_brought(Build *build, Str name)
+{
+    return name.length > 2 &&
+           str_find(build->brought, str_lower(build->logic.arena, name)) != STR_NOT_FOUND;
+}
+
+static Truth *find_library(Build *build, Str name, LibraryUse use, Str versions)
+{
+    Arena *arena = build->logic.arena;
+    LibrarySpelling spelling = use.spelling;
+    if (!name.length || !is_library_name(name) || logic_is_skipping(&build->logic))
+        return truth_of(PERHAPS);
+    if (library_is_standard(name, spelling) || is_brought(build, name))
+        return truth_if(true);
+    const Library *row = library_find(name, spelling);
+    if (row)
+        str_list_add_once(arena, &build->mentioned, str_from(row->name));
+    Need need = need_library(name, spelling, ORIGIN_BUILD_FILE, build->at);
+    Constraint constraint = {DIALECT_PEP440, versions};
+    if (versions.length && constraint_is_valid(arena, constraint))
+        need.constraint = constraint;
+    need.library = use;
+    return seek(build, need, NULL);
+}
+
+Truth *build_find_library(Build *build, Str name, LibrarySpelling spelling, Str versions)
+{
+    return find_library(build, name, (LibraryUse){spelling}, versions);
+}
+
+Truth *build_find_config(Build *build, Str name, Str versions)
+{
+    return find_library(build, name, (LibraryUse){LIBRARY_BY_CMAKE, .is_exact = true}, versions);
+}
+
+static Need program_need(Build *build, Str name, Str versions)
+{
+    if (!constraint_is_valid(build->logic.arena, (Constraint){DIALECT_PEP440, versions}))
+        versions = STR_EMPTY;
+    Need need = need_range(name, ORIGIN_BUILD_FILE, build->at, DIALECT_PEP440, versions);
+    need.kind = NEED_TOOL;
+    return need;
+}
+
+Truth *build_find_program(Build *build, Str name)
+{
+    if (!need_is_program_name(name))
+        return truth_of(PERHAPS);
+    if (str_is_one_of(name, EVERYDAY_PROGRAMS) || is_brought(build, name))
+        return truth_if(true);
+    return seek(build, program_need(build, name, STR_EMPTY), NULL);
+}
+
+static Need standard_need(Build *build, Str compiler, const LanguageStandard *standard)
+{
+    Need need = program_need(build, compiler, STR_EMPTY);
+    need.role = ROLE_PREFERENCE; /* keeps it apart from the need for any compiler */
+    need.details = standard;
+    return need;
+}
+
+Truth *build_find_compiler(Build *build, bool is_cpp, int major)
+{
+    enum { OLDEST_IN_USE = 8 };
+    if (major <= OLDEST_IN_USE)
+        return truth_if(true);
+    LanguageStandard *standard = ARENA_NEW(build->logic.arena, LanguageStandard);
+    *standard = (LanguageStandard){STR("the project"), major};
+    return seek(build, standard_need(build, is_cpp ? STR("c++") : STR("cc"), standard), NULL);
+}
+
+static bool is_comparison(char byte)
+{
+    return byte == '<' || byte == '>' || byte == '=' || byte == '!';
+}
+
+static bool is_between_modules(char byte)
+{
+    return ascii_is_space(byte) || byte == ',' || byte == '\\';
+}
+
+static bool is_in_module(char byte)
+{
+    return !is_comparison(byte) && !is_between_modules(byte);
+}
+
+Truth *build_find_modules(Build *build, Str list, bool any)
+{
+    Logic *logic = &build->logic;
+    Truth *found = truth_if(!any);
+    for (str_take_while(&list, is_between_modules); list.length && build_step(build);) {
+        Str name = str_take_while(&list, is_in_module);
+        str_take_while(&list, is_between_modules);
+        Str versions = str_take_while(&list, is_comparison);
+        str_take_while(&list, is_between_modules);
+        if (versions.length)
+            versions = str_concat(logic->arena, str_is(versions, "=") ? STR("==") : versions,
+                                  str_take_while(&list, is_in_module));
+        str_take_while(&list, is_between_modules);
+        Truth *module = build_find_library(build, name, LIBRARY_BY_PKG_CONFIG, versions);
+        found = any ? truth_or(logic, found, module) : truth_and(logic, found, module);
+    }
+    return found;
+}
+
+Str build_path(Build *build, Str folder, Str written)
+{
+    Arena *arena = build->logic.arena;
+    Str path = str_take_prefix(&written, BUILD_ROOT) ? str_concat(arena, STR("."), written)
+                                                     : path_join(arena, folder, written);
+    path = path_normalize(arena, path);
+    if (!is_known(written) || path_is_absolute(path) || str_starts_with(path, ".."))
+        return STR(UNKNOWN);
+    return str_is(path, ".") ? STR_EMPTY : path;
+}
+
+static Submodule *empty_submodule_holding(Build *build, Str path)
+{
+    FOR_EACH (Submodule, submodule, build->reader->project->submodules) {
+        build->logic.steps++;
+        if (path_is_within(submodule->folder, path) &&
+            !reader_list(build->reader, submodule->folder).count)
+            return submodule;
+    }
+    return NULL;
+}
+
+Truth *build_find_path(Build *build, Str path)
+{
+    if (!is_known(path))
+        return truth_of(PERHAPS);
+    Submodule *submodule = empty_submodule_holding(build, path);
+    if (submodule && !str_equal(path, submodule->folder))
+        return seek(build, (Need){.source = build->at}, submodule);
+    return truth_if(reader_kind(build->reader, path) != FILE_MISSING);
+}
+
+void build_use_path(Build *build, Str folder, Str written)
+{
+    if (!build->reader->project->submodules.count)
+        return;
+    Str path = build_path(build, folder, written);
+    if (empty_submodule_holding(build, path))
+        build_require(build, build_find_path(build, path));
+}
+
+static const Library *row_of(const Need *need)
+{
+    return need->kind == NEED_LIBRARY ? library_find(need->subject, need->library.spelling) : NULL;
+}
+
+/* A header outside the catalog is most often the system's or the project's own. */
+static bool is_worth_naming(const Need *need)
+{
+    return need->kind != NEED_LIBRARY || need->library.spelling != LIBRARY_BY_HEADER ||
+           row_of(need);
+}
+
+/* One need for things of which any will do. Libraries that are looked for in several ways go by
+ * their rows, since a need has one spelling. */
+static Need join_choices(Arena *arena, SoughtList choices)
+{
+    const Need *first = NULL;
+    bool is_mixed = false;
+    FOR_EACH (Sought *const, choice, choices) {
+        const Need *need = &(*choice)->need;
+        if (!first && is_worth_naming(need))
+            first = need;
+        is_mixed |= need->library.spelling >= LIBRARY_BY_HEADER ||
+                    (first && need->library.spelling != first->library.spelling);
+    }
+    bool has_row = false;
+    FOR_EACH (Sought *const, choice, choices)
+        has_row |= row_of(&(*choice)->need) != NULL;
+    if (!first)
+        return (Need){0};
+
+    Need joined = *first;
+    StrList names = {0};
+    bool by_rows = is_mixed && has_row && first->kind == NEED_LIBRARY;
+    FOR_EACH (Sought *const, choice, choices) {
+        const Need *need = &(*choice)->need;
+        if (by_rows && row_of(need))
+            str_list_add_once(arena, &names, str_from(row_of(need)->name));
+        else if (!by_rows && need->kind == first->kind &&
+                 need->library.spelling == first->library.spelling)
+            str_list_add_once(arena, &names, need->subject);
+        joined.is_optional |= need->kind != first->kind;
+        if (!str_equal(need->constraint.text, first->constraint.text))
+            joined.constraint = (Constraint){0};
+    }
+    if (by_rows)
+        joined.library.spelling = LIBRARY_BY_NAME;
+    joined.subject = names.items[0];
+    joined.alternatives = (StrList){names.items + 1, names.count - 1};
+    return joined;
+}
+
+static void declare_choices(Build *build, SoughtList choices, bool is_sure)
+{
+    FOR_EACH (Sought *const, choice, choices) {
+        Submodule *submodule = (*choice)->submodule;
+        if (!submodule)
+            continue;
+        if (is_sure && choices.count == 1 && !build->gets_submodules && !build->part->is_optional &&
+            !submodule->named_by.file.length)
+            submodule->named_by = (*choice)->need.source;
+        return;
+    }
+    Need need = join_choices(build->logic.arena, choices);
+    bool is_library = need.kind == NEED_LIBRARY;
+    need.is_optional |= !is_sure || (is_library && build->may_get_libraries);
+    /* Doubt about a thing that we could not even help to install is only noise. */
+    bool is_catalogued = is_library ? row_of(&need) != NULL : catalog_find(need.subject) != NULL;
+    need.is_optional |= build->is_embedded && !is_catalogued; /* a package may bring it */
+    if (need.subject.length && (is_sure || is_catalogued) && !(need.details && need.is_optional))
+        part_declare(build->part, need);
+}
+
+static void suppose(SoughtList sought, Certainty is_found)
+{
+    FOR_EACH (Sought *const, one, sought)
+        (*one)->is_found = is_found;
+}
+
+/* Supposes that all of `open` is absent. If the build then stops, moves out of `open` a smallest
+ * set whose absence alone stops it as surely, and declares it. False when there is none. */
+static bool declare_a_cause(Build *build, Truth *stop, SoughtList *open)
+{
+    Logic *logic = &build->logic;
+    suppose(*open, SURELY_NOT);
+    Certainty stops = truth_value(logic, stop);
+    if (stops == SURELY_NOT)
+        return false;
+    for (size_t i = open->count; i-- > 0;) {
+        open->items[i]->is_found = SURELY;
+        if (truth_value(logic, stop) < stops)
+            open->items[i]->is_found = SURELY_NOT;
+    }
+
+    SoughtList cause = {0};
+    SoughtList rest = {0};
+    FOR_EACH (Sought *const, one, *open)
+        LIST_PUSH(logic->arena, (*one)->is_found == SURELY ? &rest : &cause, *one);
+    if (!cause.count)
+        return false;
+    declare_choices(build, cause, stops == SURELY);
+    cause.items[0]->is_required = stops == SURELY && cause.count == 1;
+    suppose(cause, SURELY);
+    *open = rest;
+    return true;
+}
+
+void build_require(Build *build, Truth *condition)
+{
+    Logic *logic = &build->logic;
+    Truth *stop = truth_and(logic, logic->reach, truth_not(logic, condition));
+    SoughtList all = truth_sought(logic, stop);
+    if (all.count > SOUGHT_LIMIT)
+        return;
+    SoughtList open = all;
+    while (build_step(build) && declare_a_cause(build, stop, &open))
+        continue;
+    suppose(all, PERHAPS);
+}
+
+void build_fail(Build *build)
+{
+    build_require(build, truth_if(false));
+}
+
+void build_require_program(Build *build, const char *name, Str versions)
+{
+    build_require(build, seek(build, program_need(build, str_from(name), versions), NULL));
+}
+
+void build_require_language(Build *build, Str language)
+{
+    static const struct {
+        const char *languages;
+        const char *compiler;
+    } compilers[] = {
+        {"c objc asm", "cc"}, {"cxx cpp objcxx objcpp", "c++"}, {"fortran", "gfortran"},
+        {"cuda", "nvcc"},     {"nasm asm_nasm", "nasm"},        {"vala", "valac"},
+        {"rust", "rustc"},
+    };
+    for (size_t i = 0; i < COUNT_OF(compilers); i++)
+        if (str_is_one_of_any_case(language, compilers[i].languages))
+            build_require_program(build, compilers[i].compiler, STR_EMPTY);
+}
+
+void build_require_standard(Build *build, Str standard)
+{
+    /* https://gcc.gnu.org/projects/cxx-status.html and https://clang.llvm.org/cxx_status.html */
+    static const struct {
+        const char *spellings;
+        const char *compiler;
+        LanguageStandard standard;
+    } standards[] = {
+        {"c++20 gnu++20", "c++", {{"C++20", 5}, 8, 5}},
+        {"c++23 gnu++23", "c++", {{"C++23", 5}, 11, 12}},
+        {"c++26 gnu++26", "c++", {{"C++26", 5}, 14, 17}},
+        {"c23 gnu23", "cc", {{"C23", 3}, 14, 18}},
+    };
+    for (size_t i = 0; i < COUNT_OF(standards); i++)
+        if (str_is_one_of(standard, standards[i].spellings))
+            build_declare(build, standard_need(build, str_from(standards[i].compiler),
+                                               &standards[i].standard));
+}
+
+void build_declare(Build *build, Need need)
+{
+    if (truth_value(&build->logic, build->logic.reach) == SURELY)
+        part_declare(build->part, need);
+}

@@ -1,0 +1,86 @@
+"""Autoconf projects, with the real autoreconf and configure as the judge."""
+
+import pytest
+
+from support.c_builds import TOOLS, assert_agrees, required_tools, subjects, table
+from support.sysroot import Sysroot
+
+CONFIGURE = "{ test -f ../configure || { aclocal && autoconf -o ../configure; }; } && ../configure"
+START = "AC_INIT([shop], [1])\nPKG_PROG_PKG_CONFIG\n"
+NEED = "PKG_CHECK_MODULES([A], [liba >= 1.2])\n"
+TRY = "PKG_CHECK_MODULES([A], [liba], [have=yes], [have=no])\n"
+OPTION = "AC_ARG_ENABLE([x], [help], [], [enable_x=%s])\n"
+
+CASES = {
+    "required": (NEED, "liba"),
+    "optional": (f"{TRY}dnl {NEED}", ""),
+    "option on": (f'{OPTION % "yes"}if test "x$enable_x" = xyes; then\n{NEED}fi', "liba"),
+    "option off": (f'{OPTION % "no"}AS_IF([test "$enable_x" != no], [{NEED}])', ""),
+    "stops by hand": (f"{TRY}test $have = yes || AC_MSG_ERROR([no])", "liba"),
+    "program": ('AC_PATH_PROG(F, frob)\nif test -z "$F"; then AC_MSG_ERROR(no); fi', "frob"),
+    "own macro": ("AC_DEFUN([SHOP_NEED], [PKG_CHECK_MODULES(A, $1)])\nSHOP_NEED(libb)", "libb"),
+}
+
+
+@pytest.fixture
+def project(sandbox):
+    sandbox.link("autoconf", *TOOLS)
+    return sandbox
+
+
+@table(CASES)
+def test_agrees_with_configure(project, text, required):
+    project.write({"configure.ac": f"{START}{text}\n"})
+    assert_agrees(project, f"{CONFIGURE} --srcdir=.", required)
+
+
+@pytest.mark.parametrize(
+    ("files", "tools"),
+    [
+        ({}, ["autoconf", "automake", "cc", "libtoolize", "make"]),
+        ({"configure": ""}, ["cc", "make"]),
+        ({"configure": "", "src/a.y": ""}, ["cc", "make", "yacc"]),
+        ({"configure": "", "src/a.y": "", "src/a.c": ""}, ["cc", "make"]),
+    ],
+)
+def test_generators_are_needed_for_what_is_not_committed(sandbox, files, tools):
+    text = "AC_INIT([shop], [1])\nAM_INIT_AUTOMAKE\nLT_INIT\nAC_PROG_YACC\n"
+    sandbox.write({"configure.ac": text} | files)
+    assert required_tools(sandbox) == tools
+
+
+def test_no_autoconf_blocks(sandbox):
+    sandbox.link(*TOOLS)
+    sandbox.write({"configure.ac": "AC_INIT([shop], [1])\n"})
+    assert subjects(sandbox.check()) == ["autoconf"]
+    sandbox.link("autoconf")
+    assert subjects(sandbox.check()) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "blocked"),
+    [
+        ("AC_SEARCH_LIBS([initscr], [ncursesw ncurses], [], [AC_MSG_ERROR([no])])", ["ncurses"]),
+        ("AC_CHECK_HEADERS([zlib.h], , AC_MSG_FAILURE([no]))", ["zlib"]),
+        ("AC_CHECK_LIB([z], [inflate])", []),
+        ("AX_BOOST_BASE([1.66], [], [AC_MSG_ERROR([no])])", ["libboost"]),
+        ("AX_BOOST_BASE([1.66])", []),
+        ("AM_CONDITIONAL(A, [true])\nAM_COND_IF(A, [AX_CHECK_ZLIB])", ["zlib"]),
+        ("AM_CONDITIONAL(A, [false])\nAM_COND_IF(A, [AX_CHECK_ZLIB])", []),
+        ("case $host_os in\n*bsd*) AC_CHECK_LIB(z, inflate, , AC_MSG_ERROR(no));;\nesac", []),
+    ],
+)
+def test_headers_and_link_names(project, text, blocked):
+    system = Sysroot(project)
+    project.write({"configure.ac": f"{START}{text}\n"})
+    assert subjects(project.check(), "library.") == blocked
+    system.install(*blocked)
+    assert not project.check().problems("library.")
+
+
+def test_a_link_name_outside_the_catalog_is_named(project):
+    system = Sysroot(project)
+    project.write({"configure.ac": START + "AC_CHECK_LIB(frob, f, , AC_MSG_ERROR(no))\n"})
+    assert "libfrob" in project.check().one("library.missing")["message"]
+    system.binary("libfrob.so")
+    assert not project.check().problems("library.")

@@ -1,0 +1,59 @@
+"""Projects with only a Makefile."""
+
+import pytest
+
+from support.c_builds import TOOLS, assert_agrees, subjects, table
+from support.sysroot import Sysroot
+
+MAIN = {"main.c": "int main(void) { return 0; }\n"}
+LINK = "shop: main.c\n\t$(CC) main.c $(LIBS)\n"
+SUB = "all: shop\npng:\n\t$(CC) main.c $(LIBS)\n"
+STOP = "ifneq ($(shell pkg-config --exists liba && echo yes),yes)\n$(error no)\nendif\n"
+
+CASES = {
+    "plain": (LINK, ""),
+    "stops by hand": (STOP + LINK, "liba"),
+    "stops by status": (
+        f"A := $(shell pkg-config --exists liba; echo $$?)\nifeq ($(A),1)\n$(error no)\nendif\n{LINK}",
+        "liba",
+    ),
+    "stops only when asked": (f"ifdef WITH_A\n{STOP}endif\n{LINK}", ""),
+}
+
+
+@table(CASES)
+def test_agrees_with_make(sandbox, text, required):
+    sandbox.write(MAIN | {"Makefile": text})
+    assert_agrees(sandbox, "make", required)
+
+
+@pytest.mark.parametrize(
+    ("text", "blocked"),
+    [
+        (f"LIBS = -lm -lz\n{LINK}", ["zlib"]),
+        (f"{LINK}LIBS := $(shell pkg-config --libs alsa)\n", ["alsa"]),
+        (f"LIBS = $(shell pkg-config --libs zlib 2>/dev/null || echo -lz)\n{LINK}", ["zlib"]),
+        ("png:\n\t$(MAKE) -f config.mk $@\n", ["libpng"]),
+        (f"include config.mk\n{LINK}", ["libpng"]),
+        (f"ZIP ?= 1\nifeq ($(ZIP),1)\nLIBS += -lz\nendif\n{LINK}", ["zlib"]),
+        (f"ZIP ?= 0\nifeq ($(ZIP),1)\nLIBS += -lz\nendif\n{LINK}", []),
+        (f"ifeq ($(shell uname -s),SunOS)\nLIBS = -lz\nendif\n{LINK}", []),
+        (f"{LINK}test:\n\t$(CC) test.c -lz\n", []),
+        (f"LIBS = -Ldeps/zlib -lz\n{LINK}", []),
+    ],
+)
+def test_what_the_default_goal_links(sandbox, text, blocked):
+    system = Sysroot(sandbox)
+    sandbox.link(*TOOLS)
+    sandbox.write(MAIN | {"Makefile": text, "config.mk": "LIBS = -lpng\n" + SUB})
+    assert subjects(sandbox.check(), "library.") == blocked
+    system.install(*blocked)
+    assert not sandbox.check().problems("library.")
+
+
+@pytest.mark.parametrize(("files", "names"), [({}, ["zlib"]), ({"deps/z/src/zlib.h": ""}, [])])
+def test_a_header_that_is_included_and_not_bundled_warns(sandbox, files, names):
+    Sysroot(sandbox)
+    source = "#include <zlib.h>\n#ifdef PNG\n#include <png.h>\n#endif\n"
+    sandbox.write(files | {"Makefile": LINK, "main.c": source})
+    assert [one["subject"] for one in sandbox.check().select("library.", status="warn")] == names

@@ -59,6 +59,10 @@ def function(leaves):
     return setup(body + "setup(ext_modules=all())")
 
 
+def sources(file, text):
+    return setup(f"setup(ext_modules=[{MODULE}])") | {"a/__init__.py": "", file: text}
+
+
 def cffi(source):
     return setup('setup(cffi_modules=["a/b.py:ffi"])') | {
         "a/b.py": f'ffi.set_source("a", {source})'
@@ -196,6 +200,9 @@ CASES = {
         setup(f'flags = pkgconfig.parse("cairo")\nsetup(ext_modules=[{MODULE}])'),
         "cairo? cc",
     ),
+    "included by C": (sources("src/a/a.c", "#include <zlib.h>"), "cc zlib?"),
+    "included by Cython": (sources("a/a.pxd", 'cdef extern from "zlib.h":'), "cc zlib?"),
+    "included and bundled": (sources("a/a.c", "#include <zlib.h>") | {"z/zlib.h": ""}, "cc"),
     "by cffi": (cffi('"#include <zlib.h>", libraries=["z"]'), "cc zlib?"),
     "by cffi's ABI mode": (cffi("None"), ""),
     "by Poetry's script": (

@@ -14,3 +14,6 @@ void c_read_project(const ProjectPart *root, Str file);
  * libraries and programs, but not CMake, Meson or Ninja. `file` is relative to the root, and
  * `brought` names the packages that the installer brings for the build. */
 void c_read_build(const ProjectPart *part, Str file, Str brought);
+
+/* Doubtful needs for the libraries whose headers the C and Cython sources in `folders` include. */
+void c_read_includes(const ProjectPart *part, StrList folders);

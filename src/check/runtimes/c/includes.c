@@ -1,13 +1,24 @@
 #include "check/runtimes/c/build.h"
 
 #include "base/ascii.h"
+#include "check/runtimes/c/c.h"
 #include "platform/path.h"
 
 enum { FILE_LIMIT = 200, START_LIMIT = 8192, BUNDLE_DEPTH = 3 };
 
+static bool is_of_header(char byte)
+{
+    return !ascii_is_quote(byte) && byte != '>';
+}
+
 /* The header that the line includes from the system, if no condition but a guard is open. */
 static Str included_header(Str line, int *depth)
 {
+    if (str_take_prefix(&line, "cdef extern from ")) { /* Cython's way to include */
+        line = str_skip(line, 1);
+        str_take_prefix(&line, "<");
+        return str_take_while(&line, is_of_header);
+    }
     line = str_trim_start(line);
     if (!str_take_prefix(&line, "#"))
         return STR_EMPTY;
@@ -61,16 +72,26 @@ static void read_source(Build *build, Str file)
     }
 }
 
+static void read_folders(Build *build, StrList folders)
+{
+    size_t count = 0;
+    FOR_EACH (const Str, folder, folders) {
+        FolderEntryList entries = reader_list(build->reader, *folder);
+        FOR_EACH (const FolderEntry, entry, entries)
+            if (str_is_one_of(path_extension(entry->name), "c cc cpp cxx h hpp pyx pxd pxi") &&
+                count++ < FILE_LIMIT)
+                read_source(build, path_join(build->logic.arena, *folder, entry->name));
+    }
+}
+
 void includes_read(Build *build)
 {
-    static const char *const folders[] = {"", "src"};
-    size_t count = 0;
-    for (size_t i = 0; i < COUNT_OF(folders); i++) {
-        Str folder = str_from(folders[i]);
-        FolderEntryList entries = reader_list(build->reader, folder);
-        FOR_EACH (const FolderEntry, entry, entries)
-            if (str_is_one_of(path_extension(entry->name), "c cc cpp cxx h hpp") &&
-                count++ < FILE_LIMIT)
-                read_source(build, path_join(build->logic.arena, folder, entry->name));
-    }
+    Str folders[] = {STR_EMPTY, STR("src")};
+    read_folders(build, (StrList){folders, COUNT_OF(folders)});
+}
+
+void c_read_includes(const ProjectPart *part, StrList folders)
+{
+    Build build = build_start(part, STR_EMPTY);
+    read_folders(&build, folders);
 }

@@ -7,6 +7,8 @@
 #include "formats/requirement.h"
 #include "platform/path.h"
 
+enum { FOLDER_LIMIT = 32 };
+
 static void read_declared_module(const ProjectPart *part, Str file, const Value *module)
 {
     ModuleBuild build = {part, source_of(file, module)};
@@ -100,23 +102,46 @@ static Truth read_backend(const ProjectPart *part)
 }
 
 /* A clone of a package that the catalog knows needs what its source release does. */
-static void read_own_row(const ProjectPart *part, Truth builds)
+static bool read_own_row(const ProjectPart *part, Truth builds)
 {
     Arena *arena = part->reader.arena;
     DependencyUse use = {.is_built = !builds, .is_doubtful = builds != TRUTH_YES};
     use.name = requirement_normalize_name(arena, python_project_name(part, &use.source));
     if (!use.name.length)
-        return;
+        return false;
     Map known = dependencies_index(arena, pypi_dependencies);
     NeedList needs = dependency_needs(arena, &known, &use);
     FOR_EACH (const Need, need, needs)
         if (need->kind == NEED_LIBRARY || builds)
             part_declare(part, *need);
+    return needs.count;
+}
+
+/* `parent`, and those of its folders that are packages, or all of them. */
+static void add_folders(const Reader *reader, Str parent, bool takes_all, StrList *folders)
+{
+    LIST_PUSH(reader->arena, folders, parent);
+    FolderEntryList entries = reader_list(reader, parent);
+    FOR_EACH (const FolderEntry, entry, entries) {
+        Str folder = path_join(reader->arena, parent, entry->name);
+        if (entry->kind == FILE_FOLDER && folders->count < FOLDER_LIMIT &&
+            !str_is_one_of(entry->name, "test tests") &&
+            (takes_all || reader_has(reader, folder, "__init__.py")))
+            LIST_PUSH(reader->arena, folders, folder);
+    }
+}
+
+static void read_sources(const ProjectPart *part)
+{
+    StrList folders = {0};
+    add_folders(&part->reader, part->folder, false, &folders);
+    add_folders(&part->reader, part_path(part, "src"), true, &folders);
+    c_read_includes(part, folders);
 }
 
 void python_extensions_read(const ProjectPart *part)
 {
     Truth builds = read_backend(part);
-    if (!part->is_member)
-        read_own_row(part, builds);
+    if (!part->is_member && !read_own_row(part, builds) && builds && part_has(part, "setup.py"))
+        read_sources(part);
 }

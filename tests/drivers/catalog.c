@@ -3,6 +3,7 @@
 #include "catalog/dependencies/composer.h"
 #include "catalog/dependencies/crates.h"
 #include "catalog/dependencies/gems.h"
+#include "catalog/dependencies/go_modules.h"
 #include "catalog/dependencies/hex.h"
 #include "catalog/dependencies/npm.h"
 #include "catalog/dependencies/pypi.h"
@@ -83,6 +84,7 @@ int main(void)
     WRITE_DEPENDENCIES(&json, composer_dependencies);
     WRITE_DEPENDENCIES(&json, crate_dependencies);
     WRITE_DEPENDENCIES(&json, gem_dependencies);
+    WRITE_DEPENDENCIES(&json, go_module_dependencies);
     WRITE_DEPENDENCIES(&json, hex_dependencies);
     WRITE_DEPENDENCIES(&json, npm_dependencies);
     WRITE_DEPENDENCIES(&json, pypi_dependencies);

@@ -160,6 +160,8 @@ static const Library rows[] = {
      "gtksourceview5"},
     {"gtk-layer-shell-0", NULL, "gtk-layer-shell", "libgtk-layer-shell-dev", "gtk-layer-shell",
      LINUX_ONLY},
+    {"dbusmenu-gtk3-0.4", NULL, "dbusmenu-gtk3", "libdbusmenu-gtk3-dev", "libdbusmenu-gtk3",
+     LINUX_ONLY},
     {"vte-2.91", NULL, "vte-2.91", "libvte-2.91-dev", "vte3", "vte3"},
     {"webkit2gtk-4.1", NULL, "webkit2gtk-4.1", "libwebkit2gtk-4.1-dev", "webkit2gtk-4.1",
      LINUX_ONLY},

@@ -69,6 +69,7 @@ static const Library rows[] = {
     {"devmapper", "libdevmapper.h", "devmapper", "libdevmapper-dev", "device-mapper", LINUX_ONLY},
     {"libcryptsetup", "libcryptsetup.h", "cryptsetup", "libcryptsetup-dev", "cryptsetup",
      LINUX_ONLY},
+    {"lxc", "lxc/lxccontainer.h", "lxc", "lxc-dev", "lxc", LINUX_ONLY},
     {"libbtrfs", "btrfs/ioctl.h", "btrfs", "libbtrfs-dev", "btrfs-progs",
      NO_PC("btrfs-progs-devel", "btrfs-progs-dev"), LINUX_ONLY},
     {"librados", "rados/librados.h", "rados", "librados-dev", NO_PC("librados-devel", NULL),

@@ -30,6 +30,7 @@ def remove_compiler(sandbox):
     [
         ("#cgo pkg-config: --static alsa libudev", "alsa libudev"),
         ("#cgo LDFLAGS: -lm -lasound -pthread", "alsa"),
+        ("#cgo LDFLAGS: -lstdc++", "c++"),
         ("#cgo LDFLAGS: -lunheard_of", "unheard_of?"),
         ("#cgo LDFLAGS: -L${SRCDIR}/lib -lasound", ""),
         ("#cgo LDFLAGS: -L/opt/homebrew/lib -lasound", "alsa"),
@@ -70,7 +71,7 @@ def test_however_it_is_saved(sandbox, saved):
         ("play_linux_s390x.go", "", ""),
         ("_play.go", "", ""),
         ("testdata/play.go", "", ""),
-        ("examples/play.go", "", "alsa?"),
+        ("web_example/play.go", "", "alsa?"),
         ("play.go", "//go:build (unix || js) && !android && go1.18", "alsa"),
         ("play.go", "//go:build linux && sound", ""),
         ("play.go", "// +build linux darwin\n// +build !sound", "alsa"),

@@ -20,6 +20,10 @@ SCRIPTS = {
     "in a function that is called": (f"find(); }} fn find() {{ {PROBE}", "alsa"),
     "in one that is not": (f"}} fn find() {{ {PROBE}", ""),
     "a library to link": ('println!("cargo:rustc-link-lib=dylib=asound");', "alsa"),
+    "one beside its own": (
+        'b.compile("z"); println!("cargo:rustc-link-lib=z"); p("cargo:rustc-link-lib=dylib=X11");',
+        "x11",
+    ),
     "a standard one": ('println!("cargo:rustc-link-lib=m");', ""),
     "C++": ('cc::Build::new().cpp(true).file("a.cc").compile("a");', "c++"),
 }

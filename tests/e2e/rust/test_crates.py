@@ -87,6 +87,17 @@ def test_a_feature_that_is_locked_but_off(sandbox):
     assert lacking(sandbox) == "sqlite3"
 
 
+def test_a_dependency_whose_backends_are_all_locked(sandbox):
+    playback = 'librespot-playback = { version = "0.8", default-features = false }'
+    features = """[features]
+default = ["librespot-playback/alsa-backend"]
+sdl = ["librespot-playback/sdl-backend"]"""
+    crates = ["librespot-playback 0.8.0 alsa sdl2", "alsa 0.9.0 alsa-sys", "alsa-sys 0.3.1"]
+    crates += ["sdl2 0.38.0 sdl2-sys", "sdl2-sys 0.38.0", "shop 0.1.0 librespot-playback"]
+    sandbox.write({"Cargo.toml": depending_on(playback, features), "Cargo.lock": lockfile(*crates)})
+    assert lacking(sandbox) == "alsa"
+
+
 def test_a_variable_that_points_the_crate_elsewhere(sandbox):
     sandbox.write({"Cargo.toml": depending_on('openssl = "0.10"')})
     assert lacking(sandbox) == "openssl"

@@ -83,3 +83,28 @@ def test_the_standard_library_of_another_target(sandbox):
     ]
     (sandbox.root / "lib/rustlib" / triple).mkdir()
     assert not sandbox.check().select(subject=triple)
+
+
+@pytest.mark.parametrize(
+    ("line", "files", "status"),
+    [
+        ('log = "0.4.8"', {}, "block"),
+        ('serde = { version = "1", features = ["derive"] }', {}, "block"),
+        ('log = "0.3"', {}, "pass"),
+        ('log = "=0.4.8"', {}, "pass"),
+        ('log = "0.4.8, <0.4.20"', {}, "pass"),
+        ('log = "0.4.8"', {"Cargo.lock": lockfile("shop 0.1.0 log", "log 0.4.8")}, "pass"),
+    ],
+)
+def test_without_a_lockfile_the_newest_releases_set_the_floor(sandbox, line, files, status):
+    sandbox.write({"Cargo.toml": depending_on(line), **files})
+    install(sandbox, "rustc", "1.63.0")
+    assert verdict(sandbox.check(), "rustc")["status"] == status
+
+
+def test_settings_that_pick_releases_for_this_rust(sandbox):
+    sandbox.write({"Cargo.toml": depending_on('url = "2"')})
+    install(sandbox, "rustc", "1.85.0")
+    assert verdict(sandbox.check(), "rustc")["status"] == "block"
+    sandbox.write({".cargo/config.toml": 'resolver.incompatible-rust-versions = "fallback"'})
+    assert verdict(sandbox.check(), "rustc")["status"] == "pass"

@@ -98,6 +98,13 @@ static GoPackage *package_in(GoModule *module, Str folder)
     return package;
 }
 
+static bool is_beside_the_point(Str folder)
+{
+    return str_contains(folder, "example") ||
+           str_is_one_of(folder,
+                         "sample samples demo demos contrib hack scripts test tests e2e docs");
+}
+
 static void add_own(GoModule *module, Str folder, bool is_aside, int depth)
 {
     const Reader *reader = &module->part->reader;
@@ -113,9 +120,7 @@ static void add_own(GoModule *module, Str folder, bool is_aside, int depth)
         if (entry->kind == FILE_FOLDER && name.data[0] != '.' && name.data[0] != '_' &&
             !str_is_one_of(name, "testdata vendor node_modules"))
             add_own(module, path_join(reader->arena, folder, name),
-                    is_aside || str_is_one_of(name, "example examples sample samples demo demos "
-                                                    "contrib hack scripts test tests e2e docs"),
-                    depth + 1);
+                    is_aside || is_beside_the_point(name), depth + 1);
     }
 }
 

@@ -8,6 +8,7 @@ typedef struct Preambles {
     Str folder;
     GoTarget target;
     NeedList needs;
+    Source cxx;           /* what takes a C++ compiler, or its library */
     bool has_own_headers; /* by flags, so that an include says nothing of the system */
     bool has_own_libraries;
 } Preambles;
@@ -36,6 +37,8 @@ static void read_directive(Preambles *preambles, Str line, Source source)
     for (Str word; str_next_word(&words, &word);) {
         if (is_pkg_config && need_is_program_name(word))
             add_library(preambles, word, LIBRARY_BY_PKG_CONFIG, source);
+        else if (is_linking && str_is(word, "-lstdc++"))
+            preambles->cxx = source;
         else if (is_linking && str_take_prefix(&word, "-l") && need_is_program_name(word))
             add_library(preambles, word, LIBRARY_BY_LINK, source);
         else if (str_take_prefix(&word, "-L"))
@@ -78,7 +81,8 @@ static void read_preamble(Preambles *preambles, Str text, Source source)
 
 NeedList cgo_preamble_needs(const GoModule *module, const GoPackage *package)
 {
-    Preambles preambles = {&module->part->reader, package->folder, module->target};
+    Preambles preambles = {&module->part->reader, package->folder, module->target,
+                           .cxx = {package->cxx_file}};
     preambles.target.has_cgo = true;
     bool has_c = false;
     FOR_EACH (const GoFile, file, package->files) {
@@ -91,9 +95,8 @@ NeedList cgo_preamble_needs(const GoModule *module, const GoPackage *package)
     }
     NeedList needs = {0};
     Arena *arena = preambles.reader->arena;
-    if (has_c && package->cxx_file.length)
-        LIST_PUSH(arena, &needs,
-                  need_presence(STR("c++"), ORIGIN_DEPENDENCY, (Source){package->cxx_file}));
+    if (has_c && preambles.cxx.file.length)
+        LIST_PUSH(arena, &needs, need_presence(STR("c++"), ORIGIN_DEPENDENCY, preambles.cxx));
     FOR_EACH (const Need, need, preambles.needs) {
         LibrarySpelling spelling = need->library.spelling;
         if (!library_is_standard(need->subject, spelling) &&

@@ -139,17 +139,22 @@ static void declare_system_deps(const BuildScript *script, const Value *table, C
     }
 }
 
-/* A script that adds a folder to search probably makes the library, or knows where it is. */
-static void read_instruction(const BuildScript *script, Str text, Source source)
+/* A script that compiles, or adds a folder to search, may make the library itself. It would
+ * link that statically, so a shared one that the catalog knows is still the system's. */
+static void read_instruction(const BuildScript *script, Str text, Source source,
+                             Certainty certainty)
 {
     if (!str_take_prefix(&text, "cargo::rustc-link-lib=") &&
         !str_take_prefix(&text, "cargo:rustc-link-lib="))
         return;
-    str_take_prefix(&text, "dylib=");
-    if (need_is_program_name(text) && !str_contains(script->text, "rustc-link-search") &&
-        !str_contains(script->text, ".compile(") && !str_contains(script->text, "cmake"))
-        declare(script, need_library(text, LIBRARY_BY_LINK, ORIGIN_BUILD_FILE, source),
-                CERTAINTY_SURE);
+    bool is_shared = str_take_prefix(&text, "dylib=");
+    bool is_the_systems = is_shared && library_find(text, LIBRARY_BY_LINK);
+    bool may_make_it = str_contains(script->text, "rustc-link-search") ||
+                       str_contains(script->text, ".compile(") ||
+                       str_contains(script->text, "cmake");
+    if (need_is_program_name(text) &&
+        (is_the_systems || (certainty == CERTAINTY_SURE && !may_make_it)))
+        declare(script, need_library(text, LIBRARY_BY_LINK, ORIGIN_BUILD_FILE, source), certainty);
 }
 
 static void read_token(BuildScript *script, size_t index, Certainty certainty)
@@ -159,8 +164,7 @@ static void read_token(BuildScript *script, size_t index, Certainty certainty)
     bool is_insisted_on =
         is_one_of(script, index + 4, "?") || is_one_of(script, index + 5, "unwrap expect");
     if (token.is_string) {
-        if (certainty == CERTAINTY_SURE)
-            read_instruction(script, token.text, source);
+        read_instruction(script, token.text, source, certainty);
     } else if (is_one_of(script, index, "probe probe_library find_library")) {
         if (token_at(script, index + 2).is_string && is_insisted_on)
             declare_module(script, token_at(script, index + 2).text, source, certainty);

@@ -162,7 +162,8 @@ static Certainty judge_edge(const Walk *walk, const Crate *crate, KnownEdgeList 
     if (has_idle_features || (is_known && (!walk->is_widened || walk->is_widened[index])))
         return CERTAINTY_MAYBE;
     /* Other crates often keep a generator for their maintainers' use, or for one system. */
-    bool builds_native_code = str_ends_with(crate->name, "sys") || crate_is_generator(crate->name);
+    bool builds_native_code = str_ends_with(crate->name, "sys") ||
+                              str_ends_with(crate->name, "-src") || crate_is_generator(crate->name);
     return crate_is_generator(name) && !builds_native_code ? CERTAINTY_MAYBE : CERTAINTY_SURE;
 }
 
@@ -201,6 +202,8 @@ static Crate crate_for(const Walk *walk, const CargoPackage *package,
             crate.locked = next;
     }
     ConstraintList constraints = {&wanted, 1, 1};
+    crate.is_held_back = !ascii_is_digit(str_at(wanted.text, str_starts_with(wanted.text, "^"))) ||
+                         str_contains(wanted.text, ",") || str_contains(wanted.text, "*");
     if (crate.locked)
         crate.version = locked_version(crate.locked);
     else if (ascii_is_digit(str_at(wanted.text, str_starts_with(wanted.text, "^") ||

@@ -12,6 +12,7 @@ typedef struct Crate {
     const LockedCrate *locked; /* may be NULL */
     Source source;             /* the project's own requirement that leads to it */
     Certainty certainty;
+    bool is_held_back;    /* by a requirement that stops short of the end of its series */
     StrList dependencies; /* the names of those that it is built with */
 } Crate;
 

@@ -1,6 +1,7 @@
 #include "check/runtimes/rust/rust.h"
 
 #include "catalog/dependencies/crates.h"
+#include "check/project/package_floor.h"
 #include "platform/path.h"
 
 enum { CRATE_ROOT_START = 16 * 1024, MANIFEST_START = 4096 };
@@ -85,11 +86,31 @@ static void raise_by_crates(Floor *floor, const CargoWorkspace *workspace, const
         if (!crate->locked || crate->certainty != CERTAINTY_SURE)
             continue;
         Source source = {lock->file, crate->locked->line};
-        for (const CrateFloor *row = crate_floors; row->name; row++)
-            if (str_is(crate->name, row->name) && !is_newer(str_from(row->since), crate->version))
-                raise_to(floor, str_from(row->rust), source, crate->locked->label);
+        for (const PackageFloor *row = crate_floors; row->names; row++)
+            if (str_is_one_of(crate->name, row->names))
+                raise_to(floor, package_floor(row, crate->version), source, crate->locked->label);
         if (is_vendored && need_is_program_name(crate->name))
             raise_to(floor, vendored_floor(workspace, crate), source, crate->locked->label);
+    }
+}
+
+/* With no lockfile cargo takes the newest releases, unless resolver 3 has it heed their floors. */
+static void raise_by_newest(Floor *floor, const CargoWorkspace *workspace, CrateList crates)
+{
+    Arena *arena = workspace->part->reader.arena;
+    if (workspace->heeds_floors || !is_newer(STR("1.84"), floor->version))
+        return;
+    FOR_EACH (const CratePointer, item, crates) {
+        const Crate *crate = *item;
+        for (const SeriesFloor *row = series_floors; row->names; row++) {
+            Constraint series = {DIALECT_CARGO, str_from(row->series)};
+            if (crate->certainty == CERTAINTY_SURE && !crate->is_held_back &&
+                str_is_one_of(crate->name, row->names) &&
+                (!crate->version.length ||
+                 constraint_match(arena, series, crate->version) == MATCH_YES))
+                raise_to(floor, str_from(row->rust), crate->source,
+                         str_concat(arena, STR("the newest "), crate->name));
+        }
     }
 }
 
@@ -146,7 +167,10 @@ void rust_declare_floor(const CargoWorkspace *workspace, const CargoLock *lock, 
     if (lock->format == 4)
         raise_to(&floor, STR("1.78"), (Source){lock->file, lock->format_line},
                  STR("the lockfile's format"));
-    raise_by_crates(&floor, workspace, lock, crates);
+    if (reader_has(&part->reader, workspace->folder, "Cargo.lock"))
+        raise_by_crates(&floor, workspace, lock, crates);
+    else
+        raise_by_newest(&floor, workspace, crates);
 
     if (is_newer(floor.version, declared.version)) {
         Need need =

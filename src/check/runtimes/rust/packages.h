@@ -39,6 +39,7 @@ typedef struct CargoWorkspace {
     const Value *table;     /* [workspace]; may be NULL */
     Str triple;             /* that it is built for */
     const Value *variables; /* that the settings give to build scripts; may be NULL */
+    bool heeds_floors;      /* by the settings, when it picks versions */
     LIST(CargoPackagePointer) packages;
     Map by_folder;
 } CargoWorkspace;

@@ -34,6 +34,7 @@ static void read_build(const ProjectPart *part)
     CargoSettings settings = cargo_settings_read(part);
     CargoWorkspace workspace = cargo_workspace_read(part, settings.triple);
     workspace.variables = settings.variables;
+    workspace.heeds_floors = settings.heeds_floors;
     CargoLock lock =
         cargo_lock_read(&part->reader, reader_path(&part->reader, workspace.folder, "Cargo.lock"));
     rust_declare_floor(&workspace, &lock, crates_read(&workspace, &lock));

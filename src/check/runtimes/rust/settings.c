@@ -108,5 +108,7 @@ CargoSettings cargo_settings_read(const ProjectPart *part)
         settings.file = part_path(part, "Cargo.toml");
         declare_program(&settings, STR("cc"), NULL, "linking Rust programs");
     }
-    return (CargoSettings){triple, value_get(root, "env")};
+    return (CargoSettings){
+        triple, value_get(root, "env"),
+        str_is(value_text(value_at(root, "resolver.incompatible-rust-versions")), "fallback")};
 }

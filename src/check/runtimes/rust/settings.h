@@ -6,6 +6,7 @@
 typedef struct CargoSettings {
     Str triple;             /* that is built for */
     const Value *variables; /* [env]; may be NULL */
+    bool heeds_floors;      /* of dependencies, when it picks their versions */
 } CargoSettings;
 
 /* Declares the linker, which is `cc` unless the file names another, any wrapper of the compiler,

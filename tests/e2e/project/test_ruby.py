@@ -49,7 +49,10 @@ CASES = {
     "from a loop": (bundle("names.each { gem _1 }", PG, ending="DEPENDENCIES\n  pg\n"), BOTH),
     "no lockfile": ({"Gemfile": 'gem("pg", "~> 1.5.0")'}, BOTH),
     "gemspec": (
-        {"Gemfile": "gemspec", "a.gemspec": "Spec.new do |s|\n s.add_dependency 'pg', '1.2'\nend"},
+        {
+            "Gemfile": "gemspec",
+            "a.gemspec": "Gem::Specification.new do |s|\n s.add_dependency 'pg', '1.2'\nend",
+        },
         BOTH,
     ),
     "newest is prebuilt": ({"Gemfile": "gem 'pg', '~> 1.1'"}, {}),

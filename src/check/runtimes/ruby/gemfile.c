@@ -160,7 +160,8 @@ static bool read_gems(Bundle *bundle, Str file, const char *without)
             name_gem(bundle, arguments, source, outer, without);
         } else if (method.length && depth + 1 < NESTING_LIMIT && !has_word(line, "end") &&
                    (str_is_one_of(method, "if unless case def begin") || has_word(line, "do"))) {
-            bool is_plain = str_is_one_of(method, "group platform platforms source git path new");
+            bool is_plain = str_is_one_of(method, "group platform platforms source git path") ||
+                            has_word(line, "Specification");
             Standing own = is_plain ? standing_of(line, without) : STANDING_DOUBTFUL;
             blocks[++depth] = (Block){indent, lesser(outer, own)};
         }

@@ -102,6 +102,9 @@ CLASHES = {
     ),
     "Maven 4": (pom() | MAVEN_4, "11.0.2", "17.0.9", "by Maven 4.0.0-rc-4"),
     "Gradle 7.6": (gradle("7.6"), "21.0.1", "17.0.9", "8 - 19 required by Gradle 7.6"),
+    "Gradle 8.9": (gradle("8.9"), "23.0.2", "22", "8 - 22 required by Gradle 8.9"),
+    "Gradle 8.11": (gradle("8.11.1"), "24.0.2", "23", "8 - 23 required by Gradle 8.11.1"),
+    "Gradle 6 in Kotlin": (gradle("6.8.2", name="build.gradle.kts"), "17.0.9", "11.0.2", "6.8.2"),
     "Gradle 9": (gradle("9.1.0"), "11.0.2", "25", "17 - 25 required by Gradle 9.1.0"),
     "Kotlin scripts": (gradle("8.10.2", name="build.gradle.kts"), "25.0.1", "21.0.1", "8.10.2"),
     "enum": (
@@ -198,12 +201,13 @@ FOOJAY = {"settings.gradle": "plugins { id 'org.gradle.toolchains.foojay-resolve
     "files",
     [
         pom(properties(java_version=25)),
+        pom(boot("2.0.3.RELEASE")),
         gradle("8.4"),
         gradle("7.4.2", name="build.gradle.kts"),
         gradle("8.9", "if (old) {\n sourceCompatibility = 1.6\n}"),
         gradle("8.9", "kotlin { jvmToolchain(13) }") | FOOJAY,
     ],
-    ids=["unused", "just beyond", "Kotlin scripts", "condition", "resolver"],
+    ids=["unused", "old Boot", "just beyond", "Kotlin scripts", "condition", "resolver"],
 )
 def test_doubt_warns(sandbox, files):
     assert outcome(verdict(check(sandbox, files, "21.0.1"), "java")) == ("warn", "runtime.version")
@@ -373,3 +377,13 @@ def test_ci_has_a_say_where_a_parent_cannot_be_read(sandbox, parent, status):
     assert verdict(check(sandbox, files), "java")["status"] == status
     assert verdict(check(sandbox, files, "21.0.1"), "java")["status"] == "pass"
     assert verdict(check(sandbox, files, "1.8.0_392"), "java")["status"] == "block"
+
+
+def test_java_home_is_where_a_link_leads(sandbox):
+    home = sandbox.root / "jdk-13"
+    links = sandbox.root / "links/bin"
+    links.mkdir(parents=True)
+    (links / "java").symlink_to(install(sandbox, "java", "13.0.2", home / "bin"))
+    sandbox.env["PATH"] += f":{links}"
+    report = check(sandbox, gradle("6.0"), "21.0.1")
+    assert report.one("runtime.version", "java")["fix"][0] == f"export JAVA_HOME={home}"

@@ -218,7 +218,9 @@ static void declare_gradles_jdks(const Gradle *gradle, Source source, Str versio
     Leeway *leeway = ARENA_NEW(gradle->arena, Leeway);
     *leeway = (Leeway){(uint64_t)row->oldest_jdk, (uint64_t)row->fatal_jdk};
     if (!gradle->has_groovy && leeway->fatal < KOTLIN_SCRIPT_FATAL_JDK)
-        leeway->fatal = KOTLIN_SCRIPT_FATAL_JDK;
+        leeway->fatal = row->newest_jdk && row->newest_jdk < ENCAPSULATED_JDK
+                            ? ENCAPSULATED_JDK
+                            : KOTLIN_SCRIPT_FATAL_JDK;
     Str jdks = row->newest_jdk
                    ? str_format(gradle->arena, "%d - %d", row->oldest_jdk, row->newest_jdk)
                    : str_format(gradle->arena, ">=%d", row->oldest_jdk);

@@ -168,9 +168,19 @@ static void judge_more(const ToolchainFacts *facts, const Subject *subject, Find
     judge_java_home(facts, subject, findings);
 }
 
+/* A link such as /usr/bin/java is in no JDK's folder, and a JDK 8 keeps its java in jre/. */
+static Str home_of(Arena *arena, Str program)
+{
+    Str real_path = file_real_path(arena, program);
+    Str home =
+        path_parent(path_parent(str_ends_with(real_path, "/bin/java") ? real_path : program));
+    return str_is(path_name(home), "jre") ? path_parent(home) : home;
+}
+
 static bool set_java_home(const ManagerFix *fix, const Install *install, bool can_select)
 {
-    Str home = path_to_native(fix->facts->check->arena, path_parent(path_parent(install->program)));
+    Arena *arena = fix->facts->check->arena;
+    Str home = path_to_native(arena, home_of(arena, install->program));
     if (!can_select)
         manager_fix_add(fix, facts_set_variable(fix->facts, STR("JAVA_HOME"), home));
     return false;

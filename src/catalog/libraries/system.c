@@ -58,6 +58,7 @@ static const Library rows[] = {
     {"libbpf", "bpf/libbpf.h", "bpf", "libbpf-dev", "libbpf", LINUX_ONLY},
     {"libbcc", "bcc/libbpf.h", "bcc bcc_bpf", "libbpfcc-dev", "bcc", LINUX_ONLY},
     {"libusbmuxd-2.0", "usbmuxd.h", "usbmuxd-2.0", "libusbmuxd-dev", "libusbmuxd", "libusbmuxd"},
+    {"libkeyutils", "keyutils.h", "keyutils", "libkeyutils-dev", "keyutils", LINUX_ONLY},
     {"libkmod", "libkmod.h", "kmod", "libkmod-dev", "kmod", LINUX_ONLY},
     {"uuid", "uuid/uuid.h", "uuid", "uuid-dev", "util-linux-libs", .cmake = "UUID LibUUID", IN_SDK},
     {"blkid", "blkid/blkid.h", "blkid", "libblkid-dev", "util-linux-libs", LINUX_ONLY},

@@ -95,6 +95,8 @@ static void read_parts(const Reader *reader, Str asked)
     ProjectPart root = {.reader = *reader};
     repository_read(&root);
     bool is_c = read_c(&root);
+    if (is_c && !asked.length)
+        parts.count = 1; /* its build runs whatever it needs of the others */
     FOR_EACH (WorkspaceFolder, entry, parts) {
         LIST_PUSH(reader->arena, &reader->project->folders, entry->folder);
         entry->is_optional |= is_c; /* bindings, documentation and scripts */

@@ -3,6 +3,9 @@
 #include "base/ascii.h"
 #include "platform/path.h"
 
+/* Empty submodules past this many only warn. */
+enum { SOUGHT_LIMIT = 32 };
+
 typedef struct BuildFile {
     const char *names;
     const char *markers; /* of which a line that uses a folder holds one; NULL where any line may */
@@ -77,10 +80,13 @@ static void read_uses(const ProjectPart *part, const BuildFile *kind, Str file)
     if (!reader_text(&part->reader, file, &text) || holds_any(text, kind->escapes) ||
         runs_git_submodule(text))
         return;
+    size_t sought = 0;
     FOR_EACH (Submodule, submodule, part->reader.project->submodules) {
         Str folder = path_below(part->folder, submodule->folder);
         if (submodule->named_by.file.length || reader_list(&part->reader, submodule->folder).count)
             continue;
+        if (sought++ == SOUGHT_LIMIT)
+            return;
         Str rest = text;
         Source source = {file, 1};
         for (Str line; str_next_line(&rest, &line) && !submodule->named_by.file.length;

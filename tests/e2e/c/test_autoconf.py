@@ -11,12 +11,25 @@ NEED = "PKG_CHECK_MODULES([A], [liba >= 1.2])\n"
 TRY = "PKG_CHECK_MODULES([A], [liba], [have=yes], [have=no])\n"
 OPTION = "AC_ARG_ENABLE([x], [help], [], [enable_x=%s])\n"
 
+SCRIPT = "#! /bin/sh\n# Guess values for system-dependent variables and create Makefiles.\n"
+
 CASES = {
     "required": (NEED, "liba"),
     "optional": (f"{TRY}dnl {NEED}", ""),
     "option on": (f'{OPTION % "yes"}if test "x$enable_x" = xyes; then\n{NEED}fi', "liba"),
     "option off": (f'{OPTION % "no"}AS_IF([test "$enable_x" != no], [{NEED}])', ""),
     "stops by hand": (f"{TRY}test $have = yes || AC_MSG_ERROR([no])", "liba"),
+    "true or false": (
+        "PKG_CHECK_MODULES(A, liba, have=true, have=false)\nif $have; then :; else exit 1; fi",
+        "liba",
+    ),
+    "gathers its complaints": (
+        "m=\n"
+        + "".join(f'PKG_CHECK_MODULES(A{n}, lib{n}, , m="$m$nl- there is no such {n}")\n' for n in "abcdef")
+        + 'if test x"$m" != x; then AC_MSG_ERROR($m); fi',
+        "liba libb libc libd libe libf",
+    ),
+    "a macro that may be absent": ("m4_ifdef([GTK_DOC_CHECK], [:; m4_ifdef([X], [GTK_DOC_CHECK])])", ""),
     "program": ('AC_PATH_PROG(F, frob)\nif test -z "$F"; then AC_MSG_ERROR(no); fi', "frob"),
     "own macro": ("AC_DEFUN([SHOP_NEED], [PKG_CHECK_MODULES(A, $1)])\nSHOP_NEED(libb)", "libb"),
 }
@@ -38,9 +51,9 @@ def test_agrees_with_configure(project, text, required):
     ("files", "tools"),
     [
         ({}, ["autoconf", "automake", "cc", "libtoolize", "make"]),
-        ({"configure": ""}, ["cc", "make"]),
-        ({"configure": "", "src/a.y": ""}, ["cc", "make", "yacc"]),
-        ({"configure": "", "src/a.y": "", "src/a.c": ""}, ["cc", "make"]),
+        ({"configure": SCRIPT}, ["cc", "make"]),
+        ({"configure": SCRIPT, "src/a.y": ""}, ["cc", "make", "yacc"]),
+        ({"configure": SCRIPT, "src/a.y": "", "src/a.c": ""}, ["cc", "make"]),
     ],
 )
 def test_generators_are_needed_for_what_is_not_committed(sandbox, files, tools):
@@ -65,6 +78,8 @@ def test_no_autoconf_blocks(sandbox):
         ("AC_CHECK_LIB([z], [inflate])", []),
         ("AX_BOOST_BASE([1.66], [], [AC_MSG_ERROR([no])])", ["libboost"]),
         ("AX_BOOST_BASE([1.66])", []),
+        ("AC_SEARCH_LIBS(argp_parse, argp, , AC_MSG_ERROR(no))", []),
+        ('AC_PATH_PROG(P, pcre-config)\ntest -n "$P" || exit 1', ["libpcre"]),
         ("AM_CONDITIONAL(A, [true])\nAM_COND_IF(A, [AX_CHECK_ZLIB])", ["zlib"]),
         ("AM_CONDITIONAL(A, [false])\nAM_COND_IF(A, [AX_CHECK_ZLIB])", []),
         ("case $host_os in\n*bsd*) AC_CHECK_LIB(z, inflate, , AC_MSG_ERROR(no));;\nesac", []),
@@ -78,9 +93,9 @@ def test_headers_and_link_names(project, text, blocked):
     assert not project.check().problems("library.")
 
 
-def test_a_link_name_outside_the_catalog_is_named(project):
+def test_a_link_name_outside_the_catalog_blocks(project):
     system = Sysroot(project)
     project.write({"configure.ac": START + "AC_CHECK_LIB(frob, f, , AC_MSG_ERROR(no))\n"})
-    assert "libfrob" in project.check().one("library.missing")["message"]
+    assert "libfrob" in project.check().one("library.missing", status="block")["message"]
     system.binary("libfrob.so")
     assert not project.check().problems("library.")

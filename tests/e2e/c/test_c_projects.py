@@ -34,6 +34,16 @@ def test_compilers_and_build_tools(sandbox, files, tools):
     assert required_tools(sandbox) == tools.split()
 
 
+@pytest.mark.parametrize(
+    ("readme", "kind"),
+    [("cmake -B build\npip install shop\n", "c"), ("pip install shop\ncmake -B build\n", "python")],
+)
+def test_the_readme_tells_a_library_with_bindings_from_an_extension(sandbox, readme, kind):
+    sandbox.write({"CMakeLists.txt": CMAKE, "README.md": readme, "a.c": "", "b.c": ""})
+    sandbox.write({"setup.py": "setup(ext_modules=[Extension('a', ['a.c'])])\n"})
+    assert sandbox.check().data["project"]["types"][0] == kind
+
+
 def test_bindings_and_helper_scripts_block_nothing(sandbox):
     sandbox.link("cmake", *TOOLS)
     script = "import subprocess\nsubprocess.run(['doxygen'], check=True)\n"
@@ -81,6 +91,7 @@ HOSTILE = {
     "cmake conditions": ("CMakeLists.txt", CMAKE + "if(" + "NOT " * MANY + "a)\nendif()"),
     "cmake includes": ("CMakeLists.txt", CMAKE + "include(CMakeLists.txt)\n" * 2),
     "cmake loops": ("CMakeLists.txt", CMAKE + "foreach(a 1 2 3)\n" * 40 + "endforeach()\n" * 40),
+    "cmake names": ("CMakeLists.txt", CMAKE + "".join(f"find_path(a {n}.h)\n" for n in range(MANY))),
     "meson lists": ("meson.build", MESON + "a = " + "[" * MANY),
     "meson doubling": ("meson.build", MESON + "a = [1]\n" + "a = [a, a]\n" * 60 + "files(a)"),
     "meson folders": ("meson.build", MESON + "subdir('.')\n" * 2),

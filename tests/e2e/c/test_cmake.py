@@ -52,6 +52,16 @@ CASES = {
         + "endfunction()\n" + "f()\n" * 200 + NEED,
         "liba",
     ),
+    "settled by a later line": (
+        f"{TRY}if(A_FOUND)\npkg_check_modules(B REQUIRED libb)\nelse()\n{STOP}endif()",
+        "liba libb",
+    ),
+    "default from a list": (
+        f'set(L "OFF;ON")\nlist(GET L 1 X)\nif(X)\n{NEED}endif()', "liba"),
+    "turned off in the cache": (
+        f'option(X "" ON)\nset_property(CACHE X PROPERTY VALUE OFF)\nif(X)\n{NEED}endif()',
+        "",
+    ),
     "subfolder": ("add_subdirectory(sub)", "libsub"),
     "own find module": (
         "list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/cmake)\nfind_package(Own REQUIRED)",
@@ -172,3 +182,11 @@ def test_a_python_package_that_cmake_builds(project, settings, status):
     project.write({"CMakeLists.txt": START + text})
     finding = project.check().one("library.")
     assert (finding["subject"], finding["status"]) == ("zlib", status)
+
+
+def test_a_find_module_may_seek_any_header_of_its_library(project):
+    Sysroot(project)
+    module = "find_path(I SDL_version.h)\nfind_package_handle_standard_args(SDL2 DEFAULT_MSG I)\n"
+    text = "set(CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR})\nfind_package(SDL2 REQUIRED)\n"
+    project.write({"CMakeLists.txt": START + text, "FindSDL2.cmake": module})
+    assert subjects(project.check(), "library.") == ["sdl2"]

@@ -34,6 +34,7 @@ def test_agrees_with_make(sandbox, text, required):
         (f"{LINK}LIBS := $(shell pkg-config --libs alsa)\n", ["alsa"]),
         (f"LIBS = $(shell pkg-config --libs zlib 2>/dev/null || echo -lz)\n{LINK}", ["zlib"]),
         ("png:\n\t$(MAKE) -f config.mk $@\n", ["libpng"]),
+        ("LIBS = -lz\nall: shop$X\n" + LINK, ["zlib"]),
         (f"include config.mk\n{LINK}", ["libpng"]),
         (f"ZIP ?= 1\nifeq ($(ZIP),1)\nLIBS += -lz\nendif\n{LINK}", ["zlib"]),
         (f"ZIP ?= 0\nifeq ($(ZIP),1)\nLIBS += -lz\nendif\n{LINK}", []),
@@ -57,3 +58,9 @@ def test_a_header_that_is_included_and_not_bundled_warns(sandbox, files, names):
     source = "#include <zlib.h>\n#ifdef PNG\n#include <png.h>\n#endif\n"
     sandbox.write(files | {"Makefile": LINK, "main.c": source})
     assert [one["subject"] for one in sandbox.check().select("library.", status="warn")] == names
+
+
+def test_libraries_of_targets_that_cannot_be_worked_out_warn(sandbox):
+    Sysroot(sandbox)
+    sandbox.write(MAIN | {"Makefile": "LIBS = -lz\nall: $(shell cat programs)\n" + LINK})
+    sandbox.check().one("library.", "zlib", "warn")

@@ -3,6 +3,7 @@
 import pytest
 
 from support.sandbox import write
+from support.sysroot import Sysroot
 
 GITMODULES = '[submodule "a"]\n\tpath = vendor/liba\n\turl = ../liba\n'
 CMAKE = "project(shop NONE)\n"
@@ -52,3 +53,17 @@ def test_an_entry_that_git_does_not_track_is_quiet(sandbox):
     assert not sandbox.check().select("deps.submodule")
     sandbox.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},vendor/liba")
     sandbox.check().one("deps.submodule", status="warn")
+
+
+def test_an_empty_submodule_leaves_the_library_that_it_stands_in_for(sandbox):
+    system = Sysroot(sandbox)
+    text = f"{CMAKE}find_package(ZLIB)\nif(NOT ZLIB_FOUND)\n{ADD}endif()\n"
+    sandbox.write({".gitmodules": GITMODULES, "CMakeLists.txt": text})
+    assert "vendor/liba" in sandbox.check().one("library.", "zlib", "block")["message"]
+    write(sandbox.project / "vendor/liba/CMakeLists.txt", "")
+    assert not sandbox.check().problems("library.")
+    (sandbox.project / "vendor/liba/CMakeLists.txt").unlink()
+    system.install("zlib")
+    report = sandbox.check()
+    assert not report.problems("library.")
+    report.one("deps.submodule", status="warn")

@@ -1,11 +1,8 @@
 #include "check/runtimes/c/build.h"
 
 #include "base/ascii.h"
-#include "catalog/tools.h"
 #include "check/runtimes/c/compiler.h"
 #include "platform/path.h"
-
-enum { SOUGHT_LIMIT = 64 };
 
 /* Every Unix has these, or they come with the compiler or with the build tool that asks. */
 static const char EVERYDAY_PROGRAMS[] =
@@ -57,8 +54,14 @@ void build_leave(Build *build)
 
 static Truth *seek(Build *build, Need need, Submodule *submodule)
 {
-    Sought *sought = ARENA_NEW(build->logic.arena, Sought);
-    *sought = (Sought){need, submodule, PERHAPS};
+    Arena *arena = build->logic.arena;
+    const LanguageStandard *standard = need.details;
+    Str key = str_format(arena, "%d %d %d %.*s %.*s", (int)need.kind, (int)need.library.spelling,
+                         standard ? standard->gcc_since : 0, STR_ARG(need.constraint.text),
+                         STR_ARG(submodule ? submodule->folder : need.subject));
+    void **slot = map_slot(arena, &build->sought, key);
+    Sought *sought = *slot = *slot ? *slot : ARENA_NEW(arena, Sought);
+    *sought = (Sought){need, submodule, PERHAPS, sought->is_required};
     build->logic.steps += 50;
     build->searches++;
     return truth_found(&build->logic, sought);
@@ -70,6 +73,17 @@ static bool is_library_name(Str name)
         if (!need_is_program_name(part))
             return false;
     return true;
+}
+
+const Library *build_row(Build *build, Str name, LibrarySpelling spelling)
+{
+    void **slot = map_slot(build->logic.arena, &build->rows[spelling], name);
+    if (!*slot && build_step(build)) {
+        build->logic.steps += 100;
+        const Library *row = library_find(name, spelling);
+        *slot = row ? (void *)row : build;
+    }
+    return *slot == build ? NULL : *slot;
 }
 
 static bool is_brought(Build *build, Str name)
@@ -86,7 +100,7 @@ static Truth *find_library(Build *build, Str name, LibraryUse use, Str versions)
         return truth_of(PERHAPS);
     if (library_is_standard(name, spelling) || is_brought(build, name))
         return truth_if(true);
-    const Library *row = library_find(name, spelling);
+    const Library *row = build_row(build, name, spelling);
     if (row)
         str_list_add_once(arena, &build->mentioned, str_from(row->name));
     Need need = need_library(name, spelling, ORIGIN_BUILD_FILE, build->at);
@@ -102,9 +116,9 @@ Truth *build_find_library(Build *build, Str name, LibrarySpelling spelling, Str 
     return find_library(build, name, (LibraryUse){spelling}, versions);
 }
 
-Truth *build_find_config(Build *build, Str name, Str versions)
+Truth *build_find_exactly(Build *build, Str name, LibrarySpelling spelling, Str versions)
 {
-    return find_library(build, name, (LibraryUse){LIBRARY_BY_CMAKE, .is_exact = true}, versions);
+    return find_library(build, name, (LibraryUse){spelling, .is_exact = true}, versions);
 }
 
 static Need program_need(Build *build, Str name, Str versions)
@@ -116,12 +130,23 @@ static Need program_need(Build *build, Str name, Str versions)
     return need;
 }
 
+const Library *build_library_of_program(Str program)
+{
+    const Library *row;
+    for (size_t i = 0; (row = library_at(i)) && !str_is_one_of(program, row->config); i++)
+        continue;
+    return row;
+}
+
 Truth *build_find_program(Build *build, Str name)
 {
     if (!need_is_program_name(name))
         return truth_of(PERHAPS);
     if (str_is_one_of(name, EVERYDAY_PROGRAMS) || is_brought(build, name))
         return truth_if(true);
+    const Library *row = str_ends_with(name, "config") ? build_library_of_program(name) : NULL;
+    if (row)
+        return build_find_library(build, str_from(row->name), LIBRARY_BY_NAME, STR_EMPTY);
     return seek(build, program_need(build, name, STR_EMPTY), NULL);
 }
 
@@ -211,131 +236,11 @@ Truth *build_find_path(Build *build, Str path)
 
 void build_use_path(Build *build, Str folder, Str written)
 {
-    if (!build->reader->project->submodules.count)
+    if (!build->reader->project->submodules.count || !build_step(build))
         return;
     Str path = build_path(build, folder, written);
     if (empty_submodule_holding(build, path))
         build_require(build, build_find_path(build, path));
-}
-
-static const Library *row_of(const Need *need)
-{
-    return need->kind == NEED_LIBRARY ? library_find(need->subject, need->library.spelling) : NULL;
-}
-
-/* A header outside the catalog is most often the system's or the project's own. */
-static bool is_worth_naming(const Need *need)
-{
-    return need->kind != NEED_LIBRARY || need->library.spelling != LIBRARY_BY_HEADER ||
-           row_of(need);
-}
-
-/* One need for things of which any will do. Libraries that are looked for in several ways go by
- * their rows, since a need has one spelling. */
-static Need join_choices(Arena *arena, SoughtList choices)
-{
-    const Need *first = NULL;
-    bool is_mixed = false;
-    FOR_EACH (Sought *const, choice, choices) {
-        const Need *need = &(*choice)->need;
-        if (!first && is_worth_naming(need))
-            first = need;
-        is_mixed |= need->library.spelling >= LIBRARY_BY_HEADER ||
-                    (first && need->library.spelling != first->library.spelling);
-    }
-    bool has_row = false;
-    FOR_EACH (Sought *const, choice, choices)
-        has_row |= row_of(&(*choice)->need) != NULL;
-    if (!first)
-        return (Need){0};
-
-    Need joined = *first;
-    StrList names = {0};
-    bool by_rows = is_mixed && has_row && first->kind == NEED_LIBRARY;
-    FOR_EACH (Sought *const, choice, choices) {
-        const Need *need = &(*choice)->need;
-        if (by_rows && row_of(need))
-            str_list_add_once(arena, &names, str_from(row_of(need)->name));
-        else if (!by_rows && need->kind == first->kind &&
-                 need->library.spelling == first->library.spelling)
-            str_list_add_once(arena, &names, need->subject);
-        joined.is_optional |= need->kind != first->kind;
-        if (!str_equal(need->constraint.text, first->constraint.text))
-            joined.constraint = (Constraint){0};
-    }
-    if (by_rows)
-        joined.library.spelling = LIBRARY_BY_NAME;
-    joined.subject = names.items[0];
-    joined.alternatives = (StrList){names.items + 1, names.count - 1};
-    return joined;
-}
-
-static void declare_choices(Build *build, SoughtList choices, bool is_sure)
-{
-    FOR_EACH (Sought *const, choice, choices) {
-        Submodule *submodule = (*choice)->submodule;
-        if (!submodule)
-            continue;
-        if (is_sure && choices.count == 1 && !build->gets_submodules && !build->part->is_optional &&
-            !submodule->named_by.file.length)
-            submodule->named_by = (*choice)->need.source;
-        return;
-    }
-    Need need = join_choices(build->logic.arena, choices);
-    bool is_library = need.kind == NEED_LIBRARY;
-    need.is_optional |= !is_sure || (is_library && build->may_get_libraries);
-    /* Doubt about a thing that we could not even help to install is only noise. */
-    bool is_catalogued = is_library ? row_of(&need) != NULL : catalog_find(need.subject) != NULL;
-    need.is_optional |= build->is_embedded && !is_catalogued; /* a package may bring it */
-    if (need.subject.length && (is_sure || is_catalogued) && !(need.details && need.is_optional))
-        part_declare(build->part, need);
-}
-
-static void suppose(SoughtList sought, Certainty is_found)
-{
-    FOR_EACH (Sought *const, one, sought)
-        (*one)->is_found = is_found;
-}
-
-/* Supposes that all of `open` is absent. If the build then stops, moves out of `open` a smallest
- * set whose absence alone stops it as surely, and declares it. False when there is none. */
-static bool declare_a_cause(Build *build, Truth *stop, SoughtList *open)
-{
-    Logic *logic = &build->logic;
-    suppose(*open, SURELY_NOT);
-    Certainty stops = truth_value(logic, stop);
-    if (stops == SURELY_NOT)
-        return false;
-    for (size_t i = open->count; i-- > 0;) {
-        open->items[i]->is_found = SURELY;
-        if (truth_value(logic, stop) < stops)
-            open->items[i]->is_found = SURELY_NOT;
-    }
-
-    SoughtList cause = {0};
-    SoughtList rest = {0};
-    FOR_EACH (Sought *const, one, *open)
-        LIST_PUSH(logic->arena, (*one)->is_found == SURELY ? &rest : &cause, *one);
-    if (!cause.count)
-        return false;
-    declare_choices(build, cause, stops == SURELY);
-    cause.items[0]->is_required = stops == SURELY && cause.count == 1;
-    suppose(cause, SURELY);
-    *open = rest;
-    return true;
-}
-
-void build_require(Build *build, Truth *condition)
-{
-    Logic *logic = &build->logic;
-    Truth *stop = truth_and(logic, logic->reach, truth_not(logic, condition));
-    SoughtList all = truth_sought(logic, stop);
-    if (all.count > SOUGHT_LIMIT)
-        return;
-    SoughtList open = all;
-    while (build_step(build) && declare_a_cause(build, stop, &open))
-        continue;
-    suppose(all, PERHAPS);
 }
 
 void build_fail(Build *build)

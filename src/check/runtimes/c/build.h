@@ -22,11 +22,17 @@ typedef struct Build {
     Str brought;            /* the packages which that installer brings, in lower case */
     bool may_get_libraries; /* from Conan or vcpkg, so that none is sure to be the system's */
     bool gets_submodules;   /* by running git */
+    Map rows[LIBRARY_BY_LINK + 1];
+    Map sought;             /* by what is asked for, so that asking twice gives one answer */
+    LIST(Truth *) open_stops; /* which what is required later may yet make certain */
     size_t searches;        /* so far */
     StrList mentioned;      /* the catalog's libraries that it looks for, required or not */
 } Build;
 
 Build build_start(const ProjectPart *part, Str file);
+
+/* Once it has all been read. */
+void build_finish(Build *build);
 
 /* Counts a statement. False, with a Problem, once the build is past a limit. */
 bool build_step(Build *build);
@@ -35,12 +41,18 @@ bool build_step(Build *build);
 bool build_enter(Build *build);
 void build_leave(Build *build);
 
+/* library_find, which is too slow to repeat or to leave uncounted. */
+const Library *build_row(Build *build, Str name, LibrarySpelling spelling);
+
 /* Whether each would be found. `versions` is like ">=1.2,<2", or empty. */
 Truth *build_find_library(Build *build, Str name, LibrarySpelling spelling, Str versions);
 Truth *build_find_program(Build *build, Str name);
 
-/* For a package that CMake can only find by its config file. */
-Truth *build_find_config(Build *build, Str name, Str versions);
+/* The library whose flags a program such as sdl2-config prints, or NULL. */
+const Library *build_library_of_program(Str program);
+
+/* For a library that the build seeks by this name alone, and only in the usual places. */
+Truth *build_find_exactly(Build *build, Str name, LibrarySpelling spelling, Str versions);
 
 /* Whether the compiler, taken to be GCC, is at least that major version. */
 Truth *build_find_compiler(Build *build, bool is_cpp, int major);

@@ -22,7 +22,7 @@ static const BuildSystem SYSTEMS[] = {
     {"meson.build", "project", "meson setup,meson build,meson _build", meson_read},
     {"configure.ac configure.in", "ac_init", "./configure,autogen.sh,autoreconf", autotools_read},
     {"configure", NULL, "./configure", read_script},
-    {"GNUmakefile Makefile makefile", NULL, "\nmake\n,\n    make\n,$ make,% make\n,`make`",
+    {"GNUmakefile Makefile makefile", NULL, "\nmake\n,\n    make\n,$ make,% make\n,`make`,&& make",
      makefile_read},
 };
 
@@ -112,6 +112,25 @@ static size_t first_mention(Str text, const char *commands)
     return first;
 }
 
+static Str read_guides(const Reader *reader)
+{
+    Str readme = reader_find(reader, STR_EMPTY, "README.md README.rst README readme.md README.txt");
+    Str guide = reader_find(reader, STR_EMPTY, "BUILDING.md BUILD.md INSTALL.md INSTALL");
+    if (mentions(reader, guide, "config.cache config.site"))
+        guide = STR_EMPTY; /* the text that automake gives every project */
+    Str text = str_concat(reader->arena, reader_start(reader, readme, README_LIMIT),
+                          reader_start(reader, guide, README_LIMIT));
+    return str_replace(reader->arena, text, "\r", STR_EMPTY);
+}
+
+/* Whether the guides build it before they speak of another language's installer. */
+static bool is_taught_first(const Reader *reader, const BuildSystem *system)
+{
+    Str text = read_guides(reader);
+    return first_mention(text, system->commands) <
+           first_mention(text, "pip ,pip3 ,setup.py,uv add,conda ,npm ,yarn ,gem ,cargo ,phpize");
+}
+
 static const BuildSystem *choose_system(const Reader *reader)
 {
     LIST(const BuildSystem *) present = {0};
@@ -126,11 +145,7 @@ static const BuildSystem *choose_system(const Reader *reader)
     }
     if (present.count < 2)
         return present.count ? present.items[0] : NULL;
-    Str readme = reader_find(reader, STR_EMPTY, "README.md README.rst README readme.md README.txt");
-    Str guide = reader_find(reader, STR_EMPTY, "BUILDING.md BUILD.md INSTALL.md INSTALL");
-    Str text = str_concat(reader->arena, reader_start(reader, readme, README_LIMIT),
-                          reader_start(reader, guide, README_LIMIT));
-    text = str_replace(reader->arena, text, "\r", STR_EMPTY);
+    Str text = read_guides(reader);
     const BuildSystem *best = present.items[0];
     FOR_EACH (const BuildSystem *const, system, present)
         if (first_mention(text, (*system)->commands) < first_mention(text, best->commands))
@@ -144,7 +159,7 @@ Str c_build_file(const Reader *reader)
     if (!system)
         return STR_EMPTY;
     bool is_contested = has_other_language(reader);
-    if (is_contested && is_extension(reader))
+    if (is_contested && is_extension(reader) && !is_taught_first(reader, system))
         return STR_EMPTY;
     if (is_contested || !system->sign) {
         Census census = take_census(reader, system->sign || !is_contested ? CENSUS_DEPTH : 1);
@@ -170,7 +185,8 @@ void c_read_project(const ProjectPart *root, Str file)
     if (!system->sign)
         require_compilers(&build);
     system->read(&build);
-    if (system->read == makefile_read || system->read == autotools_read)
+    build_finish(&build);
+    if (!system->sign || system->read == autotools_read)
         includes_read(&build);
 }
 
@@ -180,6 +196,7 @@ void c_read_build(const ProjectPart *part, Str file, Str brought)
     build.is_embedded = true;
     build.brought = str_lower(part->reader.arena, brought);
     system_of(file)->read(&build);
+    build_finish(&build);
 }
 
 /* Macros are no program, so they are looked for where aclocal would look. */

@@ -59,7 +59,7 @@ static void read_source(Build *build, Str file)
     int number = 1;
     for (Str line; str_next_line(&rest, &line); number++) {
         Str header = included_header(line, &depth);
-        const Library *row = header.length ? library_find(header, LIBRARY_BY_HEADER) : NULL;
+        const Library *row = header.length ? build_row(build, header, LIBRARY_BY_HEADER) : NULL;
         if (!row || str_list_contains(build->mentioned, str_from(row->name)))
             continue;
         LIST_PUSH(build->logic.arena, &build->mentioned, str_from(row->name));

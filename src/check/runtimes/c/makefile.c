@@ -37,6 +37,7 @@ typedef struct Make {
     LIST(Branches) conditions;
     StrList files;
     Map *visited;
+    bool has_unknown_target; /* among those that the goal leads to */
 } Make;
 
 static Str expand(Make *make, Str text);
@@ -163,6 +164,7 @@ static Str expand(Make *make, Str text)
     if (!build_enter(make->build))
         return STR(UNKNOWN);
     Buffer out = {.arena = make->arena};
+    make->build->logic.steps += text.length / 32;
     while (text.length && out.length < EXPANSION_LIMIT && build_step(make->build)) {
         Str command;
         buffer_add(&out, str_take_while(&text, is_plain));
@@ -176,7 +178,8 @@ static Str expand(Make *make, Str text)
             str_cut(text, "`", &command, &text);
             buffer_add(&out, command_output(make, expand(make, command)));
         } else if (text.length) {
-            buffer_add(&out, STR(UNKNOWN));
+            buffer_add(&out, ascii_is_letter(str_at(text, 1)) ? variable(make, str_slice(text, 1, 2))
+                                                              : STR(UNKNOWN));
             text = str_skip(text, 2);
         }
     }
@@ -375,14 +378,6 @@ static void cite(Make *make, Str word)
     }
 }
 
-static const Library *library_of_program(Str program)
-{
-    const Library *row;
-    for (size_t i = 0; (row = library_at(i)) && !str_is_one_of(program, row->config); i++)
-        continue;
-    return row;
-}
-
 static void require_libraries(Make *make, Str flags)
 {
     Build *build = make->build;
@@ -394,15 +389,15 @@ static void require_libraries(Make *make, Str flags)
         LibrarySpelling spelling = LIBRARY_BY_PKG_CONFIG;
         if (str_take_prefix(&name, "-std="))
             build_require_standard(build, name);
-        if (str_take_prefix(&name, "-l") && !has_own_folder && library_find(name, LIBRARY_BY_LINK))
+        if (str_take_prefix(&name, "-l") && !has_own_folder && build_row(build, name, LIBRARY_BY_LINK))
             spelling = LIBRARY_BY_LINK;
-        else if (str_take_prefix(&name, CONFIG) && library_of_program(name))
+        else if (str_take_prefix(&name, CONFIG) && build_library_of_program(name))
             spelling = LIBRARY_BY_NAME;
         else if (!str_take_prefix(&name, MODULE))
             continue;
         cite(make, spelling == LIBRARY_BY_LINK ? word : name);
         if (spelling == LIBRARY_BY_NAME)
-            name = str_from(library_of_program(name)->name);
+            name = str_from(build_library_of_program(name)->name);
         build_require(build, build_find_library(build, name, spelling, STR_EMPTY));
     }
 }
@@ -459,6 +454,7 @@ static void reach_target(Make *make, Str target)
     void **slot = map_slot(make->arena, &make->rules, target);
     const RuleList *rules = *slot;
     *slot = NULL;
+    make->has_unknown_target |= !is_known(target);
     if (!rules && !build->gets_submodules)
         build_use_path(build, make->folder, target);
     /* A file that is committed need not be made again. */
@@ -503,6 +499,11 @@ static void read_makefile(Build *build, Str folder, Str name, Str goal, Map *vis
     const RuleList *patterns = map_get(&make.rules, STR("%.o"));
     if (patterns && patterns->count == 1)
         reach_target(&make, STR("%.o"));
+    Branches doubt = branches_start(&build->logic);
+    branches_enter(&build->logic, &doubt, truth_of(PERHAPS));
+    if (make.has_unknown_target)
+        require_libraries(&make, variable(&make, STR("LIBS")));
+    branches_end(&build->logic, &doubt);
 }
 
 void makefile_read(Build *build)

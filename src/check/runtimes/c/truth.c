@@ -240,8 +240,18 @@ Truth *text_test(Logic *logic, const Text *text, Certainty (*test)(Str value, St
     return truth_select(logic, text->when, first, text_test(logic, text->otherwise, test, other));
 }
 
+static bool is_surely_longer(Str text, Str other)
+{
+    size_t known = 0;
+    for (size_t i = 0; i < text.length && known <= other.length; i++)
+        known += text.data[i] != UNKNOWN[0];
+    return known > other.length && is_known(other);
+}
+
 static Certainty are_equal(Str left, Str right)
 {
+    if (is_surely_longer(left, right) || is_surely_longer(right, left))
+        return SURELY_NOT;
     if (!is_known(left) || !is_known(right))
         return PERHAPS;
     return str_equal(left, right) ? SURELY : SURELY_NOT;

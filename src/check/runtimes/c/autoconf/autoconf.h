@@ -11,7 +11,8 @@ typedef struct Configure {
     Str folder;
     Map variables;        /* to Text */
     Map macros;           /* the project's own, to their Code */
-    bool needs_bootstrap; /* no configure script is committed */
+    bool needs_bootstrap; /* the script that autoconf makes is not committed */
+    bool is_guarded;      /* by m4_ifdef, so the macros here need not exist */
 } Configure;
 
 typedef struct Code {

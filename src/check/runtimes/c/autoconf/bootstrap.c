@@ -52,7 +52,7 @@ void configure_note_macro(Configure *configure, Str name, Str first_argument)
     if (str_is_one_of(name, "AC_PROG_LEX AM_PROG_LEX") &&
         has_bare_source(configure, configure->folder, "l ll lpp", 2))
         build_require_program(build, "flex", STR_EMPTY);
-    if (!configure->needs_bootstrap)
+    if (!configure->needs_bootstrap || configure->is_guarded)
         return;
     if (str_is(name, "AC_PREREQ"))
         require_anywhere(configure, "autoconf",
@@ -133,7 +133,9 @@ void autotools_read(Build *build)
 {
     Str file = build->at.file;
     Configure configure = {build, &build->logic, build->logic.arena, path_parent(file)};
-    configure.needs_bootstrap = !reader_has(build->reader, configure.folder, "configure");
+    Str script = reader_path(build->reader, configure.folder, "configure");
+    configure.needs_bootstrap =
+        !str_contains(reader_start(build->reader, script, 512), "Guess values for system");
     if (configure.needs_bootstrap)
         build_require_program(build, "autoconf", STR_EMPTY);
     build_require_program(build, "cc", STR_EMPTY);

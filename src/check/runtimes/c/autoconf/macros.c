@@ -62,19 +62,26 @@ static void check_exists(Configure *configure, CodeList arguments)
 static void check_library(Configure *configure, CodeList arguments)
 {
     Str name = text_at(configure, arguments, 0);
-    Truth *found = build_find_library(configure->build, name, LIBRARY_BY_LINK, STR_EMPTY);
+    Truth *found = build_find_exactly(configure->build, name, LIBRARY_BY_LINK, STR_EMPTY);
     Str both = str_format(configure->arena, "%.*s_%s", STR_ARG(name),
                           str_to_c(configure->arena, text_at(configure, arguments, 1)));
     set_by(configure, variable_name(configure, "ac_cv_lib_", both), found, STR("yes"), STR("no"));
     run_either(configure, found, arguments, 2);
 }
 
+/* The function is first sought without them, and those outside the catalog most often stand in for
+ * a part of the C library. */
 static void search_libraries(Configure *configure, CodeList arguments)
 {
+    Build *build = configure->build;
     Truth *found = truth_if(false);
     for (Str rest = text_at(configure, arguments, 1), name; str_next_word(&rest, &name);)
-        found = truth_or(configure->logic, found,
-                         build_find_library(configure->build, name, LIBRARY_BY_LINK, STR_EMPTY));
+        if (!str_is(name, "bsd") &&
+            (build_row(build, name, LIBRARY_BY_LINK) || library_is_standard(name, LIBRARY_BY_LINK)))
+            found = truth_or(configure->logic, found,
+                             build_find_library(build, name, LIBRARY_BY_LINK, STR_EMPTY));
+    if (found == truth_if(false))
+        found = truth_of(PERHAPS);
     set_by(configure, variable_name(configure, "ac_cv_search_", text_at(configure, arguments, 0)),
            found, STR("-l"), STR("no"));
     run_either(configure, found, arguments, 2);
@@ -167,6 +174,14 @@ static void try_to_build(Configure *configure, CodeList arguments)
     run_either(configure, truth_of(PERHAPS), arguments, 1);
 }
 
+static void if_defined(Configure *configure, CodeList arguments)
+{
+    bool was_guarded = configure->is_guarded;
+    configure->is_guarded = true;
+    try_to_build(configure, arguments);
+    configure->is_guarded = was_guarded;
+}
+
 static void run_last(Configure *configure, CodeList arguments)
 {
     configure_run(configure, code_at(arguments, arguments.count - 1));
@@ -229,6 +244,7 @@ static const struct {
     {"AS_CASE", as_case},
     {"AC_MSG_ERROR AC_MSG_FAILURE AC_ERROR", stop},
     {"AC_COMPILE_IFELSE AC_LINK_IFELSE AC_RUN_IFELSE AC_PREPROC_IFELSE", try_to_build},
+    {"m4_ifdef ifdef", if_defined},
     {"AC_CACHE_CHECK AC_CACHE_VAL AC_REQUIRE", run_last},
     {"AC_DEFUN AC_DEFUN_ONCE", define},
     {"AC_SUBST AS_VAR_SET", substitute},
@@ -285,7 +301,7 @@ static void check_known_library(Configure *configure, const LibraryMacro *macro,
                        !map_get(&configure->macros, str_from(macro->name));
     if (macro->stops && !code_at(arguments, macro->action + 1).text.length)
         build_require(configure->build, found);
-    else if (lacks_macro) /* unless m4_ifdef guards it */
+    else if (lacks_macro && !configure->is_guarded) /* a copy may lie where we did not look */
         build_require(configure->build, truth_or(configure->logic, found, truth_of(PERHAPS)));
     run_either(configure, found, arguments, macro->action);
 }

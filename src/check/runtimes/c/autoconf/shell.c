@@ -116,6 +116,32 @@ static const Text *get(Configure *configure, Str name)
     return value ? value : text_of(configure->logic, is_option ? STR_EMPTY : STR(UNKNOWN));
 }
 
+static Certainty is_empty(Str value, Str unused)
+{
+    (void)unused;
+    if (str_is(value, UNKNOWN))
+        return PERHAPS;
+    return value.length ? SURELY_NOT : SURELY;
+}
+
+/* A list that grows under conditions doubles its variants each time, and what a script most often
+ * asks of it is whether it holds anything. */
+static const Text *summarize(Logic *logic, const Text *text)
+{
+    enum { VARIANTS_KEPT = 8 };
+    if (text->count <= VARIANTS_KEPT)
+        return text;
+    Truth *empty = truth_if(false);
+    Truth *earlier = truth_if(false);
+    for (; text; text = text->otherwise) {
+        Truth *is_taken = truth_and(logic, truth_not(logic, earlier), text->when);
+        empty = truth_or(logic, empty,
+                         truth_and(logic, is_taken, truth_of(is_empty(text->value, STR_EMPTY))));
+        earlier = truth_or(logic, earlier, text->when);
+    }
+    return text_select(logic, empty, text_of(logic, STR_EMPTY), text_of(logic, STR("-" UNKNOWN)));
+}
+
 /* A variable that the script sets anywhere is its own, and so empty until then. */
 void configure_set(Configure *configure, Str name, const Text *value)
 {
@@ -124,7 +150,7 @@ void configure_set(Configure *configure, Str name, const Text *value)
     const Text *old = *slot ? *slot : text_of(logic, STR_EMPTY);
     *slot = (void *)(truth_value(logic, logic->reach) == SURELY
                          ? value
-                         : text_select(logic, logic->reach, value, old));
+                         : summarize(logic, text_select(logic, logic->reach, value, old)));
 }
 
 static bool is_literal(char byte)
@@ -176,14 +202,6 @@ Str configure_expand(Configure *configure, Str text)
     return str_trim(text_here(configure->logic, expand(configure, text)));
 }
 
-static Certainty is_empty(Str value, Str unused)
-{
-    (void)unused;
-    if (str_is(value, UNKNOWN))
-        return PERHAPS;
-    return value.length ? SURELY_NOT : SURELY;
-}
-
 static Truth *test_one(Configure *configure, const Str *words, size_t count)
 {
     Logic *logic = configure->logic;
@@ -230,6 +248,14 @@ static void skip_here_document(Code *code, Str delimiter)
     skip(code, code->text.length - rest.length);
 }
 
+static Certainty succeeds(Str program, Str unused)
+{
+    (void)unused;
+    if (str_is_one_of(program, "true :"))
+        return SURELY;
+    return str_is(program, "false") ? SURELY_NOT : PERHAPS;
+}
+
 static Truth *run_simple_command(Configure *configure, Code *code)
 {
     StrList words = {0};
@@ -261,11 +287,9 @@ static Truth *run_simple_command(Configure *configure, Code *code)
         return test(configure, words);
     if (str_is(program, "exit") && words.count > 1 && !str_is(words.items[1], "0"))
         build_fail(configure->build);
-    program = configure_expand(configure, program);
-    if (str_is_one_of(program, "true false :"))
-        return truth_if(!str_is(program, "false"));
-    if (!str_is(program, "pkg-config") || words.count < 3 || !str_is(words.items[1], "--exists"))
-        return truth_of(PERHAPS);
+    if (words.count < 3 || !str_is(words.items[1], "--exists") ||
+        !str_is(configure_expand(configure, program), "pkg-config"))
+        return text_test(configure->logic, expand(configure, program), succeeds, STR_EMPTY);
     return build_find_modules(configure->build, configure_expand(configure, words.items[2]), false);
 }
 
@@ -366,6 +390,7 @@ static void run_for(Configure *configure, Code *code)
         logic_is_skipping(configure->logic) ? STR_EMPTY : str_join(configure->arena, words, " ");
     for (Str item; str_next_word(&rest, &item) && build_step(configure->build);) {
         Code round = start;
+        configure->logic->steps += (start.text.length - code->text.length) / 16;
         configure_set(configure, name, text_of(configure->logic, item));
         run_perhaps(configure, &round, is_known(item) && !may_break ? SURELY : PERHAPS);
     }

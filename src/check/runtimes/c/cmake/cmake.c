@@ -157,8 +157,8 @@ static void require_cmake(CMake *cmake, StrList arguments)
 
 static void enable_languages(CMake *cmake, StrList arguments)
 {
-    FOR_EACH (const Str, language, arguments)
-        if (!cmake_has(arguments, "OPTIONAL"))
+    if (!cmake_has(arguments, "OPTIONAL"))
+        FOR_EACH (const Str, language, arguments)
             build_require_language(cmake->build, *language);
 }
 
@@ -192,7 +192,6 @@ static void add_target(CMake *cmake, StrList arguments)
 {
     void **slot = map_slot(cmake->arena, &cmake->targets, cmake_at(arguments, 0));
     *slot = truth_or(cmake->logic, *slot ? *slot : truth_if(false), cmake->logic->reach);
-    cmake->has_own_libraries |= !is_known(cmake_at(arguments, 0));
     FOR_EACH (const Str, source, arguments)
         if (path_extension(*source).length)
             build_use_path(cmake->build, cmake->folder, *source);
@@ -201,6 +200,12 @@ static void add_target(CMake *cmake, StrList arguments)
         !cmake_has(arguments, "IMPORTED") && !cmake_has(arguments, "INTERFACE"))
         build_require_standard(cmake->build, str_concat(cmake->arena, STR("c++"),
                                                         cmake_value(cmake, "CMAKE_CXX_STANDARD")));
+}
+
+static void add_library(CMake *cmake, StrList arguments)
+{
+    cmake->has_own_libraries |= !is_known(cmake_at(arguments, 0));
+    add_target(cmake, arguments);
 }
 
 static void bring_libraries(CMake *cmake, StrList arguments)
@@ -255,7 +260,8 @@ static const struct {
     {"cmake_minimum_required", require_cmake},
     {"project", start_project},
     {"enable_language", enable_languages},
-    {"add_library add_executable target_sources", add_target},
+    {"add_library", add_library},
+    {"add_executable target_sources", add_target},
     {"fetchcontent_declare cpmaddpackage cpmfindpackage hunter_add_package", fetch},
     {"link_directories target_link_directories externalproject_add", bring_libraries},
     {"target_link_libraries", cmake_link},
@@ -323,6 +329,7 @@ static size_t run_if(CMake *cmake, Block block, size_t index)
     for (; !str_is(block.commands[index].name, "endif"); index = block.commands[index].next) {
         const CMakeCommand *command = &block.commands[index];
         cmake->build->at = (Source){block.file, command->line};
+        cmake->logic->steps += 1 + command->arguments.count;
         branches_otherwise(cmake->logic, &branches);
         if (!str_is(command->name, "else") && !logic_is_skipping(cmake->logic))
             branches_enter(cmake->logic, &branches, cmake_condition(cmake, command->arguments));

@@ -26,6 +26,7 @@ typedef struct CMake {
     Map packages; /* whether each is found, by its name in upper case */
     Map fetched;  /* the packages that the build downloads, likewise */
     Map targets;
+    const Library *seeking; /* what the Find module being followed is named after */
     LIST(struct Link) links;
     bool has_own_libraries; /* beyond its targets, so that a link name may not be the system's */
     bool has_project;

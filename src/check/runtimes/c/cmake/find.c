@@ -101,15 +101,15 @@ static Truth *find_with_components(CMake *cmake, Str name, StrList arguments)
     Str versions = versions_of(cmake, arguments);
     Truth *found = may_have_module(cmake, name, arguments) || cmake->has_own_libraries
                        ? build_find_library(build, name, LIBRARY_BY_CMAKE, versions)
-                       : build_find_config(build, name, versions);
+                       : build_find_exactly(build, name, LIBRARY_BY_CMAKE, versions);
     StrList components = values_of(cmake, arguments, "REQUIRED COMPONENTS", 0);
     bool is_boost = str_is(name, "Boost");
     FOR_EACH (const Str, component, components) {
         Str full = str_concat(cmake->arena, is_boost ? STR("boost_") : name, *component);
-        if (str_is(name, "X11") && library_find(*component, LIBRARY_BY_LINK))
+        if (str_is(name, "X11") && build_row(cmake->build, *component, LIBRARY_BY_LINK))
             found = truth_and(cmake->logic, found,
                               build_find_library(build, *component, LIBRARY_BY_LINK, STR_EMPTY));
-        else if (library_find(full, LIBRARY_BY_CMAKE) || str_is_one_of(name, "Qt5 Qt6 KF5 KF6"))
+        else if (build_row(cmake->build, full, LIBRARY_BY_CMAKE) || str_is_one_of(name, "Qt5 Qt6 KF5 KF6"))
             found = truth_and(cmake->logic, found,
                               build_find_library(build, full, LIBRARY_BY_CMAKE, STR_EMPTY));
     }
@@ -150,9 +150,12 @@ static Truth *find_by_module(CMake *cmake, Str name, StrList arguments)
               cmake_has(arguments, "REQUIRED") ? STR("1") : STR_EMPTY);
     cmake_set(cmake, str_concat(arena, name, STR("_FIND_COMPONENTS")),
               str_join(arena, values_of(cmake, arguments, "REQUIRED COMPONENTS", 0), ";"));
+    const Library *outer = cmake->seeking;
+    cmake->seeking = build_row(cmake->build, name, LIBRARY_BY_CMAKE);
     *is_inside = cmake;
     bool has_module = cmake_include_module(cmake, str_concat(arena, STR("Find"), name));
     *is_inside = NULL;
+    cmake->seeking = outer;
     if (!has_module)
         return NULL;
     Str variable = str_concat(arena, name, STR("_FOUND"));
@@ -206,6 +209,10 @@ static Truth *find_one(CMake *cmake, Str command, Str name)
 {
     if (str_is(command, "find_program"))
         return build_find_program(cmake->build, name);
+    if (str_is(command, "find_path") && cmake->seeking && str_ends_with(name, ".h") &&
+        !build_row(cmake->build, name, LIBRARY_BY_HEADER))
+        return build_find_library(cmake->build, str_from(cmake->seeking->name), LIBRARY_BY_NAME,
+                                  STR_EMPTY);
     if (!str_is(command, "find_library"))
         return build_find_library(cmake->build, name, LIBRARY_BY_HEADER, STR_EMPTY);
     return build_find_library(cmake->build, name, LIBRARY_BY_LINK, STR_EMPTY);
@@ -216,7 +223,7 @@ static Str with_suffix(CMake *cmake, Str header, StrList suffixes)
 {
     FOR_EACH (const Str, suffix, suffixes) {
         Str whole = path_join(cmake->arena, *suffix, header);
-        if (library_find(whole, LIBRARY_BY_HEADER))
+        if (build_row(cmake->build, whole, LIBRARY_BY_HEADER))
             return whole;
     }
     return header;
@@ -272,7 +279,7 @@ bool cmake_find(CMake *cmake, Str command, StrList arguments)
     else if (str_is(command, "find_package_handle_standard_args"))
         handle_standard_arguments(cmake, arguments);
     else if (str_is_one_of(command, "check_include_file check_include_file_cxx") &&
-             library_find(first, LIBRARY_BY_HEADER))
+             build_row(cmake->build, first, LIBRARY_BY_HEADER))
         set_result(cmake, cmake_at(arguments, 1), find_one(cmake, command, first));
     else if (str_is(command, "set_package_properties") &&
              str_is(cmake_after(arguments, "TYPE"), "REQUIRED"))

@@ -16,18 +16,21 @@ void cmake_link(CMake *cmake, StrList arguments)
             LIST_PUSH(cmake->arena, &cmake->links, (Link){arguments.items[i], cmake->build->at});
 }
 
-/* Whether a name that is no target of the project's would be found. */
 static Truth *find_linked(CMake *cmake, Str name)
 {
+    Truth *defined = map_get(&cmake->targets, name);
     Str package;
     Str target;
     if (str_cut(name, "::", &package, &target)) {
         package = str_upper(cmake->arena, str_is(package, "PkgConfig") ? target : package);
         Truth *found = map_get(&cmake->packages, package);
-        return found ? found : truth_if(true);
+        return found ? truth_or(cmake->logic, found, defined ? defined : truth_if(false))
+                     : truth_if(true);
     }
+    if (defined)
+        return truth_if(true);
     str_take_prefix(&name, "-l");
-    if (!library_find(name, LIBRARY_BY_LINK))
+    if (!build_row(cmake->build, name, LIBRARY_BY_LINK))
         return truth_if(true);
     return build_find_library(cmake->build, name, LIBRARY_BY_LINK, STR_EMPTY);
 }
@@ -37,8 +40,8 @@ void cmake_require_links(CMake *cmake)
     if (cmake->has_own_libraries || cmake->has_unread_code)
         return;
     FOR_EACH (const Link, link, cmake->links) {
-        if (map_get(&cmake->targets, link->name) || !build_step(cmake->build))
-            continue;
+        if (!build_step(cmake->build))
+            return;
         cmake->build->at = link->source;
         build_require(cmake->build, find_linked(cmake, link->name));
     }

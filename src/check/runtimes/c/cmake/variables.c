@@ -2,6 +2,8 @@
 
 #include "base/ascii.h"
 
+enum { NAME_LIMIT = 128 };
+
 void cmake_define_builtins(CMake *cmake)
 {
     static const char *const by_system[] = {
@@ -28,7 +30,7 @@ static const Text *result_of_x11(CMake *cmake, Str name)
     Str link;
     if (!map_get(&cmake->packages, STR("X11")) || !str_take_prefix(&name, "X11_") ||
         !str_cut(name, "_", &link, &name) || !str_is_one_of(name, "FOUND LIB INCLUDE_PATH") ||
-        !library_find(link, LIBRARY_BY_LINK))
+        !build_row(cmake->build, link, LIBRARY_BY_LINK))
         return NULL;
     return text_select(logic, build_find_library(cmake->build, link, LIBRARY_BY_LINK, STR_EMPTY),
                        text_of(logic, STR("/" UNKNOWN)), text_of(logic, STR(UNDEFINED)));
@@ -38,6 +40,8 @@ static const Text *result_of_x11(CMake *cmake, Str name)
 static const Text *result_of_package(CMake *cmake, Str name)
 {
     Logic *logic = cmake->logic;
+    if (name.length > NAME_LIMIT)
+        return NULL;
     name = str_upper(cmake->arena, name);
     for (size_t end = name.length; end-- > 0;) {
         Truth *found =
@@ -289,6 +293,7 @@ static void run_parse_arguments(CMake *cmake, StrList arguments)
     Str target = str_concat(cmake->arena, prefix, STR("UNPARSED_ARGUMENTS"));
     cmake_set(cmake, target, STR(UNDEFINED));
     for (Str item; str_next_field(&rest, ';', &item) && build_step(cmake->build);) {
+        cmake->logic->steps += (strlen(lists[0]) + strlen(lists[1]) + strlen(lists[2])) / 32;
         if (str_is_one_of(item, lists[0]))
             cmake_set(cmake, str_concat(cmake->arena, prefix, item), STR("TRUE"));
         else if (str_is_one_of(item, lists[1]) || str_is_one_of(item, lists[2]))
@@ -296,6 +301,28 @@ static void run_parse_arguments(CMake *cmake, StrList arguments)
         else
             append(cmake, target, item);
     }
+}
+
+static Str item_at(Str list, Str index)
+{
+    uint64_t left;
+    if (!is_known(list) || !str_to_number(index, &left))
+        return STR(UNKNOWN);
+    for (Str item; str_next_field(&list, ';', &item); left--)
+        if (!left)
+            return item;
+    return STR(UNKNOWN);
+}
+
+static Str value_of(CMake *cmake, Str name)
+{
+    return cmake_value(cmake, str_to_c(cmake->arena, name));
+}
+
+/* Unlike set(), this leaves alone a variable of the same name that is not in the cache. */
+static void run_set_cached(CMake *cmake, Str name, Str value)
+{
+    cmake_set_in(cmake, &cmake->cache, name, text_of(cmake->logic, value));
 }
 
 bool cmake_assign(CMake *cmake, const CMakeCommand *command, StrList arguments)
@@ -314,6 +341,17 @@ bool cmake_assign(CMake *cmake, const CMakeCommand *command, StrList arguments)
     else if (str_is(name, "list") && str_is_one_of(first, "APPEND PREPEND INSERT"))
         append(cmake, second,
                join(cmake, arguments, str_is(first, "INSERT") ? 3 : 2, arguments.count));
+    else if (str_is(name, "list") && str_is(first, "GET") && arguments.count == 4)
+        cmake_set(cmake, arguments.items[3], item_at(value_of(cmake, second), arguments.items[2]));
+    else if (str_is(name, "set_property") && str_is(first, "CACHE") && cmake_has(arguments, "VALUE"))
+        run_set_cached(cmake, second, cmake_after(arguments, "VALUE"));
+    else if (str_is(name, "string") && str_is(first, "APPEND") && arguments.count == 3)
+        cmake_set(cmake, second,
+                  str_concat(cmake->arena, value_of(cmake, second), arguments.items[2]));
+    else if (str_is(name, "get_filename_component") && arguments.count == 3 &&
+             str_starts_with(second, BUILD_ROOT) &&
+             str_is_one_of(arguments.items[2], "ABSOLUTE REALPATH"))
+        cmake_set(cmake, first, second);
     else if (str_is(name, "string") && str_is(first, "TOUPPER"))
         cmake_set(cmake, cmake_at(arguments, 2), str_upper(cmake->arena, second));
     else if (str_is(name, "string") && str_is(first, "TOLOWER"))

@@ -52,18 +52,19 @@ static Str versions_of(Meson *meson, const MesonValue *value)
 static Truth *find_dependency(Meson *meson, Str name, const MesonValue *arguments)
 {
     Build *build = meson->build;
-    Str versions = versions_of(meson, keyword(arguments, "version"));
-    if (!name.length)
+    if (!name.length || !build_step(build))
         return truth_if(false);
+    meson->logic->steps += arguments->entries.count;
+    Str versions = versions_of(meson, keyword(arguments, "version"));
     if (map_get(&meson->provided, str_lower(meson->arena, name)))
         return truth_if(true);
     if (str_is(meson_string(meson, keyword(arguments, "method")), "cmake"))
         return build_find_library(build, name, LIBRARY_BY_CMAKE, versions);
-    const Library *row = library_find(name, LIBRARY_BY_PKG_CONFIG);
+    const Library *row = build_row(build, name, LIBRARY_BY_PKG_CONFIG);
     bool is_special = str_is_one_of_any_case(name, SPECIAL_DEPENDENCIES);
     if (is_special && row)
         return build_find_library(build, str_from(row->name), LIBRARY_BY_NAME, versions);
-    if (!row && library_find(name, LIBRARY_BY_CMAKE))
+    if (!row && build_row(build, name, LIBRARY_BY_CMAKE))
         return build_find_library(build, name, LIBRARY_BY_CMAKE, STR_EMPTY);
     return is_special ? truth_of(PERHAPS)
                       : build_find_library(build, name, LIBRARY_BY_PKG_CONFIG, versions);
@@ -320,10 +321,10 @@ static const MesonValue *call_object(Meson *meson, Str object, Str method,
     if (str_is_one_of(method, "override_find_program override_dependency"))
         provide(meson, first);
     if (str_is(method, "find_library") && !keyword(arguments, "dirs"))
-        return sought(meson, build_find_library(build, first, LIBRARY_BY_LINK, STR_EMPTY),
+        return sought(meson, build_find_exactly(build, first, LIBRARY_BY_LINK, STR_EMPTY),
                       arguments, true);
     if (str_is_one_of(method, "has_header check_header") &&
-        library_find(first, LIBRARY_BY_HEADER)) {
+        build_row(build, first, LIBRARY_BY_HEADER)) {
         Truth *found = build_find_library(build, first, LIBRARY_BY_HEADER, STR_EMPTY);
         return meson_boolean(meson, sought(meson, found, arguments, false)->truth);
     }

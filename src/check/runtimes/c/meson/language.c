@@ -21,10 +21,7 @@ static bool is_in_line(char byte)
 
 static void skip_string(Scanner *scanner)
 {
-    const char *quote = scanner_take_text(scanner, "''"
-                                                   "'")
-                            ? "'''"
-                            : "'";
+    const char *quote = scanner_take_text(scanner, "'''") ? "'''" : "'";
     scanner->offset += !quote[1];
     while (!scanner_at_end(scanner) && !scanner_take_text(scanner, quote)) {
         if (!quote[1])
@@ -37,6 +34,7 @@ static void skip_string(Scanner *scanner)
 static void advance(Parser *parser)
 {
     Scanner *scanner = &parser->scanner;
+    size_t before = scanner->offset;
     for (char byte;
          (byte = scanner_peek(scanner)) == '#' || byte == '\\' || ascii_is_space(byte);) {
         scanner_take(scanner, byte);
@@ -54,6 +52,7 @@ static void advance(Parser *parser)
             scanner_take(scanner, '=');
     }
     parser->token = scanner_since(scanner, start);
+    parser->meson->logic->steps += (scanner->offset - before) / 32;
     if (parser->has_failed || !build_step(parser->meson->build))
         parser->token = STR_EMPTY;
 }
@@ -173,6 +172,7 @@ static const MesonValue *read_operand(Parser *parser)
         } else if (take(parser, "[")) {
             Str key = meson_string(meson, read_expression(parser));
             expect(parser, "]");
+            meson->logic->steps += value->entries.count / 8;
             value = is_known(key) ? meson_entry(value, key) : NULL;
             value = value ? value : &meson_unknown;
         } else {

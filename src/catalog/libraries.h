@@ -22,6 +22,7 @@ typedef struct Library {
     bool has_no_module;  /* no .pc file has its name, on some systems at least */
     bool is_in_sdk;      /* macOS comes with it */
     bool is_linux_only;  /* a build that works elsewhere does without it there */
+    bool is_of_runtime;  /* whose own file judges when its headers are needed */
     bool is_only_loaded; /* even by builds, so the shared library will do */
 } Library;
 

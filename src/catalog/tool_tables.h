@@ -9,9 +9,10 @@
 extern const Tool language_tools[];
 extern const size_t language_tool_count;
 
-/* Everything else: git, Docker, database clients, converters, cloud tools... */
-extern const Tool build_tools[]; /* compilers, build systems and code generators */
+/* Compilers, build systems and code generators. */
+extern const Tool build_tools[];
 extern const size_t build_tool_count;
 
+/* Everything else: git, Docker, database clients, converters, cloud tools... */
 extern const Tool other_tools[];
 extern const size_t other_tool_count;

@@ -29,3 +29,6 @@ const Tool *catalog_at(size_t index);
 
 /* Whether it is a language's runtime or one of its own tools. */
 bool catalog_belongs_to_language(const Tool *tool);
+
+/* Whether it builds, lints or tests code. */
+bool catalog_serves_development(Str name);

@@ -42,7 +42,7 @@ static const PlaceNames file_places[] = {
 /* Beside the manifest and in bin/, scripts with these names serve the maintainers. */
 static const char chore_words[] =
     "build release publish deploy bump install uninstall update upgrade generate gen lint format "
-    "clean package ci dev docs changelog version setup";
+    "clean package ci dev docs changelog version setup autogen bootstrap";
 
 static const struct {
     Language language;

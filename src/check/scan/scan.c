@@ -139,7 +139,7 @@ static bool is_required(Arena *arena, const Project *project, Extent extent,
         return evidence->strength == STRENGTH_STRONG;
     return !standing_is_aside(arena, project, evidence->source.file) &&
            (evidence->is_central || standing_is_namesake(project->name, evidence->program) ||
-            !standing_has_many_features(extent));
+            !(standing_has_many_features(extent) || catalog_serves_development(evidence->program)));
 }
 
 static int compare_programs(const void *left, const void *right)

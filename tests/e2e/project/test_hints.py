@@ -142,7 +142,7 @@ def apt(packages, condition=""):
             {"Dockerfile": "RUN apt install \\\n  # why\n  libpq-dev \\\n  && rm libudev-dev"},
             ["libpq"],
         ),
-        (readme("Run `sudo apt install libpq-dev` but not libudev-dev."), ["libpq"]),
+        (readme("Run `sudo apt install libpq-dev python3-dev` but not libudev-dev."), ["libpq"]),
         (readme("Optionally, for sound:\n```\napt install libasound2-dev\n```"), []),
         (readme("    apt install libpq-dev") | workflow(apt("libpq-dev libudev-dev")), ["libpq"]),
     ],

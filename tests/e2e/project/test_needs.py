@@ -202,6 +202,10 @@ CASES = {
         "cmake|just?|make?",
     ),
     "makefile beside a language": ({"Makefile": "", "go.mod": GO}, "go 1.22|make?"),
+    "scripts for chores beside a language": (
+        package(scripts={"clean": "rm -r out"}) | {"go.mod": GO},
+        "go 1.22|node?|npm?",
+    ),
     "turbo installed": (package(devDependencies={"turbo": "2"}) | {"turbo.json": "{}"}, "node|npm"),
     "turbo not installed": (
         package(scripts={"build": "turbo build"}) | {"turbo.json": "{}"},

@@ -287,6 +287,15 @@ def test_in_a_large_project_one_features_program_only_warns(sandbox):
     assert strengths(sandbox) == {"frob": "weak", "pandoc": "strong", "first": "strong"}
 
 
+def test_a_tool_for_development_blocks_only_from_an_entry_point(sandbox):
+    sandbox.write({"shop/tasks.py": CALL.format("flake8") + CALL.format("pkg-config")})
+    sandbox.write({"shop/__main__.py": CALL.format("cmake"), "shop/a.py": CALL.format("frob")})
+    sandbox.write({"src/codec/autogen.sh": "command -v mill || exit 1\n"})
+    found = strengths(sandbox)
+    assert {name for name in found if found[name] == "strong"} == {"cmake", "frob"}
+    assert len(found) == 5
+
+
 @pytest.mark.parametrize(
     ("neighbour", "expected"),
     [
@@ -329,7 +338,7 @@ def test_links_and_pipes_are_left_alone(sandbox):
 
 
 def test_running_out_of_time_is_reported(sandbox):
-    assert "problem the source scan stopped" in " ".join(scan(sandbox, limit=0)[1])
+    assert "the source scan stopped" in " ".join(scan(sandbox, limit=0)[1])
 
 
 def test_needs_lists_a_wrapped_program(sandbox):

@@ -141,7 +141,8 @@ static void want_libraries(const Evidence *evidence)
 
     FOR_EACH (const InstalledPackage, package, recipes.items[0]->packages) {
         const Library *library = library_from_apt(package->name);
-        bool is_wanted = library && !str_list_contains(explained, str_from(library->name));
+        bool is_wanted = library && !library->is_of_runtime &&
+                         !str_list_contains(explained, str_from(library->name));
         for (size_t i = 0; is_wanted && i < recipes.count; i++)
             is_wanted = has_package(recipes.items[i], package->name);
         if (!is_wanted)

@@ -170,7 +170,8 @@ static bool is_node_tooling(const ProjectPart *part)
     FOR_EACH (const Member, dependency, dependencies)
         if (!str_is_one_of(dependency->key, chores))
             return false;
-    return dependencies.count || value_get(manifest, "devDependencies");
+    return dependencies.count || value_get(manifest, "devDependencies") ||
+           value_get(manifest, "scripts");
 }
 
 const Ecosystem node_ecosystem = {

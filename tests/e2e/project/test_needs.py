@@ -182,7 +182,7 @@ CASES = {
     "Dockerfile beside C": ({"Dockerfile": "", "Makefile": "", "src/a.c": ""}, "cc|make"),
     "Dockerfile beside Elixir": (
         {"Dockerfile": "", "Makefile": "", "mix.exs": ""},
-        "make?",
+        "elixir|erl|make?",
     ),
     "compose for a shell": (
         {"compose.yaml": COMPOSE + "    command: [sleep, infinity]\n", "go.mod": GO},

@@ -35,5 +35,5 @@ MemberList limited_members(const Value *value);
 /* Where `value`, which may be NULL, stands in `file`. */
 Source source_of(Str file, const Value *value);
 
-/* Whether the root shows a language whose needs are not read, such as C or Haskell. */
+/* Whether the root shows a language that has no manifest we read, such as C or Haskell. */
 bool project_has_unread_language(const Reader *reader);

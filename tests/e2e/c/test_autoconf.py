@@ -23,13 +23,28 @@ CASES = {
         "PKG_CHECK_MODULES(A, liba, have=true, have=false)\nif $have; then :; else exit 1; fi",
         "liba",
     ),
+    "tries many in turn": (
+        "f=no\n"
+        + "".join(
+            f"if test $f = no; then PKG_CHECK_MODULES(A{n}, lib{n}, f=yes, f=no); fi\n"
+            for n in "abcdefg"
+        )
+        + "test $f = yes || AC_MSG_ERROR(no)",
+        "liba",
+    ),
     "gathers its complaints": (
         "m=\n"
-        + "".join(f'PKG_CHECK_MODULES(A{n}, lib{n}, , m="$m$nl- there is no such {n}")\n' for n in "abcdef")
+        + "".join(
+            f'PKG_CHECK_MODULES(A{n}, lib{n}, , m="$m$nl- there is no such {n}")\n'
+            for n in "abcdef"
+        )
         + 'if test x"$m" != x; then AC_MSG_ERROR($m); fi',
         "liba libb libc libd libe libf",
     ),
-    "a macro that may be absent": ("m4_ifdef([GTK_DOC_CHECK], [:; m4_ifdef([X], [GTK_DOC_CHECK])])", ""),
+    "a macro that may be absent": (
+        "m4_ifdef([GTK_DOC_CHECK], [:; m4_ifdef([X], [GTK_DOC_CHECK])])",
+        "",
+    ),
     "program": ('AC_PATH_PROG(F, frob)\nif test -z "$F"; then AC_MSG_ERROR(no); fi', "frob"),
     "own macro": ("AC_DEFUN([SHOP_NEED], [PKG_CHECK_MODULES(A, $1)])\nSHOP_NEED(libb)", "libb"),
 }

@@ -91,7 +91,10 @@ HOSTILE = {
     "cmake conditions": ("CMakeLists.txt", CMAKE + "if(" + "NOT " * MANY + "a)\nendif()"),
     "cmake includes": ("CMakeLists.txt", CMAKE + "include(CMakeLists.txt)\n" * 2),
     "cmake loops": ("CMakeLists.txt", CMAKE + "foreach(a 1 2 3)\n" * 40 + "endforeach()\n" * 40),
-    "cmake names": ("CMakeLists.txt", CMAKE + "".join(f"find_path(a {n}.h)\n" for n in range(MANY))),
+    "cmake names": (
+        "CMakeLists.txt",
+        CMAKE + "".join(f"find_path(a {n}.h)\n" for n in range(MANY)),
+    ),
     "meson lists": ("meson.build", MESON + "a = " + "[" * MANY),
     "meson doubling": ("meson.build", MESON + "a = [1]\n" + "a = [a, a]\n" * 60 + "files(a)"),
     "meson folders": ("meson.build", MESON + "subdir('.')\n" * 2),

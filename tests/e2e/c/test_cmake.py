@@ -48,16 +48,20 @@ CASES = {
         "liba",
     ),
     "after costly functions": (
-        "function(f)\n" + "foreach(a 1 2 3 4 5 6)\n" * 4 + "set(b ${a})\n" + "endforeach()\n" * 4
-        + "endfunction()\n" + "f()\n" * 200 + NEED,
+        "function(f)\n"
+        + "foreach(a 1 2 3 4 5 6)\n" * 4
+        + "set(b ${a})\n"
+        + "endforeach()\n" * 4
+        + "endfunction()\n"
+        + "f()\n" * 200
+        + NEED,
         "liba",
     ),
     "settled by a later line": (
         f"{TRY}if(A_FOUND)\npkg_check_modules(B REQUIRED libb)\nelse()\n{STOP}endif()",
         "liba libb",
     ),
-    "default from a list": (
-        f'set(L "OFF;ON")\nlist(GET L 1 X)\nif(X)\n{NEED}endif()', "liba"),
+    "default from a list": (f'set(L "OFF;ON")\nlist(GET L 1 X)\nif(X)\n{NEED}endif()', "liba"),
     "turned off in the cache": (
         f'option(X "" ON)\nset_property(CACHE X PROPERTY VALUE OFF)\nif(X)\n{NEED}endif()',
         "",
@@ -176,7 +180,9 @@ def test_the_oldest_compiler_that_it_accepts(project, major, blocked):
 )
 def test_a_python_package_that_cmake_builds(project, settings, status):
     Sysroot(project)
-    backend = "requires = ['scikit-build-core', 'pybind11']\nbuild-backend = 'scikit_build_core.build'"
+    backend = (
+        "requires = ['scikit-build-core', 'pybind11']\nbuild-backend = 'scikit_build_core.build'"
+    )
     text = "find_package(pybind11 CONFIG REQUIRED)\nfind_package(ZLIB REQUIRED)\n"
     project.write({"pyproject.toml": f"[build-system]\n{backend}\n{settings}\n"})
     project.write({"CMakeLists.txt": START + text})

@@ -14,7 +14,8 @@ CASES = {
     "plain": (LINK, ""),
     "stops by hand": (STOP + LINK, "liba"),
     "stops by status": (
-        f"A := $(shell pkg-config --exists liba; echo $$?)\nifeq ($(A),1)\n$(error no)\nendif\n{LINK}",
+        "A := $(shell pkg-config --exists liba; echo $$?)\n"
+        f"ifeq ($(A),1)\n$(error no)\nendif\n{LINK}",
         "liba",
     ),
     "stops only when asked": (f"ifdef WITH_A\n{STOP}endif\n{LINK}", ""),
@@ -35,6 +36,7 @@ def test_agrees_with_make(sandbox, text, required):
         (f"LIBS = $(shell pkg-config --libs zlib 2>/dev/null || echo -lz)\n{LINK}", ["zlib"]),
         ("png:\n\t$(MAKE) -f config.mk $@\n", ["libpng"]),
         ("LIBS = -lz\nall: shop$X\n" + LINK, ["zlib"]),
+        (f"LIBS = -L. -lpng -lz\n{LINK}libpng.a:\n", ["zlib"]),
         (f"include config.mk\n{LINK}", ["libpng"]),
         (f"ZIP ?= 1\nifeq ($(ZIP),1)\nLIBS += -lz\nendif\n{LINK}", ["zlib"]),
         (f"ZIP ?= 0\nifeq ($(ZIP),1)\nLIBS += -lz\nendif\n{LINK}", []),

@@ -9,6 +9,8 @@ def test_the_first_member_past_the_limit_is_named(sandbox, count, is_listed):
     members = [f"p/{number:04}" for number in range(count)]
     sandbox.write({f"{member}/package.json": "{}" for member in members})
     sandbox.write({"package.json": {"workspaces": members if is_listed else ["p/*"]}})
-    skipped = [one for one in sandbox.check().select("project.skipped") if "2,000" in one["message"]]
+    skipped = [
+        one for one in sandbox.check().select("project.skipped") if "2,000" in one["message"]
+    ]
     place = "package.json" if is_listed else "p/2000"
     assert [one["source"]["file"] for one in skipped] == [place] * (count - 2000)

@@ -23,10 +23,10 @@ typedef struct Build {
     bool may_get_libraries; /* from Conan or vcpkg, so that none is sure to be the system's */
     bool gets_submodules;   /* by running git */
     Map rows[LIBRARY_BY_LINK + 1];
-    Map sought;             /* by what is asked for, so that asking twice gives one answer */
+    Map sought;               /* by what is asked for, so that asking twice gives one answer */
     LIST(Truth *) open_stops; /* which what is required later may yet make certain */
-    size_t searches;        /* so far */
-    StrList mentioned;      /* the catalog's libraries that it looks for, required or not */
+    size_t searches;          /* so far */
+    StrList mentioned;        /* the catalog's libraries that it looks for, required or not */
 } Build;
 
 Build build_start(const ProjectPart *part, Str file);

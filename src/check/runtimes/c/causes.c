@@ -76,8 +76,8 @@ static void declare_choices(Build *build, SoughtList choices, bool is_sure)
         bundled->submodule->named_by = bundled->need.source;
     Need need = join_choices(arena, others);
     if (bundled)
-        need.reason = str_concat(arena, STR("a build without the submodule "),
-                                 bundled->submodule->folder);
+        need.reason =
+            str_concat(arena, STR("a build without the submodule "), bundled->submodule->folder);
     bool is_library = need.kind == NEED_LIBRARY;
     need.is_optional |= !is_sure || (is_library && build->may_get_libraries);
     /* Doubt about a thing that we could not even help to install is only noise. */

@@ -216,6 +216,29 @@ const Text *text_concat(Logic *logic, const Text *left, const Text *right)
                : first;
 }
 
+static Truth *is_variant(Logic *logic, const Text *text, Str value)
+{
+    Truth *first = truth_if(str_equal(text->value, value));
+    return text->otherwise
+               ? truth_select(logic, text->when, first, is_variant(logic, text->otherwise, value))
+               : first;
+}
+
+const Text *text_merge(Logic *logic, const Text *text)
+{
+    const Text *merged = NULL;
+    for (const Text *one = text->otherwise; one; one = one->otherwise) {
+        const Text *first = text->otherwise;
+        while (!str_equal(first->value, one->value))
+            first = first->otherwise;
+        if (first != one)
+            continue;
+        Truth *is_taken = merged ? is_variant(logic, text->otherwise, one->value) : truth_if(true);
+        merged = prepend(logic, is_taken, one->value, merged);
+    }
+    return prepend(logic, text->when, text->value, merged);
+}
+
 Str text_here(Logic *logic, const Text *text)
 {
     const Text *found = NULL;

@@ -77,6 +77,9 @@ const Text *text_unknown(Logic *logic);
 const Text *text_select(Logic *logic, Truth *when, const Text *then, const Text *otherwise);
 const Text *text_concat(Logic *logic, const Text *left, const Text *right);
 
+/* The same text, with each value but the first held once. */
+const Text *text_merge(Logic *logic, const Text *text);
+
 /* Its one value where the statement being read is run; UNKNOWN when there are several. */
 Str text_here(Logic *logic, const Text *text);
 

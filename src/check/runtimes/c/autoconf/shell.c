@@ -129,6 +129,8 @@ static Certainty is_empty(Str value, Str unused)
 static const Text *summarize(Logic *logic, const Text *text)
 {
     enum { VARIANTS_KEPT = 8 };
+    if (text->count > VARIANTS_KEPT)
+        text = text_merge(logic, text);
     if (text->count <= VARIANTS_KEPT)
         return text;
     Truth *empty = truth_if(false);

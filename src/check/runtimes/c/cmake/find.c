@@ -109,7 +109,8 @@ static Truth *find_with_components(CMake *cmake, Str name, StrList arguments)
         if (str_is(name, "X11") && build_row(cmake->build, *component, LIBRARY_BY_LINK))
             found = truth_and(cmake->logic, found,
                               build_find_library(build, *component, LIBRARY_BY_LINK, STR_EMPTY));
-        else if (build_row(cmake->build, full, LIBRARY_BY_CMAKE) || str_is_one_of(name, "Qt5 Qt6 KF5 KF6"))
+        else if (build_row(cmake->build, full, LIBRARY_BY_CMAKE) ||
+                 str_is_one_of(name, "Qt5 Qt6 KF5 KF6"))
             found = truth_and(cmake->logic, found,
                               build_find_library(build, full, LIBRARY_BY_CMAKE, STR_EMPTY));
     }

@@ -343,7 +343,8 @@ bool cmake_assign(CMake *cmake, const CMakeCommand *command, StrList arguments)
                join(cmake, arguments, str_is(first, "INSERT") ? 3 : 2, arguments.count));
     else if (str_is(name, "list") && str_is(first, "GET") && arguments.count == 4)
         cmake_set(cmake, arguments.items[3], item_at(value_of(cmake, second), arguments.items[2]));
-    else if (str_is(name, "set_property") && str_is(first, "CACHE") && cmake_has(arguments, "VALUE"))
+    else if (str_is(name, "set_property") && str_is(first, "CACHE") &&
+             cmake_has(arguments, "VALUE"))
         run_set_cached(cmake, second, cmake_after(arguments, "VALUE"));
     else if (str_is(name, "string") && str_is(first, "APPEND") && arguments.count == 3)
         cmake_set(cmake, second,

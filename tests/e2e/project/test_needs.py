@@ -206,6 +206,15 @@ CASES = {
         package(scripts={"clean": "rm -r out"}) | {"go.mod": GO},
         "go 1.22|node?|npm?",
     ),
+    "a package of data beside a language": (
+        package(version="1.0.0") | {"go.mod": GO},
+        "go 1.22|node?|npm?",
+    ),
+    "go's tools beside a language": (
+        package(main="a.js")
+        | {"go.mod": GO + "tool a.test/b\nrequire a.test/b v1.0.0 // indirect\n"},
+        "go 1.22?|node|npm",
+    ),
     "turbo installed": (package(devDependencies={"turbo": "2"}) | {"turbo.json": "{}"}, "node|npm"),
     "turbo not installed": (
         package(scripts={"build": "turbo build"}) | {"turbo.json": "{}"},

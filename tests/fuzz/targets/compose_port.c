@@ -1,4 +1,4 @@
-#include "check/project/services/port_sources.h"
+#include "check/project/compose/compose.h"
 
 #include "fuzz/target.h"
 

@@ -102,6 +102,15 @@ Compose *compose_merge(const Reader *reader, const EnvScope *scope);
 void compose_assign_roles(const Reader *reader, Compose *compose);
 void compose_add_ports(PortReader *ports, const Compose *compose);
 
+typedef enum Publication {
+    PUBLICATION_INVALID,
+    PUBLICATION_NONE, /* Docker picks the port, or the protocol is neither TCP nor UDP */
+    PUBLICATION_FIXED,
+} Publication;
+
+/* [[ADDRESS:]PUBLISHED:]TARGET[/PROTOCOL], with its variables already filled in. */
+Publication compose_port_parse(Arena *arena, Str text, PortUse *use);
+
 /* Adds the path that `entry` names to the inputs, unless it is remote or cannot be told. */
 void compose_add_input(Arena *arena, Compose *compose, ComposeEntry entry, ComposeInput input);
 void compose_list_inputs(Arena *arena, Compose *compose);

@@ -2,12 +2,6 @@
 
 #include "formats/address.h"
 
-typedef enum Publication {
-    PUBLICATION_INVALID,
-    PUBLICATION_NONE, /* Docker picks the port, or the protocol is neither TCP nor UDP */
-    PUBLICATION_FIXED,
-} Publication;
-
 static bool parse_range(Str text, uint16_t *first, uint16_t *last)
 {
     Str start, end;
@@ -25,8 +19,7 @@ static Str take_last_part(Str *text)
     return part;
 }
 
-/* [[ADDRESS:]PUBLISHED:]TARGET[/PROTOCOL], with its variables already filled in. */
-static Publication parse_entry(Arena *arena, Str text, PortUse *use)
+Publication compose_port_parse(Arena *arena, Str text, PortUse *use)
 {
     Str rest, protocol = STR_EMPTY;
     str_cut(str_lower(arena, str_trim(text)), "/", &rest, &protocol);
@@ -86,7 +79,7 @@ static bool add_port(PortReader *ports, const Compose *compose, const ComposeSer
                  .port = {.origin = PORT_COMPOSE,
                           .variable = choosing_variable(text, expanded),
                           .container = service->name}};
-    Publication publication = parse_entry(arena, expanded.text, &need.port);
+    Publication publication = compose_port_parse(arena, expanded.text, &need.port);
     if (publication == PUBLICATION_FIXED)
         port_reader_add(ports, need);
     return publication != PUBLICATION_INVALID ||

@@ -50,10 +50,24 @@ static StrList go_workspace(const ProjectPart *part)
     return folders;
 }
 
+/* A module that only lists tools to run has no package, so it requires nothing directly. */
+static bool is_go_tooling(const ProjectPart *part)
+{
+    bool has_tool = false;
+    DirectiveList directives = go_directives(&part->reader, part_path(part, "go.mod"));
+    FOR_EACH (const Directive, directive, directives) {
+        if (str_is(directive->verb, "require") && !directive->is_indirect)
+            return false;
+        has_tool |= str_is(directive->verb, "tool");
+    }
+    return has_tool && !reader_find_suffix(&part->reader, part->folder, ".go").length;
+}
+
 const Ecosystem go_ecosystem = {
     .manifests = "go.mod go.work",
     .read = read_go,
     .workspace = go_workspace,
+    .is_tooling = is_go_tooling,
     .quirks = go_quirks,
     .ask_more = go_follow_toolchain_setting,
     .imply = cgo_imply,

@@ -171,7 +171,7 @@ static bool is_node_tooling(const ProjectPart *part)
         if (!str_is_one_of(dependency->key, chores))
             return false;
     return dependencies.count || value_get(manifest, "devDependencies") ||
-           value_get(manifest, "scripts");
+           value_get(manifest, "scripts") || value_get(manifest, "version");
 }
 
 const Ecosystem node_ecosystem = {

@@ -250,7 +250,8 @@ void build_fail(Build *build)
 
 void build_require_program(Build *build, const char *name, Str versions)
 {
-    build_require(build, seek(build, program_need(build, str_from(name), versions), NULL));
+    if (build_step(build))
+        build_require(build, seek(build, program_need(build, str_from(name), versions), NULL));
 }
 
 void build_require_language(Build *build, Str language)

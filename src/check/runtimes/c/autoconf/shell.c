@@ -404,7 +404,9 @@ static Truth *run_command(Configure *configure, Code *code)
     Str name = peek_name(code);
     Str after = str_skip(code->text, name.length);
     configure->build->at = code->source;
-    if (take_keyword(code, "if")) {
+    if (!build_step(configure->build)) {
+        code->text = STR_EMPTY;
+    } else if (take_keyword(code, "if")) {
         run_if(configure, code);
     } else if (take_keyword(code, "case")) {
         run_case(configure, code);

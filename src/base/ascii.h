@@ -33,6 +33,12 @@ static inline bool ascii_is_identifier(char byte)
     return ascii_is_alphanumeric(byte) || byte == '_';
 }
 
+/* Of the names of packages, hosts and settings. */
+static inline bool ascii_is_name(char byte)
+{
+    return ascii_is_identifier(byte) || byte == '-' || byte == '.';
+}
+
 static inline bool ascii_is_space(char byte)
 {
     return byte == ' ' || (byte >= '\t' && byte <= '\r');

@@ -75,6 +75,14 @@ bool str_contains(Str text, const char *part)
     return str_find(text, str_from(part)) != STR_NOT_FOUND;
 }
 
+bool str_contains_any(Str text, const char *words)
+{
+    for (Str rest = str_from(words), word; str_next_word(&rest, &word);)
+        if (str_find(text, word) != STR_NOT_FOUND)
+            return true;
+    return false;
+}
+
 bool str_take_prefix(Str *text, const char *prefix)
 {
     if (!str_starts_with(*text, prefix))
@@ -91,14 +99,24 @@ bool str_take_suffix(Str *text, const char *suffix)
     return true;
 }
 
-Str str_take_while(Str *text, bool (*test)(char))
+static inline Str take_bytes(Str *text, bool (*test)(char), bool answer)
 {
     size_t length = 0;
-    while (length < text->length && test(text->data[length]))
+    while (length < text->length && test(text->data[length]) == answer)
         length++;
     Str taken = str_slice(*text, 0, length);
     *text = str_skip(*text, length);
     return taken;
+}
+
+Str str_take_while(Str *text, bool (*test)(char))
+{
+    return take_bytes(text, test, true);
+}
+
+Str str_take_until(Str *text, bool (*test)(char))
+{
+    return take_bytes(text, test, false);
 }
 
 size_t str_find(Str text, Str part)
@@ -186,6 +204,19 @@ bool str_next_word(Str *rest, Str *word)
     *rest = str_trim_start(*rest);
     *word = str_take_while(rest, is_not_space);
     return word->length > 0;
+}
+
+bool str_next_run(Str *rest, bool (*test)(char), Str *run)
+{
+    str_take_until(rest, test);
+    *run = str_take_while(rest, test);
+    return run->length > 0;
+}
+
+size_t str_length_through(Str text, size_t start, const char *ending)
+{
+    size_t found = str_find(str_skip(text, start), str_from(ending));
+    return found == STR_NOT_FOUND ? text.length : start + found + strlen(ending);
 }
 
 int str_line_at(Str text, size_t offset)

@@ -84,6 +84,7 @@ bool str_is_one_of_any_case(Str text, const char *words);
 bool str_starts_with(Str text, const char *prefix);
 bool str_ends_with(Str text, const char *suffix);
 bool str_contains(Str text, const char *part);
+bool str_contains_any(Str text, const char *words); /* separated by spaces */
 bool str_has_prefix(Str text, Str prefix);
 bool str_has_suffix(Str text, Str suffix);
 
@@ -93,6 +94,9 @@ bool str_take_suffix(Str *text, const char *suffix);
 
 /* Removes and returns the longest start of `*text` whose bytes all pass `test`. */
 Str str_take_while(Str *text, bool (*test)(char));
+
+/* Likewise for bytes that all fail it. */
+Str str_take_until(Str *text, bool (*test)(char));
 
 /* Offsets, or STR_NOT_FOUND. */
 size_t str_find(Str text, Str part);
@@ -112,6 +116,12 @@ bool str_cut(Str text, const char *separator, Str *before, Str *after);
 bool str_next_field(Str *rest, char separator, Str *field);
 bool str_next_line(Str *rest, Str *line);
 bool str_next_word(Str *rest, Str *word);
+
+/* Likewise for runs of bytes that pass `test`; what lies between them is dropped. */
+bool str_next_run(Str *rest, bool (*test)(char), Str *run);
+
+/* The offset just past the first `ending` from `start` on, or else the text's length. */
+size_t str_length_through(Str text, size_t start, const char *ending);
 
 /* The line, counted from 1, that holds the byte at `offset`. */
 int str_line_at(Str text, size_t offset);

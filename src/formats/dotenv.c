@@ -34,11 +34,6 @@ static bool is_quote(char byte)
     return byte == '"' || byte == '\'' || byte == '`';
 }
 
-static bool is_key_byte(char byte)
-{
-    return ascii_is_identifier(byte) || byte == '.' || byte == '-';
-}
-
 static bool is_conventional_byte(char byte)
 {
     return ascii_is_identifier(byte) && !ascii_is_lower(byte);
@@ -73,10 +68,10 @@ static Str take_line(Str *rest)
 static bool take_key(Str *line, Str *key)
 {
     Str rest = *line;
-    *key = str_take_while(&rest, is_key_byte);
+    *key = str_take_while(&rest, ascii_is_name);
     if (str_take_while(&rest, ascii_is_blank).length && str_is(*key, "export") &&
-        is_key_byte(str_at(rest, 0))) {
-        *key = str_take_while(&rest, is_key_byte);
+        ascii_is_name(str_at(rest, 0))) {
+        *key = str_take_while(&rest, ascii_is_name);
         str_take_while(&rest, ascii_is_blank);
     }
     if (!key->length || !(str_take_prefix(&rest, "=") || str_take_prefix(&rest, ": ")))

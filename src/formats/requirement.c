@@ -3,11 +3,6 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 
-static bool is_name_byte(char byte)
-{
-    return ascii_is_identifier(byte) || byte == '-' || byte == '.';
-}
-
 /* A comment or an option starts only after white space: a URL may hold `#` and `--`. */
 static Str without_comment_or_options(Str text)
 {
@@ -39,7 +34,7 @@ bool requirement_parse(Str text, Requirement *requirement)
     Str marker = STR_EMPTY;
     str_cut(rest, ";", &rest, &marker);
 
-    Str name = str_take_while(&rest, is_name_byte);
+    Str name = str_take_while(&rest, ascii_is_name);
     if (!ascii_is_alphanumeric(str_at(name, 0)) || is_archive(name))
         return false;
     rest = str_trim(rest);

@@ -37,11 +37,6 @@ static const Database *database_named(Str name)
     return NULL;
 }
 
-static bool is_not_identifier(char byte)
-{
-    return !ascii_is_identifier(byte);
-}
-
 /* The first database named right after `marker` on a line that is no comment. One that needs no
  * client wins, since the project then runs without a server. */
 static Evidence search_file(const Reader *reader, Str file, const char *marker)
@@ -55,7 +50,7 @@ static Evidence search_file(const Reader *reader, Str file, const char *marker)
         if (str_starts_with(line, "#") || str_starts_with(line, "//") ||
             !str_cut(line, marker, NULL, &line))
             continue;
-        str_take_while(&line, is_not_identifier);
+        str_take_until(&line, ascii_is_identifier);
         const Database *database = database_named(str_take_while(&line, ascii_is_identifier));
         if (database && (!evidence.database || !database->client))
             evidence = (Evidence){database, {file, number}};

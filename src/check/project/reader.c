@@ -86,6 +86,13 @@ bool reader_has_folder(const Reader *reader, Str folder, const char *name)
     return reader_kind(reader, reader_path(reader, folder, name)) == FILE_FOLDER;
 }
 
+bool reader_is_in_checkout(const Reader *reader, Str path)
+{
+    const Project *project = reader->project;
+    return path_is_within(project->git_root.length ? project->git_root : project->root,
+                          path_absolute(reader->arena, project->root, path));
+}
+
 Str reader_find(const Reader *reader, Str folder, const char *names)
 {
     Str name;

@@ -48,6 +48,9 @@ FileKind reader_kind(const Reader *reader, Str path);
 bool reader_has(const Reader *reader, Str folder, const char *name);
 bool reader_has_folder(const Reader *reader, Str folder, const char *name);
 
+/* Whether `path`, which may lead out of the root, stays in the repository. */
+bool reader_is_in_checkout(const Reader *reader, Str path);
+
 /* The path of the first of the space-separated `names` that `folder` holds, or the empty string. */
 Str reader_find(const Reader *reader, Str folder, const char *names);
 

@@ -23,24 +23,6 @@ static const BuildFile BUILD_FILES[] = {
     {"pom.xml", "<module>"},
 };
 
-static bool holds_any(Str text, const char *words)
-{
-    for (Str rest = str_from(words), word; str_next_word(&rest, &word);)
-        if (str_find(text, word) != STR_NOT_FOUND)
-            return true;
-    return false;
-}
-
-static bool is_in_name(char byte)
-{
-    return ascii_is_identifier(byte) || byte == '-' || byte == '.';
-}
-
-static bool is_between_names(char byte)
-{
-    return !is_in_name(byte);
-}
-
 /* By the names in it, so that "vendor/libuv" and os.path.join("vendor", "libuv") both count. */
 static bool names_folder(Str line, Str folder)
 {
@@ -49,16 +31,16 @@ static bool names_folder(Str line, Str folder)
         Str rest = line;
         bool is_match = true;
         for (Str name; is_match && str_next_field(&wanted, '/', &name);) {
-            is_match = str_equal(str_take_while(&rest, is_in_name), name);
+            is_match = str_equal(str_take_while(&rest, ascii_is_name), name);
             if (wanted.length)
-                str_take_while(&rest, is_between_names);
+                str_take_until(&rest, ascii_is_name);
         }
         if (is_match && str_at(rest, 0) && strchr("/'\"<", rest.data[0]))
             return true;
         if (is_match && !str_trim(rest).length)
             return true;
-        str_take_while(&line, is_in_name);
-        str_take_while(&line, is_between_names);
+        str_take_while(&line, ascii_is_name);
+        str_take_until(&line, ascii_is_name);
     }
     return false;
 }
@@ -67,9 +49,9 @@ static bool names_folder(Str line, Str folder)
 static bool runs_git_submodule(Str text)
 {
     for (Str line; str_next_line(&text, &line);)
-        if (holds_any(line, "\"submodule\" 'submodule'") ||
+        if (str_contains_any(line, "\"submodule\" 'submodule'") ||
             (str_contains(line, "git submodule") &&
-             holds_any(line, "system( call( run( install\":")))
+             str_contains_any(line, "system( call( run( install\":")))
             return true;
     return false;
 }
@@ -77,7 +59,7 @@ static bool runs_git_submodule(Str text)
 static void read_uses(const ProjectPart *part, const BuildFile *kind, Str file)
 {
     Str text;
-    if (!reader_text(&part->reader, file, &text) || holds_any(text, kind->escapes) ||
+    if (!reader_text(&part->reader, file, &text) || str_contains_any(text, kind->escapes) ||
         runs_git_submodule(text))
         return;
     size_t sought = 0;
@@ -93,8 +75,9 @@ static void read_uses(const ProjectPart *part, const BuildFile *kind, Str file)
              source.line++) {
             line = str_trim(line);
             if (!str_starts_with(line, "#") && !str_starts_with(line, "//") &&
-                !holds_any(line, "exclude ignore ://") &&
-                (!kind->markers || holds_any(line, kind->markers)) && names_folder(line, folder))
+                !str_contains_any(line, "exclude ignore ://") &&
+                (!kind->markers || str_contains_any(line, kind->markers)) &&
+                names_folder(line, folder))
                 submodule->named_by = source;
         }
     }

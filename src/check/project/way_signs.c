@@ -83,11 +83,6 @@ static Guides read_guides(const Reader *reader)
     return guides;
 }
 
-static bool is_host_byte(char byte)
-{
-    return ascii_is_identifier(byte) || byte == '-' || byte == '.';
-}
-
 /* Whether a variable gives a backing service's name for a host, which only containers resolve. */
 static bool names_container(const Compose *compose, Str name, Str value)
 {
@@ -98,7 +93,7 @@ static bool names_container(const Compose *compose, Str name, Str value)
         return false;
     value = str_skip(value, str_find_last_char(value, '@') + 1);
     const ComposeService *service =
-        map_get(&compose->services_by_name, str_take_while(&value, is_host_byte));
+        map_get(&compose->services_by_name, str_take_while(&value, ascii_is_name));
     return service && service->role == COMPOSE_BACKING;
 }
 

@@ -35,18 +35,14 @@ typedef struct Workspace {
     const Gitignore *members;
 } Workspace;
 
-static bool is_not_alphanumeric(char byte)
-{
-    return !ascii_is_alphanumeric(byte);
-}
-
 /* By any word of the name, so that "integration-tests" and "__fixtures__" count. */
 static bool is_aside(Arena *arena, Str name)
 {
     if (str_starts_with(name, ".") || str_is_one_of(name, INSTALLED))
         return true;
-    for (Str rest = str_lower(arena, name); rest.length; str_take_while(&rest, is_not_alphanumeric))
-        if (str_is_one_of(str_take_while(&rest, ascii_is_alphanumeric), ASIDES))
+    for (Str rest = str_lower(arena, name), word;
+         str_next_run(&rest, ascii_is_alphanumeric, &word);)
+        if (str_is_one_of(word, ASIDES))
             return true;
     return false;
 }

@@ -2,14 +2,9 @@
 
 #include "base/ascii.h"
 
-static bool is_between_words(char byte)
-{
-    return !ascii_is_alphanumeric(byte);
-}
-
 bool name_next_word(Str *rest, Str *word)
 {
-    str_take_while(rest, is_between_words);
+    str_take_until(rest, ascii_is_alphanumeric);
     size_t length = 1;
     while (ascii_is_alphanumeric(str_at(*rest, length)) &&
            !(ascii_is_upper(rest->data[length]) && ascii_is_lower(rest->data[length - 1])))

@@ -31,11 +31,6 @@ static const char guessable_words[] =
     "fake false guest insecure key local mariadb minio minioadmin mongo my mysql no none not null "
     "pass password postgres redis root sample secret super supersecret test testing token true user";
 
-static bool is_separator(char byte)
-{
-    return !ascii_is_alphanumeric(byte);
-}
-
 static bool is_cross(char byte)
 {
     return byte == 'x';
@@ -49,8 +44,8 @@ static bool is_star(char byte)
 static StrList split_words(Arena *arena, Str text)
 {
     StrList words = {0};
-    while (str_take_while(&text, is_separator), text.length)
-        LIST_PUSH(arena, &words, str_take_while(&text, ascii_is_alphanumeric));
+    for (Str word; str_next_run(&text, ascii_is_alphanumeric, &word);)
+        LIST_PUSH(arena, &words, word);
     return words;
 }
 
@@ -163,8 +158,7 @@ static bool is_guessable(Arena *arena, Str secret)
 static bool has_generated_text(Str text)
 {
     enum { SHORTEST_GENERATED = 20, SHORTEST_WITH_DIGITS = 12 };
-    while (str_take_while(&text, is_separator), text.length) {
-        Str word = str_take_while(&text, ascii_is_alphanumeric);
+    for (Str word; str_next_run(&text, ascii_is_alphanumeric, &word);) {
         Str rest = word;
         str_take_while(&rest, ascii_is_letter);
         if (word.length >= (rest.length ? SHORTEST_WITH_DIGITS : SHORTEST_GENERATED) &&

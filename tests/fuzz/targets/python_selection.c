@@ -9,9 +9,9 @@ static void fuzz_one(Arena *arena, Str input)
     Host host = {.architecture = STR("x86_64")};
     Str marker = STR_EMPTY;
     str_next_line(&input, &marker);
-    Truth known = marker_holds(arena, marker, &host, STR("3.12.1"));
-    Truth vague = marker_holds(arena, marker, &host, STR_EMPTY);
-    REQUIRE(vague == TRUTH_UNKNOWN || vague == known);
+    Certainty known = marker_holds(arena, marker, &host, STR("3.12.1"));
+    Certainty vague = marker_holds(arena, marker, &host, STR_EMPTY);
+    REQUIRE(vague == PERHAPS || vague == known);
 
     LockedPackage other = {STR("a"), STR("1.0"), .links = input, .index = 1};
     LockedPackage root = {STR("shop"), .links = input, .is_member = true, .is_root = true};

@@ -10,15 +10,10 @@ static const char backing_words[] =
     "mailhog mailpit mariadb meilisearch memcached minio mongo mongodb mssql mysql opensearch pg "
     "postgis postgres postgresql rabbitmq redis solr valkey";
 
-static bool is_not_alphanumeric(char byte)
-{
-    return !ascii_is_alphanumeric(byte);
-}
-
 static bool has_word(Str name, const char *words)
 {
-    while (str_take_while(&name, is_not_alphanumeric), name.length)
-        if (str_is_one_of_any_case(str_take_while(&name, ascii_is_alphanumeric), words))
+    for (Str word; str_next_run(&name, ascii_is_alphanumeric, &word);)
+        if (str_is_one_of_any_case(word, words))
             return true;
     return false;
 }

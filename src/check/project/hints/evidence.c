@@ -6,18 +6,13 @@
 
 enum { LINE_NUMBER_LIMIT = 100 }; /* more is a year, or a build */
 
-static bool is_not_digit(char byte)
-{
-    return !ascii_is_digit(byte);
-}
-
 void evidence_add_version(Evidence *evidence, const Runtime *runtime, Str text, bool is_floor,
                           Source source)
 {
     if (!runtime || !text.length || evidence->mentions.count >= LIST_LENGTH_LIMIT)
         return;
     Mention mention = {runtime, MENTION_NEWEST, .source = source};
-    Str prefix = str_trim(str_take_while(&text, is_not_digit));
+    Str prefix = str_trim(str_take_until(&text, ascii_is_digit));
     if (runtime->old_prefix)
         str_take_prefix(&text, runtime->old_prefix);
     size_t length = runtime->tool.has_minor_lines ? 2 : 1;

@@ -11,23 +11,9 @@
 #define REQUIRING_HEADINGS REQUIRING " setup start build develop"
 #define QUALIFYING "optional longer drop deprecat legacy older previous unsupported recommend"
 
-static bool has_any(Arena *arena, Str text, const char *parts)
-{
-    Str lower = str_lower(arena, text);
-    for (Str rest = str_from(parts), part; str_next_word(&rest, &part);)
-        if (str_find(lower, part) != STR_NOT_FOUND)
-            return true;
-    return false;
-}
-
 static bool is_name_byte(char byte)
 {
     return ascii_is_alphanumeric(byte) || byte == '.';
-}
-
-static bool is_not_name_byte(char byte)
-{
-    return !is_name_byte(byte);
 }
 
 static bool is_markup(char byte)
@@ -58,9 +44,7 @@ static Str version_after(Str rest)
 /* A guide names the oldest that works, or some that do, but seldom the newest. */
 static void read_versions(Evidence *evidence, Str line, Source source)
 {
-    for (Str rest = line; rest.length;) {
-        str_take_while(&rest, is_not_name_byte);
-        Str word = str_take_while(&rest, is_name_byte);
+    for (Str rest = line, word; str_next_run(&rest, is_name_byte, &word);) {
         Str version = version_after(rest);
         bool is_plain_english = word.length <= 2 && ascii_is_lower(str_at(word, 0)); /* a verb */
         if (version.length && !is_plain_english)
@@ -94,7 +78,8 @@ typedef struct Tone {
 
 static Tone tone_of(Arena *arena, Str line, const char *requiring)
 {
-    return (Tone){has_any(arena, line, requiring), has_any(arena, line, "optional")};
+    Str lower = str_lower(arena, line);
+    return (Tone){str_contains_any(lower, requiring), str_contains(lower, "optional")};
 }
 
 static bool is_list_item(Str line)
@@ -128,7 +113,7 @@ static void read_guide(Evidence *evidence, Str file, Str text)
             continue;
         bool is_requiring =
             tone.is_requiring || heading.is_requiring || (is_list_item(line) && lead.is_requiring);
-        if (is_requiring && !has_any(arena, line, QUALIFYING))
+        if (is_requiring && !str_contains_any(str_lower(arena, line), QUALIFYING))
             read_versions(evidence, line, source);
         if (!is_list_item(line))
             lead = tone;

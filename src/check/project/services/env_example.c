@@ -19,18 +19,6 @@ static const char *const optional_phrases[] = {
 
 static const char *const insisting_phrases[] = {"not optional", "non-optional"};
 
-static bool is_not_alphanumeric(char byte)
-{
-    return !ascii_is_alphanumeric(byte);
-}
-
-static bool next_token(Str *rest, Str *token)
-{
-    str_take_while(rest, is_not_alphanumeric);
-    *token = str_take_while(rest, ascii_is_alphanumeric);
-    return token->length > 0;
-}
-
 ExampleName env_example_name(Str file_name)
 {
     Str rest = file_name;
@@ -39,7 +27,7 @@ ExampleName env_example_name(Str file_name)
 
     bool has_env = false, is_example = false, is_local = false, is_development = false;
     bool is_variant = false;
-    for (Str token; next_token(&rest, &token);) {
+    for (Str token; str_next_run(&rest, ascii_is_alphanumeric, &token);) {
         if (str_is_one_of(token, "env dotenv"))
             has_env = true;
         else if (str_is_one_of(token, example_words))
@@ -82,13 +70,13 @@ static KeyComment read_remark(Arena *arena, Str comment)
     Str prose = comment;
     Str line;
     for (Str rest = comment; str_next_line(&rest, &line);) {
-        str_take_while(&line, is_not_alphanumeric);
+        str_take_until(&line, ascii_is_alphanumeric);
         if (str_take_while(&line, ascii_is_identifier).length && str_starts_with(line, "="))
             prose = rest;
     }
     Str text = str_lower(arena, prose);
     size_t words = 0;
-    for (Str rest = text, token; next_token(&rest, &token);)
+    for (Str rest = text, token; str_next_run(&rest, ascii_is_alphanumeric, &token);)
         words++;
     bool is_optional = has_phrase(text, optional_phrases, COUNT_OF(optional_phrases)) &&
                        !has_phrase(text, insisting_phrases, COUNT_OF(insisting_phrases));

@@ -20,16 +20,11 @@ static const struct {
     {"Cargo.toml", SYNTAX_TOML, REGISTRY_CRATES, "dependencies"},
 };
 
-static bool is_name_byte(char byte)
-{
-    return ascii_is_identifier(byte) || byte == '-' || byte == '.';
-}
-
 /* "Django[argon2]>=5" gives "django". */
 static Str python_name(Arena *arena, Str requirement)
 {
     requirement = str_trim_start(requirement);
-    return str_lower(arena, str_take_while(&requirement, is_name_byte));
+    return str_lower(arena, str_take_while(&requirement, ascii_is_name));
 }
 
 /* Each of these gives the name that a line depends on, or the empty string. */
@@ -76,7 +71,7 @@ static Str from_gradle(Arena *arena, Str line, bool *is_conditional)
     if (!str_is_one_of(str_take_while(&line, ascii_is_identifier), "implementation runtimeOnly") ||
         !str_cut(line, ":", NULL, &line))
         return STR_EMPTY;
-    return str_take_while(&line, is_name_byte);
+    return str_take_while(&line, ascii_is_name);
 }
 
 static Str from_mix(Arena *arena, Str line, bool *is_conditional)
@@ -85,7 +80,7 @@ static Str from_mix(Arena *arena, Str line, bool *is_conditional)
     *is_conditional = str_contains(line, "only:") || str_contains(line, "optional:");
     if (str_starts_with(str_trim_start(line), "#") || !str_cut(line, "{:", NULL, &line))
         return STR_EMPTY;
-    return str_take_while(&line, is_name_byte);
+    return str_take_while(&line, ascii_is_name);
 }
 
 static const struct {

@@ -59,11 +59,6 @@ bool conda_supplies(const ProjectPart *part)
            !is_alternative(part);
 }
 
-static bool is_name_byte(char byte)
-{
-    return ascii_is_identifier(byte) || byte == '-' || byte == '.';
-}
-
 /* Lists hold "channel::name=1.2", and tables have the name as a key. */
 static void add_dependencies(const ProjectPart *part, PackageSet *set, Str file, const Value *all)
 {
@@ -72,7 +67,7 @@ static void add_dependencies(const ProjectPart *part, PackageSet *set, Str file,
     FOR_EACH (const Member, item, items) {
         Str text = item->key.length ? item->key : value_text(item->value);
         text = str_skip(text, str_find_last_char(text, ':') + 1);
-        Str name = str_lower(arena, str_take_while(&text, is_name_byte));
+        Str name = str_lower(arena, str_take_while(&text, ascii_is_name));
         if (name.length && !str_starts_with(name, "__"))
             LIST_PUSH(arena, &set->dependencies,
                       (Dependency){name, .source = source_of(file, item->value), part->folder});

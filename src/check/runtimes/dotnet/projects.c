@@ -18,14 +18,6 @@ static StrList files_in(const Reader *reader, Str folder, const char *extensions
     return files;
 }
 
-static bool is_in_checkout(const Reader *reader, Str path)
-{
-    const Project *project = reader->project;
-    return !path_is_absolute(path) &&
-           path_is_within(project->git_root.length ? project->git_root : project->root,
-                          path_absolute(reader->arena, project->root, path));
-}
-
 /* Both kinds of solution give each project's path in double quotes. */
 static void add_listed(const Reader *reader, Str solution, StrList *projects)
 {
@@ -39,7 +31,7 @@ static void add_listed(const Reader *reader, Str solution, StrList *projects)
                 continue;
             path = path_absolute(arena, path_parent(solution),
                                  str_replace(arena, path, "\\", STR("/")));
-            if (is_in_checkout(reader, path))
+            if (!path_is_absolute(path) && reader_is_in_checkout(reader, path))
                 LIST_PUSH(arena, projects, path);
         }
     }

@@ -18,17 +18,11 @@ static Str advance(Scanner *scanner, size_t length)
     return taken;
 }
 
-static size_t length_through(Str text, size_t start, Str ending)
-{
-    size_t found = str_find(str_skip(text, start), ending);
-    return found == STR_NOT_FOUND ? text.length : start + found + ending.length;
-}
-
 static size_t comment_length(Str text)
 {
     if (str_starts_with(text, "//"))
         return str_find_char(text, '\n');
-    return str_starts_with(text, "/*") ? length_through(text, 2, STR("*/")) : 0;
+    return str_starts_with(text, "/*") ? str_length_through(text, 2, "*/") : 0;
 }
 
 static size_t token_length(Str text)
@@ -36,7 +30,7 @@ static size_t token_length(Str text)
     char first = str_at(text, 0);
     size_t length = 1;
     if (first == '`')
-        return length_through(text, 1, STR("`"));
+        return str_length_through(text, 1, "`");
     while (ascii_is_quote(first) && length < text.length && text.data[length] != first)
         length += text.data[length] == '\\' ? 2 : 1;
     while (ascii_is_identifier(first) && ascii_is_identifier(str_at(text, length)))

@@ -161,25 +161,10 @@ bool gradle_find_word(Str text, const char *word, Str *after)
     return true;
 }
 
-static bool is_no_quote(char byte)
-{
-    return !ascii_is_quote(byte);
-}
-
 bool gradle_next_string(Str *rest, Str *contents)
 {
-    str_take_while(rest, is_no_quote);
+    str_take_until(rest, ascii_is_quote);
     return script_take_string(rest, contents);
-}
-
-static bool is_in_name(char byte)
-{
-    return ascii_is_identifier(byte) || byte == '.' || byte == '-';
-}
-
-static bool is_outside_name(char byte)
-{
-    return !is_in_name(byte);
 }
 
 const Value *gradle_catalog_entry(const GradleNames *names, const char *table, Str accessor)
@@ -213,8 +198,8 @@ Str gradle_evaluate(const GradleNames *names, Str expression)
             break;
         Str value = STR_EMPTY;
         while (expression.length && !value.length) {
-            str_take_while(&expression, is_outside_name);
-            Str name = str_take_while(&expression, is_in_name);
+            str_take_until(&expression, ascii_is_name);
+            Str name = str_take_while(&expression, ascii_is_name);
             if (ascii_is_digit(str_at(name, 0)))
                 return name;
             if (str_cut(name, "VERSION_", NULL, &value) && ascii_is_digit(str_at(value, 0)))

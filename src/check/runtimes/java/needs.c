@@ -98,17 +98,12 @@ Str java_property(Arena *arena, Str text, const char *key, int *line)
     return str_replace(arena, value, "\\", STR_EMPTY);
 }
 
-static bool is_no_digit(char byte)
-{
-    return !ascii_is_digit(byte);
-}
-
 Str java_wrapper_version(const ProjectPart *part, const char *properties, Source *source)
 {
     *source = (Source){part_path(part, properties), 0};
     Str text = reader_start(&part->reader, source->file, READER_FILE_LIMIT);
     Str name = path_name(java_property(part->reader.arena, text, "distributionUrl", &source->line));
-    if (!str_is_one_of(str_take_while(&name, is_no_digit), "gradle- apache-maven-"))
+    if (!str_is_one_of(str_take_until(&name, ascii_is_digit), "gradle- apache-maven-"))
         return STR_EMPTY;
     str_cut(name, "-bin.", &name, NULL);
     str_cut(name, "-all.", &name, NULL);

@@ -158,12 +158,12 @@ static bool is_got_round(const Survey *survey, const NpmEngines *clash)
 
 static void survey_clash(Survey *survey, const NodeUse *use, const NpmEngines *clash)
 {
-    Scripts scripts = node_install_scripts(survey->facts, survey->set, use->name);
-    if (is_got_round(survey, clash) || (clash->fails_to_build && scripts == SCRIPTS_SKIPPED))
+    Certainty runs_scripts = node_runs_scripts(survey->facts, survey->set, use->name);
+    if (is_got_round(survey, clash) || (clash->fails_to_build && runs_scripts == SURELY_NOT))
         return;
     bool is_certain =
         !clash->is_doubtful &&
-        (clash->fails_to_build ? scripts == SCRIPTS_RUN : as_build_tool(survey, use) != NULL);
+        (clash->fails_to_build ? runs_scripts == SURELY : as_build_tool(survey, use) != NULL);
     Claim *best = is_certain ? &survey->blocking_clash : &survey->warning_clash;
     if (offer(survey, best, use, str_from(clash->node)))
         best->need.reason =

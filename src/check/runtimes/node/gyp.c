@@ -73,11 +73,6 @@ static bool read_members(Scanner *scanner, Value *container, char closer, int de
     return true;
 }
 
-static bool is_of_word(char byte)
-{
-    return ascii_is_identifier(byte) || byte == '-' || byte == '.';
-}
-
 static Value *read_value(Scanner *scanner, int depth)
 {
     char first = peek(scanner);
@@ -86,7 +81,7 @@ static Value *read_value(Scanner *scanner, int depth)
         return read_string(scanner, &value->text) ? value : NULL;
     if (first != '{' && first != '[' && first != '(') {
         value->type = VALUE_INTEGER;
-        value->text = scanner_take_while(scanner, is_of_word);
+        value->text = scanner_take_while(scanner, ascii_is_name);
         return value->text.length || scanner_fail_expected(scanner, "a value") ? value : NULL;
     }
     if (depth == GYP_DEPTH_LIMIT) {

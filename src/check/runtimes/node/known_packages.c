@@ -75,9 +75,9 @@ static void add_needs(const ToolchainFacts *facts, const PackageSet *set, const 
                       DependencyUse use, const NodeUse *origin, NeedList *needs)
 {
     Arena *arena = facts->check->arena;
-    Scripts scripts = node_install_scripts(facts, set, use.name);
-    use.is_built = scripts == SCRIPTS_SKIPPED || is_built_already(facts->check, set, origin);
-    use.is_doubtful = scripts != SCRIPTS_RUN;
+    Certainty runs_scripts = node_runs_scripts(facts, set, use.name);
+    use.is_built = runs_scripts == SURELY_NOT || is_built_already(facts->check, set, origin);
+    use.is_doubtful = runs_scripts != SURELY;
     NeedList found = dependency_needs(arena, index, &use);
     FOR_EACH (Need, need, found) {
         need->folder = set->folder;
@@ -97,7 +97,7 @@ static void add_unknown_addon(const ToolchainFacts *facts, const PackageSet *set
                               const NodeUse *use, NeedList *needs)
 {
     Arena *arena = facts->check->arena;
-    if (node_install_scripts(facts, set, use->name) == SCRIPTS_SKIPPED ||
+    if (node_runs_scripts(facts, set, use->name) == SURELY_NOT ||
         is_built_already(facts->check, set, use))
         return;
     NeedList programs = node_gyp_needs(arena, (Need){.origin = ORIGIN_DEPENDENCY,

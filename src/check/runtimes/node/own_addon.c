@@ -1,5 +1,6 @@
 /* What it takes to build a project's own addon. */
 #include "base/ascii.h"
+#include "check/project/certainty.h"
 #include "check/runtimes/node/gyp.h"
 #include "check/runtimes/node/known_packages.h"
 #include "check/runtimes/node/node.h"
@@ -13,37 +14,35 @@ typedef struct Walk {
     size_t library_count;
 } Walk;
 
-typedef enum Truth { TRUTH_NO, TRUTH_UNKNOWN, TRUTH_YES } Truth;
-
 /* OS=="mac", OS!='win', OS in "linux freebsd". */
-static Truth compare(const Walk *walk, Str text)
+static Certainty compare(const Walk *walk, Str text)
 {
     text = str_trim(text);
     if (!str_take_prefix(&text, "OS"))
-        return TRUTH_UNKNOWN;
+        return PERHAPS;
     text = str_trim(text);
     bool is_negated = str_take_prefix(&text, "!=") || str_take_prefix(&text, "not in");
     if (!is_negated && !str_take_prefix(&text, "==") && !str_take_prefix(&text, "in"))
-        return TRUTH_UNKNOWN;
-    return str_contains(text, walk->gyp_os) != is_negated ? TRUTH_YES : TRUTH_NO;
+        return PERHAPS;
+    return str_contains(text, walk->gyp_os) != is_negated ? SURELY : SURELY_NOT;
 }
 
-static Truth evaluate(const Walk *walk, Str condition)
+static Certainty evaluate(const Walk *walk, Str condition)
 {
     if (str_contains(condition, "("))
-        return TRUTH_UNKNOWN;
-    Truth any = TRUTH_NO;
+        return PERHAPS;
+    Certainty any = SURELY_NOT;
     for (Str rest = condition, choice; rest.length;) {
         if (!str_cut(rest, " or ", &choice, &rest))
             rest = STR_EMPTY;
-        Truth all = TRUTH_YES;
+        Certainty all = SURELY;
         for (Str term; choice.length;) {
             if (!str_cut(choice, " and ", &term, &choice))
                 choice = STR_EMPTY;
-            Truth truth = compare(walk, term);
-            all = truth < all ? truth : all;
+            Certainty truth = compare(walk, term);
+            all = certainty_and(all, truth);
         }
-        any = all > any ? all : any;
+        any = certainty_or(any, all);
     }
     return any;
 }
@@ -88,10 +87,10 @@ static void read_branches(Walk *walk, MemberList items)
 {
     for (size_t i = 0; i < items.count; i += 2) {
         const Value *item = items.items[i].value;
-        Truth truth = value_is(item, VALUE_STRING) ? evaluate(walk, item->text) : TRUTH_YES;
-        if (truth == TRUTH_YES)
+        Certainty truth = value_is(item, VALUE_STRING) ? evaluate(walk, item->text) : SURELY;
+        if (truth == SURELY)
             read_value(walk, i + 1 < items.count ? items.items[i + 1].value : item, STR_EMPTY);
-        if (truth != TRUTH_NO)
+        if (truth != SURELY_NOT)
             return;
     }
 }

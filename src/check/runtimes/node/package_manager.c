@@ -107,11 +107,6 @@ static bool is_of_number(char byte)
     return ascii_is_digit(byte) || byte == '.';
 }
 
-static bool is_not_of_number(char byte)
-{
-    return !is_of_number(byte);
-}
-
 /* The releases of a manager that can read its lockfile, by what the file's start says of itself.
  * Others refuse a frozen install, and otherwise resolve every package anew. */
 static Str readers_of(const ProjectPart *part, Str lockfile)
@@ -138,7 +133,7 @@ static Str readers_of(const ProjectPart *part, Str lockfile)
         if (!str_is_one_of(path_name(lockfile), formats[i].file) ||
             !str_cut(header, formats[i].mark, NULL, &rest))
             continue;
-        str_take_while(&rest, is_not_of_number);
+        str_take_until(&rest, is_of_number);
         if (!formats[i].formats ||
             str_is_one_of(str_take_while(&rest, is_of_number), formats[i].formats))
             return str_from(formats[i].readers);

@@ -7,21 +7,11 @@
     "doc docs website site storybook playground playgrounds demo example examples bench " \
     "benchmark benchmarks test tests e2e"
 
-static bool is_not_alphanumeric(char byte)
-{
-    return !ascii_is_alphanumeric(byte);
-}
-
-static bool is_not_of_program(char byte)
-{
-    return !need_is_program_byte(byte);
-}
-
 /* Of a script's name or a member's folder: "build:docs", "apps/website". */
 static bool is_side_line(Str name)
 {
-    for (; name.length; str_take_while(&name, is_not_alphanumeric))
-        if (str_is_one_of(str_take_while(&name, ascii_is_alphanumeric), SIDE_LINES))
+    for (Str word; str_next_run(&name, ascii_is_alphanumeric, &word);)
+        if (str_is_one_of(word, SIDE_LINES))
             return true;
     return false;
 }
@@ -34,8 +24,8 @@ static bool is_main_script(Str name)
 
 static bool runs(Str script, const char *commands)
 {
-    for (; script.length; str_take_while(&script, is_not_of_program))
-        if (str_is_one_of(str_take_while(&script, need_is_program_byte), commands))
+    for (Str word; str_next_run(&script, need_is_program_byte, &word);)
+        if (str_is_one_of(word, commands))
             return true;
     return false;
 }

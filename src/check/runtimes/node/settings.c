@@ -196,7 +196,7 @@ static bool pnpm_runs_scripts(const ToolchainFacts *facts, const NodeSet *node, 
             release.parts[0] < FIRST_PNPM_TO_SKIP_SCRIPTS);
 }
 
-Scripts node_install_scripts(const ToolchainFacts *facts, const PackageSet *set, Str package)
+Certainty node_runs_scripts(const ToolchainFacts *facts, const PackageSet *set, Str package)
 {
     const CheckContext *check = facts->check;
     const NodeSet *node = node_set(set);
@@ -205,14 +205,14 @@ Scripts node_install_scripts(const ToolchainFacts *facts, const PackageSet *set,
     Str is_built = value_text(about ? value_get(about->value, "built") : NULL);
     if (is_on(check, set, "ignore-scripts") ||
         str_is(is_built.length ? is_built : node_setting(check, set, "enable-scripts"), "false"))
-        return SCRIPTS_SKIPPED;
+        return SURELY_NOT;
     if (str_is(set->manager, "pnpm"))
-        return pnpm_runs_scripts(facts, node, package) ? SCRIPTS_RUN : SCRIPTS_SKIPPED;
+        return pnpm_runs_scripts(facts, node, package) ? SURELY : SURELY_NOT;
     if (!str_is(set->manager, "bun"))
-        return SCRIPTS_RUN;
+        return SURELY;
     /* Bun has a list of its own, which the project's replaces. */
     const Value *trusted = value_get(manifest, "trustedDependencies");
     if (!trusted)
-        return SCRIPTS_PERHAPS_RUN;
-    return lists(trusted, package) ? SCRIPTS_RUN : SCRIPTS_SKIPPED;
+        return PERHAPS;
+    return lists(trusted, package) ? SURELY : SURELY_NOT;
 }

@@ -1,6 +1,7 @@
 /* The settings of npm, pnpm and Yarn that change what an install needs. */
 #pragma once
 
+#include "check/project/certainty.h"
 #include "check/topics/toolchain/facts.h"
 
 typedef struct NodeSettings {
@@ -25,7 +26,5 @@ bool node_omits_development(const CheckContext *check, const PackageSet *set);
 /* Whether pnpm downloads a Node.js of the project's choosing, and runs everything with that. */
 bool node_is_supplied(const CheckContext *check, const PackageSet *set);
 
-typedef enum Scripts { SCRIPTS_SKIPPED, SCRIPTS_PERHAPS_RUN, SCRIPTS_RUN } Scripts;
-
 /* Whether the install runs the scripts of a dependency. */
-Scripts node_install_scripts(const ToolchainFacts *facts, const PackageSet *set, Str package);
+Certainty node_runs_scripts(const ToolchainFacts *facts, const PackageSet *set, Str package);

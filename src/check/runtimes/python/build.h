@@ -24,7 +24,7 @@ void module_needs_rust(const ModuleBuild *build, Str manifest);
 
 /* Reads a setup.py, and gives whether it compiles C. `entries` names the functions that the
  * backend calls. */
-Truth setup_build_read(const ProjectPart *part, Str file, Str entries);
+Certainty setup_build_read(const ProjectPart *part, Str file, Str entries);
 
 /* Likewise for one of `cffi_modules`: "path/build.py:ffi". */
 bool setup_build_read_cffi(ModuleBuild build, Str builder);

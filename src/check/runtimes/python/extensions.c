@@ -22,15 +22,15 @@ static void read_declared_module(const ProjectPart *part, Str file, const Value 
         module_needs_library(&build, value_text(item->value), LIBRARY_BY_LINK);
 }
 
-static Truth read_setuptools(const ProjectPart *part, Str file, const Value *tools)
+static Certainty read_setuptools(const ProjectPart *part, Str file, const Value *tools)
 {
-    Truth builds = TRUTH_NO;
+    Certainty builds = SURELY_NOT;
     MemberList modules = limited_members(value_at(tools, "setuptools.ext-modules"));
     FOR_EACH (const Member, module, modules) {
         if (value_is_true(value_get(module->value, "optional")))
             continue;
         read_declared_module(part, file, module->value);
-        builds = TRUTH_YES;
+        builds = SURELY;
     }
     modules = limited_members(value_at(tools, "setuptools-rust.ext-modules"));
     FOR_EACH (const Member, module, modules)
@@ -43,8 +43,8 @@ static Truth read_setuptools(const ProjectPart *part, Str file, const Value *too
         value_at(reader_parse(&part->reader, settings, SYNTAX_INI), "options.cffi_modules");
     if (cffi)
         setup_build_read_cffi((ModuleBuild){part}, value_text(cffi));
-    Truth by_script = setup_build_read(part, part_path(part, "setup.py"), STR_EMPTY);
-    return builds > by_script ? builds : by_script;
+    Certainty by_script = setup_build_read(part, part_path(part, "setup.py"), STR_EMPTY);
+    return certainty_or(builds, by_script);
 }
 
 /* An override for a build that failed is how scikit-build-core falls back on plain Python. */
@@ -75,7 +75,7 @@ static void read_native_build(const ModuleBuild *build, const Value *tools, bool
                  str_join(part.reader.arena, brought, " "));
 }
 
-static Truth read_backend(const ProjectPart *part)
+static Certainty read_backend(const ProjectPart *part)
 {
     Str file = part_path(part, "pyproject.toml");
     const Value *tools = value_get(python_pyproject(part), "tool");
@@ -83,7 +83,7 @@ static Truth read_backend(const ProjectPart *part)
     Str name = value_text(backend);
     ModuleBuild build = {part, source_of(file, backend), part->is_member};
     if (str_is(value_text(value_at(tools, "uv.package")), "false") || has_fallback(tools))
-        return TRUTH_NO;
+        return SURELY_NOT;
     if (!backend || str_starts_with(name, "setuptools") ||
         value_at(python_pyproject(part), "build-system.backend-path"))
         return read_setuptools(part, file, tools);
@@ -97,15 +97,15 @@ static Truth read_backend(const ProjectPart *part)
     else if (str_is_one_of(name, "scikit_build_core.build mesonpy py_build_cmake.build"))
         read_native_build(&build, tools, str_is(name, "mesonpy"));
     else
-        return TRUTH_NO;
-    return build.is_doubtful ? TRUTH_UNKNOWN : TRUTH_YES;
+        return SURELY_NOT;
+    return build.is_doubtful ? PERHAPS : SURELY;
 }
 
 /* A clone of a package that the catalog knows needs what its source release does. */
-static bool read_own_row(const ProjectPart *part, Truth builds)
+static bool read_own_row(const ProjectPart *part, Certainty builds)
 {
     Arena *arena = part->reader.arena;
-    DependencyUse use = {.is_built = !builds, .is_doubtful = builds != TRUTH_YES};
+    DependencyUse use = {.is_built = !builds, .is_doubtful = builds != SURELY};
     use.name = requirement_normalize_name(arena, python_project_name(part, &use.source));
     if (!use.name.length)
         return false;
@@ -141,7 +141,7 @@ static void read_sources(const ProjectPart *part)
 
 void python_extensions_read(const ProjectPart *part)
 {
-    Truth builds = read_backend(part);
+    Certainty builds = read_backend(part);
     if (!part->is_member && !read_own_row(part, builds) && builds && part_has(part, "setup.py"))
         read_sources(part);
 }

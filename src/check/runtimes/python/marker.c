@@ -83,12 +83,7 @@ static bool is_operator_byte(char byte)
     return str_find_char(STR("<>=!~"), byte) != STR_NOT_FOUND;
 }
 
-static Truth truth_of(bool holds)
-{
-    return holds ? TRUTH_YES : TRUTH_NO;
-}
-
-static Truth read_comparison(Evaluation *evaluation)
+static Certainty read_comparison(Evaluation *evaluation)
 {
     Operand left = read_operand(evaluation);
     bool is_negated = take(evaluation, "not");
@@ -96,51 +91,51 @@ static Truth read_comparison(Evaluation *evaluation)
     Str sign = is_membership ? STR_EMPTY : str_take_while(&evaluation->rest, is_operator_byte);
     Operand right = read_operand(evaluation);
     if (!left.is_known || !right.is_known || evaluation->is_malformed)
-        return TRUTH_UNKNOWN;
+        return PERHAPS;
     if (is_membership)
-        return truth_of((str_find(right.text, left.text) != STR_NOT_FOUND) != is_negated);
+        return certainty_if((str_find(right.text, left.text) != STR_NOT_FOUND) != is_negated);
     if (left.is_version) {
         Constraint range = {DIALECT_PEP440, str_concat(evaluation->arena, sign, right.text)};
         Match match = constraint_match(evaluation->arena, range, left.text);
-        return match > MATCH_NO ? TRUTH_UNKNOWN : truth_of(match == MATCH_YES);
+        return match > MATCH_NO ? PERHAPS : certainty_if(match == MATCH_YES);
     }
     if (!str_is_one_of(sign, "== !="))
-        return TRUTH_UNKNOWN;
-    return truth_of(str_equal(left.text, right.text) == str_is(sign, "=="));
+        return PERHAPS;
+    return certainty_if(str_equal(left.text, right.text) == str_is(sign, "=="));
 }
 
-static Truth read_alternatives(Evaluation *evaluation);
+static Certainty read_alternatives(Evaluation *evaluation);
 
-static Truth read_term(Evaluation *evaluation)
+static Certainty read_term(Evaluation *evaluation)
 {
     if (!take(evaluation, "("))
         return read_comparison(evaluation);
     evaluation->is_malformed |= ++evaluation->depth > MARKER_DEPTH_LIMIT;
-    Truth truth = evaluation->is_malformed ? TRUTH_UNKNOWN : read_alternatives(evaluation);
+    Certainty truth = evaluation->is_malformed ? PERHAPS : read_alternatives(evaluation);
     evaluation->depth--;
     evaluation->is_malformed |= !take(evaluation, ")");
     return truth;
 }
 
-static Truth read_alternatives(Evaluation *evaluation)
+static Certainty read_alternatives(Evaluation *evaluation)
 {
-    Truth any = TRUTH_NO;
+    Certainty any = SURELY_NOT;
     do {
-        Truth all = TRUTH_YES;
+        Certainty all = SURELY;
         do {
-            Truth term = read_term(evaluation);
-            all = term < all ? term : all;
+            Certainty term = read_term(evaluation);
+            all = certainty_and(all, term);
         } while (take(evaluation, "and"));
-        any = all > any ? all : any;
+        any = certainty_or(any, all);
     } while (take(evaluation, "or"));
     return any;
 }
 
-Truth marker_holds(Arena *arena, Str marker, const Host *host, Str python)
+Certainty marker_holds(Arena *arena, Str marker, const Host *host, Str python)
 {
     if (!marker.length)
-        return TRUTH_YES;
+        return SURELY;
     Evaluation evaluation = {arena, host, python, marker};
-    Truth truth = read_alternatives(&evaluation);
-    return evaluation.is_malformed || str_trim(evaluation.rest).length ? TRUTH_UNKNOWN : truth;
+    Certainty truth = read_alternatives(&evaluation);
+    return evaluation.is_malformed || str_trim(evaluation.rest).length ? PERHAPS : truth;
 }

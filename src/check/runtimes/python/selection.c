@@ -9,7 +9,7 @@ enum { VERSIONS_LOOKED_AT = 16 };
 typedef struct Step {
     const LockedPackage *package;
     Str extra;
-    Truth truth;
+    Certainty truth;
 } Step;
 
 typedef struct Selector {
@@ -18,31 +18,31 @@ typedef struct Selector {
     const PythonSet *set;
     Str python;
     Map truths;   /* by marker */
-    Map *reached; /* for each package, by extra: the best Truth so far */
+    Map *reached; /* for each package, by extra: the best Certainty so far */
     LIST(Step) steps;
 } Selector;
 
-static Truth evaluate(Selector *selector, Str marker)
+static Certainty evaluate(Selector *selector, Str marker)
 {
     Arena *arena = selector->arena;
     void **slot = map_slot(arena, &selector->truths, marker);
     if (!*slot) {
-        Truth *truth = *slot = ARENA_NEW(arena, Truth);
+        Certainty *truth = *slot = ARENA_NEW(arena, Certainty);
         *truth = marker_holds(arena, str_replace(arena, marker, "\\\"", STR("\"")), selector->host,
                               selector->python);
     }
-    return *(Truth *)*slot;
+    return *(Certainty *)*slot;
 }
 
-static Truth reached(const Selector *selector, const LockedPackage *package, Str extra)
+static Certainty reached(const Selector *selector, const LockedPackage *package, Str extra)
 {
-    const Truth *truth = map_get(&selector->reached[package->index], extra);
-    return truth ? *truth : TRUTH_NO;
+    const Certainty *truth = map_get(&selector->reached[package->index], extra);
+    return truth ? *truth : SURELY_NOT;
 }
 
-static void reach(Selector *selector, const LockedPackage *package, Str extra, Truth truth)
+static void reach(Selector *selector, const LockedPackage *package, Str extra, Certainty truth)
 {
-    static Truth truths[] = {TRUTH_NO, TRUTH_UNKNOWN, TRUTH_YES};
+    static Certainty truths[] = {SURELY_NOT, PERHAPS, SURELY};
     if (truth <= reached(selector, package, extra))
         return;
     *map_slot(selector->arena, &selector->reached[package->index], extra) = &truths[truth];
@@ -58,7 +58,7 @@ static const LockedPackage *named(const Selector *selector, Str name)
 }
 
 /* Where the link does not say which of several versions it means, none is certain enough. */
-static void follow(Selector *selector, const LockedLink *link, Truth truth)
+static void follow(Selector *selector, const LockedLink *link, Certainty truth)
 {
     const LockedPackage *package = named(selector, link->name);
     if (package && package->namesake && !link->version.length)
@@ -67,8 +67,8 @@ static void follow(Selector *selector, const LockedLink *link, Truth truth)
         package = ++i < VERSIONS_LOOKED_AT ? package->namesake : NULL;
     if (!package)
         return;
-    Truth own = evaluate(selector, link->marker);
-    truth = own < truth ? own : truth;
+    Certainty own = evaluate(selector, link->marker);
+    truth = certainty_and(own, truth);
     reach(selector, package, STR_EMPTY, truth);
     for (Str rest = link->extras, extra; locked_next_string(&rest, &extra);)
         reach(selector, package, extra, truth);
@@ -101,23 +101,23 @@ static void walk(Selector *selector)
     }
     FOR_EACH (LockedPackage *const, package, set->lock.packages)
         if (has_root ? (*package)->is_root : (*package)->is_member)
-            take_step(selector, (Step){*package, STR_EMPTY, TRUTH_YES}, true);
+            take_step(selector, (Step){*package, STR_EMPTY, SURELY}, true);
     for (size_t i = 0; !has_members && i < set->wanted.count; i++) {
         const Wanted *wanted = &set->wanted.items[i];
         follow(selector, &(LockedLink){.name = wanted->dependency.name, .marker = wanted->marker},
-               TRUTH_YES);
+               SURELY);
     }
     while (selector->steps.count)
         take_step(selector, selector->steps.items[--selector->steps.count], false);
 }
 
-static Truth flat_truth(Selector *selector, const LockedPackage *package)
+static Certainty flat_truth(Selector *selector, const LockedPackage *package)
 {
     bool is_default = !package->groups.length;
     for (Str rest = package->groups, group; locked_next_string(&rest, &group);)
         is_default |= is_default_group(selector->set, group);
     if (!is_default || package->is_extra || str_contains(package->marker, "dependency_groups"))
-        return TRUTH_NO;
+        return SURELY_NOT;
     return evaluate(selector, package->marker);
 }
 
@@ -135,9 +135,9 @@ static SelectedList select_locked(Selector *selector)
     SelectedList selected = {ARENA_ARRAY(arena, Selected, lock->packages.count)};
     FOR_EACH (LockedPackage *const, item, lock->packages) {
         const LockedPackage *package = *item;
-        Truth truth =
+        Certainty truth =
             lock->is_flat ? flat_truth(selector, package) : reached(selector, package, STR_EMPTY);
-        if (truth == TRUTH_NO || package->is_member)
+        if (truth == SURELY_NOT || package->is_member)
             continue;
         Str pin =
             package->version.length ? str_concat(arena, STR("=="), package->version) : STR_EMPTY;
@@ -147,7 +147,7 @@ static SelectedList select_locked(Selector *selector)
             .source = {lock->file, package->line},
             .locked = package,
             .is_direct = map_get(&direct, package->name) != NULL,
-            .is_doubtful = truth == TRUTH_UNKNOWN,
+            .is_doubtful = truth == PERHAPS,
         };
     }
     return selected;
@@ -161,12 +161,12 @@ SelectedList python_select(Arena *arena, const Host *host, const PythonSet *set,
     SelectedList selected = {0};
     FOR_EACH (const Wanted, wanted, set->wanted) {
         const Dependency *dependency = &wanted->dependency;
-        Truth truth = evaluate(&selector, wanted->marker);
-        if (truth != TRUTH_NO)
+        Certainty truth = evaluate(&selector, wanted->marker);
+        if (truth != SURELY_NOT)
             LIST_PUSH(arena, &selected,
                       (Selected){dependency->name, dependency->constraint, dependency->source,
                                  .is_direct = !dependency->is_for_development,
-                                 .is_doubtful = truth == TRUTH_UNKNOWN || wanted->is_doubtful});
+                                 .is_doubtful = truth == PERHAPS || wanted->is_doubtful});
     }
     return selected;
 }

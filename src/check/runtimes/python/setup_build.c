@@ -9,14 +9,6 @@
 
 enum { HELPER_LIMIT = 8 };
 
-static bool contains_any(Str text, const char *words)
-{
-    for (Str rest = str_from(words), word; str_next_word(&rest, &word);)
-        if (str_find(text, word) != STR_NOT_FOUND)
-            return true;
-    return false;
-}
-
 /* pg_config and its like stand for their libraries. */
 static void read_program(ModuleBuild build, Str name)
 {
@@ -50,18 +42,19 @@ static bool is_linked(Str before)
     str_take_while(&before, is_between_name_and_list);
     return (str_take_prefix(&before, ".append(") || str_take_prefix(&before, ".extend(") ||
             str_take_prefix(&before, "[") || str_take_prefix(&before, "(")) &&
-           !contains_any(before, "] )");
+           !str_contains_any(before, "] )");
 }
 
-static void read_statement(ModuleBuild build, const SetupStatement *statement, bool may_bundle, Map *programs)
+static void read_statement(ModuleBuild build, const SetupStatement *statement, bool may_bundle,
+                           Map *programs)
 {
     enum { CONTEXT = 400 };
     Str code = statement->code;
-    bool asks_pkg_config = contains_any(code, "pkg-config pkg_config pkgconfig");
+    bool asks_pkg_config = str_contains_any(code, "pkg-config pkg_config pkgconfig");
     if (str_is(code, "import pkgconfig"))
         read_program(build, STR("pkg-config"));
     ModuleBuild linked = build;
-    linked.is_doubtful |= may_bundle || statement->reach != TRUTH_YES || str_contains(code, " if ");
+    linked.is_doubtful |= may_bundle || statement->reach != SURELY || str_contains(code, " if ");
     ModuleBuild asked = build;
     asked.is_doubtful = true;
     int line = statement->line;
@@ -91,7 +84,7 @@ static void read_statements(ModuleBuild build, SetupFlow flow)
     Map programs = {0};
     bool may_bundle = setup_flow_find(flow, "\"make\" 'make' \"cmake\" 'cmake' build_clib").reach;
     FOR_EACH (const SetupStatement, statement, flow)
-        if (statement->reach != TRUTH_NO)
+        if (statement->reach != SURELY_NOT)
             read_statement(build, statement, may_bundle, &programs);
 }
 
@@ -110,7 +103,7 @@ static StrList helpers_of(const ProjectPart *part, Str text)
     FOR_EACH (const FolderEntry, entry, entries) {
         Str name = entry->name;
         if (str_take_suffix(&name, ".py") && !str_is(name, "setup") && files.count < HELPER_LIMIT &&
-            contains_any(name, "setup build") && str_find(text, name) != STR_NOT_FOUND)
+            str_contains_any(name, "setup build") && str_find(text, name) != STR_NOT_FOUND)
             LIST_PUSH(part->reader.arena, &files,
                       part_path(part, str_to_c(part->reader.arena, entry->name)));
     }
@@ -140,38 +133,38 @@ bool setup_build_read_cffi(ModuleBuild build, Str builder)
 
 static void declare_compilers(ModuleBuild build, SetupFlow flow)
 {
-    Truth has_cxx = TRUTH_NO;
+    Certainty has_cxx = SURELY_NOT;
     FOR_EACH (const SetupStatement, statement, flow)
         if (statement->reach > has_cxx &&
-            contains_any(statement->code, ".cpp\" .cpp' .cc\" .cc' .cxx c++ Pybind11 CppExt"))
+            str_contains_any(statement->code, ".cpp\" .cpp' .cc\" .cc' .cxx c++ Pybind11 CppExt"))
             has_cxx = statement->reach;
-    if (has_cxx != TRUTH_YES)
+    if (has_cxx != SURELY)
         module_needs_compiler(&build, false);
-    build.is_doubtful |= has_cxx != TRUTH_YES;
+    build.is_doubtful |= has_cxx != SURELY;
     if (has_cxx)
         module_needs_compiler(&build, true);
 }
 
 #define MODULE_MAKERS "Extension( Pybind11Extension( CppExtension( CMakeExtension( cythonize("
 
-Truth setup_build_read(const ProjectPart *part, Str file, Str entries)
+Certainty setup_build_read(const ProjectPart *part, Str file, Str entries)
 {
     Str text;
     if (!reader_text(&part->reader, file, &text))
-        return TRUTH_NO;
+        return SURELY_NOT;
     SetupFlow flow = flow_of(part, file, entries);
     if (setup_flow_forgives_compiler(flow) || str_contains(text, "mypycify"))
-        return TRUTH_NO;
+        return SURELY_NOT;
     SetupPlace crate = setup_flow_find(flow, "RustExtension(");
     if (crate.reach) {
         SetupLiteral path = {0};
         setup_script_string(text, "path", &path);
-        module_needs_rust(&(ModuleBuild){part, {file, crate.line}, crate.reach != TRUTH_YES},
+        module_needs_rust(&(ModuleBuild){part, {file, crate.line}, crate.reach != SURELY},
                           path.text);
     }
     SetupPlace cffi = setup_flow_find(flow, "cffi_modules");
     SetupLiteralList builders = setup_script_list(part->reader.arena, text, "cffi_modules");
-    ModuleBuild build = {part, {file, cffi.line}, cffi.reach != TRUTH_YES};
+    ModuleBuild build = {part, {file, cffi.line}, cffi.reach != SURELY};
     bool has_cffi =
         cffi.reach && builders.count && setup_build_read_cffi(build, builders.items[0].text);
 
@@ -186,18 +179,18 @@ Truth setup_build_read(const ProjectPart *part, Str file, Str entries)
             build.source = (Source){*helper, place.line};
         }
     }
-    if (!module.reach && !contains_any(text, MODULE_MAKERS)) {
-        module = (SetupPlace){given.line, TRUTH_UNKNOWN}; /* made somewhere else */
+    if (!module.reach && !str_contains_any(text, MODULE_MAKERS)) {
+        module = (SetupPlace){given.line, PERHAPS}; /* made somewhere else */
         build.source.line = given.line;
     }
-    Truth builds = given.reach < module.reach ? given.reach : module.reach;
+    Certainty builds = certainty_and(given.reach, module.reach);
     if (builds) {
-        build.is_doubtful = builds != TRUTH_YES;
+        build.is_doubtful = builds != SURELY;
         declare_compilers(build, flow);
     } else if (has_cffi) {
         builds = cffi.reach;
     } else {
-        return TRUTH_NO;
+        return SURELY_NOT;
     }
     build.source.file = file;
     read_statements(build, flow);

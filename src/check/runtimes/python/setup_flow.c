@@ -72,19 +72,9 @@ static size_t block_end(SetupFlow flow, size_t head)
     return end;
 }
 
-static Truth both(Truth left, Truth right)
-{
-    return left < right ? left : right;
-}
-
-static Truth opposite(Truth truth)
-{
-    return (Truth)(TRUTH_YES - truth);
-}
-
 typedef struct Definition {
     size_t head;
-    Truth reach; /* the surest call so far */
+    Certainty reach; /* the surest call so far */
 } Definition;
 
 typedef struct Walk {
@@ -94,21 +84,16 @@ typedef struct Walk {
     int depth;
 } Walk;
 
-static Truth run_block(Walk *walk, size_t head, Truth outer);
-
-static bool is_not_identifier(char byte)
-{
-    return !ascii_is_identifier(byte);
-}
+static Certainty run_block(Walk *walk, size_t head, Certainty outer);
 
 /* A function that is only named, as a class's methods are, may or may not be called. */
-static void run_calls(Walk *walk, Str code, Truth reach)
+static void run_calls(Walk *walk, Str code, Certainty reach)
 {
     while (code.length) {
-        str_take_while(&code, is_not_identifier);
+        str_take_until(&code, ascii_is_identifier);
         Definition *called =
             map_get(&walk->definitions, str_take_while(&code, ascii_is_identifier));
-        Truth truth = both(reach, str_at(code, 0) == '(' ? TRUTH_YES : TRUTH_UNKNOWN);
+        Certainty truth = certainty_and(reach, str_at(code, 0) == '(' ? SURELY : PERHAPS);
         if (called && truth > called->reach) {
             called->reach = truth;
             run_block(walk, called->head, truth);
@@ -116,7 +101,7 @@ static void run_calls(Walk *walk, Str code, Truth reach)
     }
 }
 
-static void define(Walk *walk, size_t head, Truth reach)
+static void define(Walk *walk, size_t head, Certainty reach)
 {
     Str rest = walk->flow.items[head].code;
     str_take_while(&rest, ascii_is_identifier);
@@ -126,11 +111,11 @@ static void define(Walk *walk, size_t head, Truth reach)
     *map_slot(walk->scope.arena, &walk->definitions, str_take_while(&rest, ascii_is_identifier)) =
         definition;
     if (str_contains(rest, "self") || str_is(keyword(&walk->flow.items[head]), "class"))
-        run_block(walk, head, definition->reach = both(reach, TRUTH_UNKNOWN));
+        run_block(walk, head, definition->reach = certainty_and(reach, PERHAPS));
 }
 
 /* A variable that is changed in any way but a certain `=` is no longer known. */
-static void assign(Walk *walk, Str code, Truth reach)
+static void assign(Walk *walk, Str code, Certainty reach)
 {
     Str name = str_take_while(&code, ascii_is_identifier);
     code = str_trim_start(code);
@@ -140,46 +125,46 @@ static void assign(Walk *walk, Str code, Truth reach)
     if (!is_plain && !map_get(&walk->scope.variables, name))
         return;
     SetupValue *value = ARENA_NEW(walk->scope.arena, SetupValue);
-    if (is_plain && reach == TRUTH_YES)
+    if (is_plain && reach == SURELY)
         *value = setup_value(&walk->scope, code);
     *map_slot(walk->scope.arena, &walk->scope.variables, name) = value;
 }
 
 /* Whether the block under a statement is entered. `untaken` says whether no earlier branch was. */
-static Truth enter(Walk *walk, const SetupStatement *head, Truth *untaken)
+static Certainty enter(Walk *walk, const SetupStatement *head, Certainty *untaken)
 {
     Str word = keyword(head);
     Str condition = str_skip(head->code, word.length);
-    Truth truth = TRUTH_YES;
+    Certainty truth = SURELY;
     if (!str_is_one_of(word, "elif else except"))
-        *untaken = TRUTH_YES;
+        *untaken = SURELY;
     if (str_is_one_of(word, "if elif"))
         truth =
             setup_truth(&walk->scope, str_slice(condition, 0, str_find_last_char(condition, ':')));
     else if (str_is(word, "except"))
-        truth = TRUTH_UNKNOWN;
-    Truth entered = both(*untaken, truth);
+        truth = PERHAPS;
+    Certainty entered = certainty_and(*untaken, truth);
     if (!str_is(word, "try"))
-        *untaken = both(*untaken, opposite(truth));
+        *untaken = certainty_and(*untaken, certainty_not(truth));
     return entered;
 }
 
 /* Gives whether the block is left at its end, and not by `return`. */
-static Truth run_block(Walk *walk, size_t head, Truth outer)
+static Certainty run_block(Walk *walk, size_t head, Certainty outer)
 {
     size_t end = head == SIZE_MAX ? walk->flow.count : block_end(walk->flow, head);
-    Truth goes_on = TRUTH_YES;
-    Truth untaken = TRUTH_YES;
-    if (outer == TRUTH_NO || walk->depth == SETUP_DEPTH_LIMIT)
+    Certainty goes_on = SURELY;
+    Certainty untaken = SURELY;
+    if (outer == SURELY_NOT || walk->depth == SETUP_DEPTH_LIMIT)
         return goes_on;
     walk->depth++;
-    for (size_t i = head + 1; i < end && goes_on != TRUTH_NO; i = block_end(walk->flow, i)) {
+    for (size_t i = head + 1; i < end && goes_on != SURELY_NOT; i = block_end(walk->flow, i)) {
         SetupStatement *statement = &walk->flow.items[i];
         Str word = keyword(statement);
-        Truth entered = enter(walk, statement, &untaken);
-        Truth reach = both(both(outer, goes_on), entered);
-        statement->reach = reach > statement->reach ? reach : statement->reach;
-        if (reach == TRUTH_NO)
+        Certainty entered = enter(walk, statement, &untaken);
+        Certainty reach = certainty_and(certainty_and(outer, goes_on), entered);
+        statement->reach = certainty_or(reach, statement->reach);
+        if (reach == SURELY_NOT)
             continue;
         if (str_is_one_of(word, "def class")) {
             define(walk, i, reach);
@@ -187,8 +172,9 @@ static Truth run_block(Walk *walk, size_t head, Truth outer)
         }
         run_calls(walk, statement->code, reach);
         assign(walk, statement->code, reach);
-        Truth returns = str_is(word, "return") ? TRUTH_YES : opposite(run_block(walk, i, reach));
-        goes_on = both(goes_on, opposite(both(entered, returns)));
+        Certainty returns =
+            str_is(word, "return") ? SURELY : certainty_not(run_block(walk, i, reach));
+        goes_on = certainty_and(goes_on, certainty_not(certainty_and(entered, returns)));
     }
     walk->depth--;
     return goes_on;
@@ -197,8 +183,8 @@ static Truth run_block(Walk *walk, size_t head, Truth outer)
 SetupFlow setup_flow(Arena *arena, const Host *host, Str script, Str entries)
 {
     Walk walk = {{arena, host}, split(arena, str_slice(script, 0, SETUP_SIZE_LIMIT))};
-    run_block(&walk, SIZE_MAX, TRUTH_YES);
-    run_calls(&walk, entries, TRUTH_YES);
+    run_block(&walk, SIZE_MAX, SURELY);
+    run_calls(&walk, entries, SURELY);
     return walk.flow;
 }
 
@@ -224,8 +210,8 @@ SetupPlace setup_flow_find(SetupFlow flow, const char *names)
             continue;
         Str line = str_skip(code, offset);
         str_cut(line, "\n", &line, NULL);
-        Truth reach =
-            both(statement->reach, str_contains(line, " if ") ? TRUTH_UNKNOWN : TRUTH_YES);
+        Certainty reach =
+            certainty_and(statement->reach, str_contains(line, " if ") ? PERHAPS : SURELY);
         if (reach > best.reach)
             best = (SetupPlace){statement->line + str_line_at(code, offset) - 1, reach};
     }

@@ -10,7 +10,7 @@ typedef struct SetupStatement {
     Str code; /* with its line ends, but without comments and the text of long strings */
     int line;
     size_t indent;
-    Truth reach;
+    Certainty reach;
 } SetupStatement;
 
 typedef LIST(SetupStatement) SetupFlow;
@@ -20,7 +20,7 @@ SetupFlow setup_flow(Arena *arena, const Host *host, Str script, Str entries);
 
 typedef struct SetupPlace {
     int line;
-    Truth reach; /* TRUTH_NO where there is none */
+    Certainty reach; /* SURELY_NOT where there is none */
 } SetupPlace;
 
 /* The first of the surest places where one of the space-separated names is used: not imported,

@@ -39,11 +39,11 @@ static SetupValue boolean(bool holds)
     return known(holds ? STR("1") : STR_EMPTY);
 }
 
-static Truth truth_of(SetupValue value)
+static Certainty truth_of(SetupValue value)
 {
     if (!value.is_known)
-        return TRUTH_UNKNOWN;
-    return value.text.length ? TRUTH_YES : TRUTH_NO;
+        return PERHAPS;
+    return value.text.length ? SURELY : SURELY_NOT;
 }
 
 static bool take(Parser *parser, const char *token)
@@ -218,7 +218,7 @@ static SetupValue read_not(Parser *parser)
 }
 
 /* `decisive` is the truth that ends the chain, whatever else is in it. */
-static SetupValue read_chain(Parser *parser, const char *word, Truth decisive,
+static SetupValue read_chain(Parser *parser, const char *word, Certainty decisive,
                              SetupValue (*read)(Parser *))
 {
     SetupValue value = read(parser);
@@ -232,12 +232,12 @@ static SetupValue read_chain(Parser *parser, const char *word, Truth decisive,
 
 static SetupValue read_and(Parser *parser)
 {
-    return read_chain(parser, "and", TRUTH_NO, read_not);
+    return read_chain(parser, "and", SURELY_NOT, read_not);
 }
 
 static SetupValue read_or(Parser *parser)
 {
-    return read_chain(parser, "or", TRUTH_YES, read_and);
+    return read_chain(parser, "or", SURELY, read_and);
 }
 
 SetupValue setup_value(const SetupScope *scope, Str expression)
@@ -247,7 +247,7 @@ SetupValue setup_value(const SetupScope *scope, Str expression)
     return parser.is_lost || str_trim(parser.rest).length ? (SetupValue){0} : value;
 }
 
-Truth setup_truth(const SetupScope *scope, Str expression)
+Certainty setup_truth(const SetupScope *scope, Str expression)
 {
     return truth_of(setup_value(scope, expression));
 }

@@ -20,4 +20,4 @@ typedef struct SetupScope {
  * arguments and the environment; also past MARKER_DEPTH_LIMIT brackets. */
 SetupValue setup_value(const SetupScope *scope, Str expression);
 
-Truth setup_truth(const SetupScope *scope, Str expression);
+Certainty setup_truth(const SetupScope *scope, Str expression);

@@ -43,22 +43,10 @@ Str ruby_take_requirements(Arena *arena, Str *text)
     return str_join(arena, parts, ", ");
 }
 
-static bool is_between_words(char byte)
-{
-    return !ascii_is_identifier(byte);
-}
-
-static bool next_word(Str *rest, Str *word)
-{
-    str_take_while(rest, is_between_words);
-    *word = str_take_while(rest, ascii_is_identifier);
-    return word->length > 0;
-}
-
 /* Moves `*text` past the first of `words` in it. */
 static bool find_option(Str *text, const char *words)
 {
-    for (Str word; next_word(text, &word);)
+    for (Str word; str_next_run(text, ascii_is_identifier, &word);)
         if (str_is_one_of(word, words))
             return true;
     return false;
@@ -72,7 +60,8 @@ static bool has_word(Str text, const char *words)
 static bool is_switched_on(Str code, const char *option)
 {
     Str value;
-    return find_option(&code, option) && next_word(&code, &value) && str_is(value, "true");
+    return find_option(&code, option) && str_next_run(&code, ascii_is_identifier, &value) &&
+           str_is(value, "true");
 }
 
 /* Whether all the groups that the code names are ones that Bundler is told to do without. */
@@ -81,7 +70,8 @@ static bool is_without(Str code, const char *without)
     if (!find_option(&code, "group groups"))
         return false;
     size_t count = 0;
-    for (Str name; next_word(&code, &name) && !str_is_one_of(name, "do require platforms");)
+    for (Str name; str_next_run(&code, ascii_is_identifier, &name) &&
+                   !str_is_one_of(name, "do require platforms");)
         if (str_is_one_of(name, without))
             count++;
         else if (!str_is_one_of(name, "i w"))

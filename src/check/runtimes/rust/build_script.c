@@ -54,11 +54,6 @@ static size_t find(const BuildScript *script, size_t index, const char *symbols)
     return index;
 }
 
-static Certainty least(Certainty left, Certainty right)
-{
-    return left < right ? left : right;
-}
-
 /* `open` is the bracket after `cfg` or `cfg!`. */
 static bool cfg_holds(const BuildScript *script, size_t open)
 {
@@ -80,32 +75,32 @@ static size_t skip_disabled(const BuildScript *script, size_t index)
 /* Understands one `cfg!`, or one comparison with a system's name. */
 static Certainty judge_condition(const BuildScript *script, size_t index, size_t end)
 {
-    Certainty result = CERTAINTY_MAYBE;
+    Certainty result = PERHAPS;
     bool is_negated = false;
     for (; index < end; index++) {
         RustToken token = token_at(script, index);
         if (is_one_of(script, index, "& | let"))
-            return CERTAINTY_MAYBE;
+            return PERHAPS;
         is_negated ^= is_one_of(script, index, "! is_err is_none");
         if (reads(script, index, "cfg ! (")) {
-            result = cfg_holds(script, index + 2) ? CERTAINTY_SURE : CERTAINTY_NEVER;
+            result = cfg_holds(script, index + 2) ? SURELY : SURELY_NOT;
             index = token_at(script, index + 2).end;
         } else if (token.is_string && str_is(token.text, "DOCS_RS")) {
-            result = CERTAINTY_NEVER;
+            result = SURELY_NOT;
         } else if (token.is_string &&
                    str_is_one_of(token.text, "linux macos darwin apple windows msvc android ios")) {
             Str triple = script->workspace->triple;
             bool is_here = str_find(triple, token.text) != STR_NOT_FOUND ||
                            str_equal(token.text, rust_system(triple));
-            result = is_here ? CERTAINTY_SURE : CERTAINTY_NEVER;
+            result = is_here ? SURELY : SURELY_NOT;
         }
     }
-    return is_negated ? CERTAINTY_SURE - result : result;
+    return is_negated ? certainty_not(result) : result;
 }
 
 static void declare(const BuildScript *script, Need need, Certainty certainty)
 {
-    need.is_optional = certainty != CERTAINTY_SURE;
+    need.is_optional = certainty != SURELY;
     need.reason = str_concat(script->arena, STR("the build script of "), script->package->name);
     part_declare(script->workspace->part, need);
 }
@@ -134,7 +129,7 @@ static void declare_system_deps(const BuildScript *script, const Value *table, C
                                 str_contains(script->text, "add_build_internal");
             declare_module(script, name ? value_text(name) : entry->key,
                            (Source){script->package->file, entry->line},
-                           has_fallback ? CERTAINTY_MAYBE : certainty);
+                           has_fallback ? PERHAPS : certainty);
         }
     }
 }
@@ -152,8 +147,7 @@ static void read_instruction(const BuildScript *script, Str text, Source source,
     bool may_make_it = str_contains(script->text, "rustc-link-search") ||
                        str_contains(script->text, ".compile(") ||
                        str_contains(script->text, "cmake");
-    if (need_is_program_name(text) &&
-        (is_the_systems || (certainty == CERTAINTY_SURE && !may_make_it)))
+    if (need_is_program_name(text) && (is_the_systems || (certainty == SURELY && !may_make_it)))
         declare(script, need_library(text, LIBRARY_BY_LINK, ORIGIN_BUILD_FILE, source), certainty);
 }
 
@@ -170,7 +164,7 @@ static void read_token(BuildScript *script, size_t index, Certainty certainty)
             declare_module(script, token_at(script, index + 2).text, source, certainty);
     } else if (reads(script, index, "cpp ( true )")) {
         declare(script, need_presence(STR("c++"), ORIGIN_DEPENDENCY, source), certainty);
-    } else if (reads(script, index + 1, ": :") && certainty == CERTAINTY_SURE) {
+    } else if (reads(script, index + 1, ": :") && certainty == SURELY) {
         *map_slot(script->arena, &script->sure_paths, token.text) = script;
     }
 }
@@ -189,15 +183,15 @@ static void follow_function(BuildScript *script, Str name, Certainty certainty)
 /* Follows an `if` and its `else`s, moves `*index` to their end, and says whether they go on. */
 static Certainty follow_branches(BuildScript *script, size_t *index, Certainty certainty)
 {
-    Certainty goes_on = CERTAINTY_SURE;
-    Certainty is_reached = CERTAINTY_SURE;
+    Certainty goes_on = SURELY;
+    Certainty is_reached = SURELY;
     for (;; *index += 2) {
         size_t open = find(script, *index, "{");
-        Certainty holds = open == *index ? CERTAINTY_SURE : judge_condition(script, *index, open);
-        Certainty is_taken = least(is_reached, holds);
-        Certainty ends = follow_block(script, open, least(certainty, is_taken));
-        goes_on = least(goes_on, CERTAINTY_SURE - least(is_taken, CERTAINTY_SURE - ends));
-        is_reached = least(is_reached, CERTAINTY_SURE - holds);
+        Certainty holds = open == *index ? SURELY : judge_condition(script, *index, open);
+        Certainty is_taken = certainty_and(is_reached, holds);
+        Certainty ends = follow_block(script, open, certainty_and(certainty, is_taken));
+        goes_on = certainty_and(goes_on, certainty_or(certainty_not(is_taken), ends));
+        is_reached = certainty_and(is_reached, certainty_not(holds));
         *index = token_at(script, open).end;
         if (!is_one_of(script, *index + 1, "else"))
             return goes_on;
@@ -207,33 +201,32 @@ static Certainty follow_branches(BuildScript *script, size_t *index, Certainty c
 /* Says whether what follows the block runs, rather than the function returning. */
 static Certainty follow_block(BuildScript *script, size_t open, Certainty certainty)
 {
-    Certainty goes_on = CERTAINTY_SURE;
+    Certainty goes_on = SURELY;
     if (!certainty || script->depth == DEPTH_LIMIT)
         return goes_on;
     script->depth++;
     for (size_t i = open + 1; i < token_at(script, open).end && goes_on; i++) {
-        Certainty here = least(certainty, goes_on);
+        Certainty here = certainty_and(certainty, goes_on);
         i = skip_disabled(script, i);
         if (is_one_of(script, i, "if else")) {
             /* An `else` of its own belongs to a `let`. */
-            goes_on = least(goes_on, follow_branches(script, &i, here));
+            goes_on = certainty_and(goes_on, follow_branches(script, &i, here));
         } else if (is_one_of(script, i, "match")) {
             i = find(script, i, "{");
-            if (follow_block(script, i, CERTAINTY_MAYBE) != CERTAINTY_SURE)
-                goes_on = CERTAINTY_MAYBE;
+            if (follow_block(script, i, PERHAPS) != SURELY)
+                goes_on = PERHAPS;
             i = token_at(script, i).end;
         } else if (is_one_of(script, i, "fn use")) {
             i = token_at(script, find(script, i, "{ ;")).end;
         } else if (is_one_of(script, i, "return")) {
-            goes_on = certainty == CERTAINTY_SURE ? CERTAINTY_NEVER : CERTAINTY_MAYBE;
+            goes_on = certainty == SURELY ? SURELY_NOT : PERHAPS;
         } else {
             read_token(script, i, here);
             if (is_one_of(script, i + 1, "(")) {
                 /* The caller may put up with the function's failing. */
                 bool is_checked = is_one_of(script, token_at(script, i + 1).end + 2,
                                             "ok or_else unwrap_or_else is_ok is_err");
-                follow_function(script, token_at(script, i).text,
-                                is_checked ? CERTAINTY_MAYBE : here);
+                follow_function(script, token_at(script, i).text, is_checked ? PERHAPS : here);
             }
         }
     }
@@ -266,7 +259,7 @@ BuildScript *build_script_read(const CargoWorkspace *workspace, const CargoPacka
     *script = (BuildScript){workspace, package, reader->arena,
                             file,      text,    rust_tokens(reader->arena, text)};
     index_functions(script);
-    follow_function(script, STR("main"), CERTAINTY_SURE);
+    follow_function(script, STR("main"), SURELY);
     Certainty probes = build_script_uses(script, STR("system-deps"));
     if (str_contains(text, "system_deps"))
         declare_system_deps(script, value_at(package->manifest, "package.metadata.system-deps"),
@@ -277,7 +270,7 @@ BuildScript *build_script_read(const CargoWorkspace *workspace, const CargoPacka
 Certainty build_script_uses(const BuildScript *script, Str key)
 {
     if (!script)
-        return CERTAINTY_NEVER;
+        return SURELY_NOT;
     Str name = str_replace(script->arena, key, "-", STR("_"));
-    return map_get(&script->sure_paths, name) ? CERTAINTY_SURE : CERTAINTY_MAYBE;
+    return map_get(&script->sure_paths, name) ? SURELY : PERHAPS;
 }

@@ -1,9 +1,8 @@
 /* What a package's build.rs asks of the machine, read from its text by following `main`. */
 #pragma once
 
+#include "check/project/certainty.h"
 #include "check/runtimes/rust/packages.h"
-
-typedef enum Certainty { CERTAINTY_NEVER, CERTAINTY_MAYBE, CERTAINTY_SURE } Certainty;
 
 typedef struct BuildScript BuildScript;
 

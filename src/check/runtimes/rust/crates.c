@@ -107,7 +107,7 @@ static void reach_from(Walk *walk, Crate *parent, Str name, const LockedCrate *l
                        Certainty certainty)
 {
     Crate wanted = {name, locked ? locked_version(locked) : STR_EMPTY, locked, parent->source,
-                    certainty < parent->certainty ? certainty : parent->certainty};
+                    certainty_and(certainty, parent->certainty)};
     if (reach(walk, wanted))
         LIST_PUSH(walk->arena, &parent->dependencies, name);
 }
@@ -150,21 +150,21 @@ static Certainty judge_edge(const Walk *walk, const Crate *crate, KnownEdgeList 
         if (!str_is_one_of(name, edge->to))
             continue;
         if (is_on(walk, edge, crate))
-            return CERTAINTY_SURE;
+            return SURELY;
         is_known = true;
         is_ruled_out |= edge->is_always_locked || !is_for_system(walk, edge) ||
                         has_any_feature(walk, &walk->features.off, crate, edge->with);
     }
     if (is_ruled_out || (has_idle_features && has_feature(walk, &walk->features.off, crate, name) &&
                          !has_feature(walk, &walk->features.on, crate, name)))
-        return CERTAINTY_NEVER;
+        return SURELY_NOT;
     size_t index = (size_t)(crate->locked - walk->lock->crates.items);
     if (has_idle_features || (is_known && (!walk->is_widened || walk->is_widened[index])))
-        return CERTAINTY_MAYBE;
+        return PERHAPS;
     /* Other crates often keep a generator for their maintainers' use, or for one system. */
     bool builds_native_code = str_ends_with(crate->name, "sys") ||
                               str_ends_with(crate->name, "-src") || crate_is_generator(crate->name);
-    return crate_is_generator(name) && !builds_native_code ? CERTAINTY_MAYBE : CERTAINTY_SURE;
+    return crate_is_generator(name) && !builds_native_code ? PERHAPS : SURELY;
 }
 
 static void follow(Walk *walk, Crate *crate)
@@ -183,7 +183,7 @@ static void follow(Walk *walk, Crate *crate)
             const LockedCrate *next = cargo_lock_find(walk->lock, name);
             bool is_absent = crate->locked && (!next || next->is_local);
             if (!is_absent && !str_list_contains(crate->dependencies, name))
-                reach_from(walk, crate, name, next, CERTAINTY_SURE);
+                reach_from(walk, crate, name, next, SURELY);
         }
     }
 }
@@ -221,7 +221,7 @@ static void start_from(Walk *walk, const CargoPackage *package)
             (!system_of(walk).length && !requirement->is_for_build_script))
             continue;
         Crate crate = crate_for(walk, package, requirement);
-        crate.certainty = CERTAINTY_SURE;
+        crate.certainty = SURELY;
         if (crate_is_generator(crate.name))
             crate.certainty = build_script_uses(requirement->is_for_build_script ? script : NULL,
                                                 requirement->key);
@@ -243,7 +243,7 @@ static void mark_widened(Walk *walk)
     walk->is_widened = ARENA_ARRAY(walk->arena, bool, lock->crates.count);
     FOR_EACH (const LockedCrate, locked, lock->crates) {
         const Crate *crate = map_get(&walk->by_label, locked->label);
-        bool is_settled = locked->is_local || (crate && crate->certainty == CERTAINTY_SURE &&
+        bool is_settled = locked->is_local || (crate && crate->certainty == SURELY &&
                                                !map_get(&walk->features.off, crate->name));
         for (size_t i = 0; !is_settled && i < locked->edge_count; i++) {
             const LockedCrate *next = cargo_lock_dependency(lock, locked, i);
@@ -291,7 +291,7 @@ static void declare_needs(const Walk *walk, const Map *index, const Crate *crate
 {
     const KnownDependencyList *rows = map_get(index, crate->name);
     DependencyUse use = {crate->name, crate->version, DIALECT_NPM, crate->source,
-                         .is_doubtful = crate->certainty != CERTAINTY_SURE};
+                         .is_doubtful = crate->certainty != SURELY};
     for (size_t i = 0; rows && i < rows->count; i++) {
         add_true_words(walk, crate, rows->items[i]->with, &use.features);
         add_true_words(walk, crate, rows->items[i]->unless, &use.features);

@@ -83,7 +83,7 @@ static void raise_by_crates(Floor *floor, const CargoWorkspace *workspace, const
     bool is_vendored = reader_has_folder(reader, workspace->folder, "vendor");
     FOR_EACH (const CratePointer, item, crates) {
         const Crate *crate = *item;
-        if (!crate->locked || crate->certainty != CERTAINTY_SURE)
+        if (!crate->locked || crate->certainty != SURELY)
             continue;
         Source source = {lock->file, crate->locked->line};
         for (const PackageFloor *row = crate_floors; row->names; row++)
@@ -104,7 +104,7 @@ static void raise_by_newest(Floor *floor, const CargoWorkspace *workspace, Crate
         const Crate *crate = *item;
         for (const SeriesFloor *row = series_floors; row->names; row++) {
             Constraint series = {DIALECT_CARGO, str_from(row->series)};
-            if (crate->certainty == CERTAINTY_SURE && !crate->is_held_back &&
+            if (crate->certainty == SURELY && !crate->is_held_back &&
                 str_is_one_of(crate->name, row->names) &&
                 (!crate->version.length ||
                  constraint_match(arena, series, crate->version) == MATCH_YES))

@@ -44,18 +44,12 @@ static Str folder_below(Arena *arena, Str base, Str path)
     return str_is(folder, ".") ? STR_EMPTY : folder;
 }
 
-static bool is_in_checkout(const Reader *reader, Str folder)
-{
-    const Project *project = reader->project;
-    return path_is_within(project->git_root.length ? project->git_root : project->root,
-                          path_absolute(reader->arena, project->root, folder));
-}
-
 static CargoPackage *package_in(CargoWorkspace *workspace, Str folder)
 {
     const Reader *reader = &workspace->part->reader;
     void **slot = map_slot(reader->arena, &workspace->by_folder, folder);
-    if (*slot || workspace->packages.count == LIST_LENGTH_LIMIT || !is_in_checkout(reader, folder))
+    if (*slot || workspace->packages.count == LIST_LENGTH_LIMIT ||
+        !reader_is_in_checkout(reader, folder))
         return *slot;
     const Value *manifest = manifest_in(reader, folder);
     if (!value_get(manifest, "package"))
@@ -143,7 +137,7 @@ static StrList expand(const CargoWorkspace *workspace, Str pattern)
         FOR_EACH (const Str, folder, folders) {
             if (!is_wild)
                 LIST_PUSH(reader->arena, &below, folder_below(reader->arena, *folder, name));
-            FolderEntryList entries = is_wild && is_in_checkout(reader, *folder)
+            FolderEntryList entries = is_wild && reader_is_in_checkout(reader, *folder)
                                           ? reader_list(reader, *folder)
                                           : (FolderEntryList){0};
             FOR_EACH (const FolderEntry, entry, entries)

@@ -2,22 +2,15 @@
 
 #include "base/ascii.h"
 
-/* The length of the start of `text` that runs through `ending`, or all of it. */
-static size_t length_through(Str text, size_t start, Str ending)
-{
-    size_t found = str_find(str_skip(text, start), ending);
-    return found == STR_NOT_FOUND ? text.length : start + found + ending.length;
-}
-
 /* Of white space, a comment or a character in quotes. */
 static size_t ignored_length(Str text)
 {
     if (str_starts_with(text, "//"))
-        return length_through(text, 2, STR("\n"));
+        return str_length_through(text, 2, "\n");
     if (str_starts_with(text, "/*"))
-        return length_through(text, 2, STR("*/"));
+        return str_length_through(text, 2, "*/");
     if (str_starts_with(text, "'\\"))
-        return length_through(text, 3, STR("'"));
+        return str_length_through(text, 3, "'");
     if (text.data[0] == '\'' && str_at(text, 2) == '\'')
         return 3;
     return ascii_is_space(text.data[0]);
@@ -30,7 +23,7 @@ static size_t read_token(Str text, RustToken *token)
     bool is_raw = str_starts_with(text, "r#\"");
     token->is_string = is_raw || text.data[0] == '"';
     if (is_raw) {
-        length = length_through(text, 3, STR("\"#"));
+        length = str_length_through(text, 3, "\"#");
         token->text = str_slice(text, 3, length - 2);
     } else if (token->is_string) {
         while (length < text.length && text.data[length] != '"')

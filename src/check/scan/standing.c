@@ -5,7 +5,7 @@
 #include "platform/file.h"
 #include "platform/path.h"
 
-enum { MANY_FILES = 50, FULL_README_BYTES = 1024 };
+enum { MANY_FILES = 5, FULL_README_BYTES = 1024 };
 
 bool standing_is_namesake(Str project, Str program)
 {

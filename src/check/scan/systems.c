@@ -70,8 +70,13 @@ static SystemSet find_systems(const SystemWords *table, size_t count, Str word)
 SystemSet systems_named(Str name)
 {
     SystemSet systems = 0;
-    for (Str word; name_next_word(&name, &word);)
+    for (Str word; name_next_word(&name, &word);) {
+        /* No English word ends in these, so they count when run together: _psaix.py. */
+        for (Str rest = STR("aix bsd osx sunos"), ending; str_next_word(&rest, &ending);)
+            if (str_has_suffix(word, ending))
+                word = ending;
         systems |= find_systems(system_names, COUNT_OF(system_names), word);
+    }
     return systems;
 }
 

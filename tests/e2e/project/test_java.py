@@ -259,6 +259,7 @@ def jre(sandbox, modules):
         (pom(compiler("<release>17</release>")), "jdk.compiler ct.sym", "warn"),
         (pom(compiler("<fork>true</fork>")), "jdk.compiler ct.sym", "block"),
         ({"build.gradle": ""}, "jdk.compiler ct.sym", "block"),
+        (pom() | {"build.gradle": ""}, "jdk.compiler ct.sym", "warn"),
         (pom(compiler("<release>17</release>")), "java.base jdk.compiler", "block"),
         (pom(compiler("<source>17</source>")), "java.base", "block"),
         (pom(compiler("<source>17</source>")), "java.base jdk.compiler", "warn"),

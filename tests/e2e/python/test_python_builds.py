@@ -175,6 +175,12 @@ CASES = {
     "unless asked not to": (under("not PURE", 'PURE: bool = bool(os.getenv("PURE"))'), "cc"),
     "on another system": (under('sys.platform.startswith(("win", "darwin"))'), ""),
     "on this one": (under('(os.name != "nt" and\n  not hasattr(sys, "pypy_version_info"))'), "cc"),
+    "by an imported name for this one": (under("POSIX and not WINDOWS"), "cc"),
+    "by one for another": (under("NETBSD"), ""),
+    "a known package, named in a dictionary": (
+        setup(f'data = {{"name": "pycups"}}\nsetup(**data, ext_modules=[{MODULE}])'),
+        "cc libcups",
+    ),
     "unless cleaning": (under('"clean" not in sys.argv'), "cc"),
     "by a switch that may change": (under("fast", "fast = True\nif x:\n  fast = False"), "cc?"),
     "in a function": (function('"clean" in sys.argv'), "cc"),

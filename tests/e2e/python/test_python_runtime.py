@@ -41,6 +41,15 @@ def test_parts_that_nothing_needs_are_not_asked_for(sandbox):
     assert troubles(sandbox.check()) == "python-venv?"
 
 
+def test_pip_in_place_of_poetry_needs_a_virtualenv(sandbox):
+    assume_absent("poetry", "uv", "virtualenv")
+    machine(sandbox, venv=False)
+    sandbox.write({"pyproject.toml": OLD_POETRY})
+    sandbox.check().one(subject="python-venv", status="block")
+    install(sandbox, "poetry", "2.1.0")
+    assert not sandbox.check().select(subject="python-venv")
+
+
 def test_a_half_made_virtualenv_is_made_again(sandbox):
     machine(sandbox, venv=False)
     sandbox.write({"requirements.txt": "a\n"})

@@ -10,6 +10,11 @@ PROTOS = 'prost_build::compile_protos(&["a.proto"], &["."]).unwrap();'
 SCRIPTS = {
     "a probe": (PROBE, "alsa"),
     "a probe that may fail": ('let found = pkg_config::probe_library("alsa").is_ok();', ""),
+    "one whose failure is fatal": (
+        'if let Err(e) = Config::new().probe("alsa") { eprintln!("{e}"); panic!(); }',
+        "alsa",
+    ),
+    "one with a way out": ('if Config::new().probe("alsa").is_err() { bundled(); }', ""),
     "a comment": (f"/* {PROBE} */ // {PROBE}", ""),
     "on this system": (f'if cfg!(target_os = "linux") {{ {PROBE} }}', "alsa"),
     "on another": (f"if cfg!(windows) {{ {PROBE} }}", ""),

@@ -167,6 +167,7 @@ PLACES = {
     "examples/a.py": CALL.format("none-example"),
     "vendor/a.py": CALL.format("none-vendored"),
     "src/a_windows.py": CALL.format("none-other-system"),
+    "src/_netsunos.py": CALL.format("none-solaris"),
     "src/made.py": "# Code generated. DO NOT EDIT.\n" + CALL.format("none-generated"),
     "src/.gitignore": "local*\n",
     "src/local/a.py": CALL.format("none-ignored"),
@@ -278,8 +279,8 @@ def test_programs_stand_in_for_each_other_only_where_one_will_do(
     )
 
 
-def test_in_a_large_project_one_features_program_only_warns(sandbox):
-    sandbox.write({f"shop/m{n}.py": "" for n in range(50)})
+def test_beside_a_full_readme_one_features_program_only_warns(sandbox):
+    sandbox.write({f"shop/m{n}.py": "" for n in range(3)})
     sandbox.write({"shop/export.py": CALL.format("frob") + CALL.format("pandoc")})
     sandbox.write({"shop/__main__.py": CALL.format("first")})
     assert set(strengths(sandbox).values()) == {"strong"}

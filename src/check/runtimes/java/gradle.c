@@ -383,5 +383,5 @@ void gradle_read(const ProjectPart *part, Str file, bool has_maven)
     read_toolchains(&gradle, version);
     read_statements(&gradle);
     part_declare(part, (Need){NEED_COMPONENT, STR(JAVAC), source,
-                              .is_optional = gradle.build.compiler != BINDS});
+                              .is_optional = has_maven || gradle.build.compiler != BINDS});
 }

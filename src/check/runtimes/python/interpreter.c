@@ -143,7 +143,12 @@ Interpreter interpreter_gather(ToolchainFacts *facts, const PackageSet *set)
 
     if (interpreter.lacks_venv || interpreter.lacks_headers)
         facts_find_installers(facts);
-    if (interpreter.lacks_venv && str_is(set->manager, "pip")) {
+    /* Without a lockfile, pip stands in for a manager that is not here. */
+    const PythonSet *details = set->details;
+    bool uses_pip = str_is(set->manager, "pip") ||
+                    (str_is(set->manager, "poetry") && !details->lock.file.length &&
+                     !locate(check->locator, set->manager)->on_path);
+    if (interpreter.lacks_venv && uses_pip) {
         interpreter.is_venv_needed =
             !environment.sees_system_packages &&
             !virtualenv_packages(check->arena, check->host, &environment).root;

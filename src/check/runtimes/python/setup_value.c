@@ -20,6 +20,12 @@ static const struct {
     {"sys.platform", {"linux", "darwin", "win32"}},
     {"platform.system", {"Linux", "Darwin", "Windows"}},
     {"os.name", {"posix", "posix", "nt"}},
+    /* As a script's own helpers usually name them. */
+    {"LINUX IS_LINUX", {"1", "", ""}},
+    {"MACOS OSX IS_MAC IS_MACOS IS_OSX", {"", "1", ""}},
+    {"WINDOWS WIN IS_WIN IS_WINDOWS", {"", "", "1"}},
+    {"POSIX", {"1", "1", ""}},
+    {"BSD FREEBSD OPENBSD NETBSD SUNOS AIX PYPY IS_PYPY", {""}},
     {"platform.python_implementation python_implementation", {"CPython"}},
     {"sys.implementation.name", {"cpython"}},
     {"sys.builtin_module_names", {"sys "}},

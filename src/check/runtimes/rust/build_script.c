@@ -4,6 +4,8 @@
 #include "check/runtimes/rust/tokens.h"
 #include "platform/path.h"
 
+#define PROBES "probe probe_library find_library"
+
 enum { DEPTH_LIMIT = 64, STATEMENT_LIMIT = 2000, SIZE_LIMIT = 256 * 1024 };
 
 typedef struct Function {
@@ -151,6 +153,19 @@ static void read_instruction(const BuildScript *script, Str text, Source source,
         declare(script, need_library(text, LIBRARY_BY_LINK, ORIGIN_BUILD_FILE, source), certainty);
 }
 
+/* `if let Err(e) = probe("name") { panic!() }`, whose block opens at `open`. */
+static void read_fatal_probe(const BuildScript *script, size_t index, size_t open,
+                             Certainty certainty)
+{
+    if (!is_one_of(script, find(script, open + 1, "panic exit }"), "panic exit") ||
+        !is_one_of(script, find(script, index, "Err is_err {"), "Err is_err"))
+        return;
+    index = find(script, index, PROBES " {");
+    RustToken name = token_at(script, index + 2);
+    if (index < open && name.is_string)
+        declare_module(script, name.text, (Source){script->file, name.line}, certainty);
+}
+
 static void read_token(BuildScript *script, size_t index, Certainty certainty)
 {
     RustToken token = token_at(script, index);
@@ -159,7 +174,7 @@ static void read_token(BuildScript *script, size_t index, Certainty certainty)
         is_one_of(script, index + 4, "?") || is_one_of(script, index + 5, "unwrap expect");
     if (token.is_string) {
         read_instruction(script, token.text, source, certainty);
-    } else if (is_one_of(script, index, "probe probe_library find_library")) {
+    } else if (is_one_of(script, index, PROBES)) {
         if (token_at(script, index + 2).is_string && is_insisted_on)
             declare_module(script, token_at(script, index + 2).text, source, certainty);
     } else if (reads(script, index, "cpp ( true )")) {
@@ -188,6 +203,8 @@ static Certainty follow_branches(BuildScript *script, size_t *index, Certainty c
     for (;; *index += 2) {
         size_t open = find(script, *index, "{");
         Certainty holds = open == *index ? SURELY : judge_condition(script, *index, open);
+        if (is_reached != SURELY_NOT)
+            read_fatal_probe(script, *index, open, certainty_and(certainty, is_reached));
         Certainty is_taken = certainty_and(is_reached, holds);
         Certainty ends = follow_block(script, open, certainty_and(certainty, is_taken));
         goes_on = certainty_and(goes_on, certainty_or(certainty_not(is_taken), ends));

@@ -181,6 +181,10 @@ CASES = {
         setup(f'data = {{"name": "pycups"}}\nsetup(**data, ext_modules=[{MODULE}])'),
         "cc libcups",
     ),
+    "after a probe of the compiler that may fail": (
+        under("True", "try:\n    compiler.compile([test])\nexcept CompileError:\n    pass"),
+        "cc",
+    ),
     "unless cleaning": (under('"clean" not in sys.argv'), "cc"),
     "by a switch that may change": (under("fast", "fast = True\nif x:\n  fast = False"), "cc?"),
     "in a function": (function('"clean" in sys.argv'), "cc"),

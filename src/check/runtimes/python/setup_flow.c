@@ -227,13 +227,22 @@ static bool raises_again(SetupFlow flow, size_t head)
     return false;
 }
 
+/* Whether the `try` of the `except` at `index` only finds out what the compiler can do. */
+static bool tries_a_probe(SetupFlow flow, size_t index)
+{
+    while (index-- && !str_is_one_of(keyword(&flow.items[index]), "try except"))
+        if (str_contains_any(flow.items[index].code, ".compile( .has_function( .try_compile("))
+            return true;
+    return false;
+}
+
 bool setup_flow_forgives_compiler(SetupFlow flow)
 {
     for (size_t i = 0; i < flow.count; i++) {
         Str code = flow.items[i].code;
         if (find_name(code, "optional=") != STR_NOT_FOUND && !str_contains(code, "optional=False"))
             return true;
-        if (!str_is(keyword(&flow.items[i]), "except") || !i)
+        if (!str_is(keyword(&flow.items[i]), "except") || !i || tries_a_probe(flow, i))
             continue;
         Str tried = flow.items[i - 1].code;
         if (find_name(code, "CCompilerError CompileError BuildFail ext_errors") != STR_NOT_FOUND ||

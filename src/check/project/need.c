@@ -74,6 +74,8 @@ static Str identity(Arena *arena, const Need *need)
 {
     Str file = need->origin == ORIGIN_LOCKFILE ? need->source.file : STR_EMPTY;
     int origin = need->role == ROLE_PRESENCE ? 0 : (int)need->origin;
+    if (need->role == ROLE_PREFERENCE && need->origin == ORIGIN_BUILD_FILE)
+        file = str_format(arena, "%p", need->details); /* which holds all that it asks for */
     if (need->kind == NEED_LIBRARY)
         origin = 2 * (int)need->library.spelling + need->library.is_only_loaded;
     return str_format(arena, "%d %d %d %s %d %.*s\n%.*s\n%.*s", (int)need->kind, (int)need->role,

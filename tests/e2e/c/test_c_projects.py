@@ -1,8 +1,11 @@
 """What makes a C project, and what its four kinds of build file have in common."""
 
+import re
+
 import pytest
 
 from support.c_builds import TOOLS, required_tools, subjects
+from support.sandbox import system_program
 
 CMAKE = "project(shop C)\n"
 MESON = "project('shop', 'cpp')\n"
@@ -42,6 +45,64 @@ def test_the_readme_tells_a_library_with_bindings_from_an_extension(sandbox, rea
     sandbox.write({"CMakeLists.txt": CMAKE, "README.md": readme, "a.c": "", "b.c": ""})
     sandbox.write({"setup.py": "setup(ext_modules=[Extension('a', ['a.c'])])\n"})
     assert sandbox.check().data["project"]["types"][0] == kind
+
+
+@pytest.mark.parametrize(
+    ("guide", "tools"),
+    [
+        ("", "cc make"),
+        ("Run `cmake -B build`, or else:\n\n    make\n", "cc cmake make"),
+        ("Be sure to\nmake a copy.\n\n    ./configure\n", "autoconf cc make"),
+        ("\t$ make\r\n\nOr ./configure\n", "cc make"),
+        ("Use `make GPU=no` (or `cmake -DGPU=no`)", "cc make"),
+    ],
+)
+def test_a_tool_of_one_way_to_build_blocks_only_if_that_is_taught(sandbox, guide, tools):
+    sandbox.write({"CMakeLists.txt": CMAKE, "configure.ac": "AC_INIT\n", "INSTALL.adoc": guide})
+    sandbox.write({"Makefile": "CFLAGS = -O2\n", "a.c": ""})
+    assert required_tools(sandbox) == tools.split()
+
+
+def test_a_library_that_every_way_to_build_needs_blocks(sandbox):
+    only_cmake = "pkg_check_modules(B REQUIRED libb)\n"
+    sandbox.write({"CMakeLists.txt": BUILDS["CMakeLists.txt"] + only_cmake})
+    sandbox.write({"meson.build": BUILDS["meson.build"]})
+    needs = {n["subject"]: n["optional"] for n in sandbox.needs() if n["kind"] == "library"}
+    assert needs == {"liba": False, "libb": True}
+
+
+@pytest.mark.parametrize(("recipe", "kind"), [("$(MAKE) -C src", "c"), ("true", "python")])
+def test_a_makefile_that_only_leads_to_the_sources(sandbox, recipe, kind):
+    sandbox.write({"Makefile": f"all:\n\t{recipe}\n", "meson.build": MESON, "README": "make\n"})
+    sandbox.write({"setup.py": "setup(ext_modules=[Extension('a', ['src/a.c'])])\n"})
+    sandbox.write({"src/a.c": "", "src/b.c": ""})
+    assert sandbox.check().data["project"]["types"][0] == kind
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "statuses"),
+    [
+        ("README.md", "Requires at least GCC 90 or Clang 19.", ["warn"]),
+        ("README.md", "* g++ >= 90", ["warn"]),
+        ("Makefile", "ifdef OLD\n$(error GCC 90 or later is needed)\nendif", ["warn"]),
+        ("README.md", "Requires at least GCC 9.", []),
+        ("README.md", "GCC 90 or later is recommended.", []),
+    ],
+)
+def test_the_oldest_compiler_in_prose(sandbox, name, line, statuses):
+    if not re.search(r"g\+\+-\d+$", str(system_program("c++").resolve())):
+        pytest.skip("c++ is not a distribution's GCC")
+    sandbox.link(*TOOLS)
+    files = {"Makefile": "CXXFLAGS = -std=c++20\n", "a.cpp": "", "README.md": ""}
+    sandbox.write({**files, name: f"{files[name]}{line}\n"})
+    assert [found["status"] for found in sandbox.check().problems("tool.version")] == statuses
+
+
+@pytest.mark.parametrize(("folder", "is_needed"), [("tools", False), ("a/b/c", True)])
+def test_a_copy_of_a_macro_from_the_archive(sandbox, folder, is_needed):
+    sandbox.write({"configure.ac": "AC_INIT\nAX_SHOP\n"})
+    sandbox.write({f"{folder}/ax_shop.m4": "AC_DEFUN([AX_SHOP], [:])\n"})
+    assert ("autoconf-archive" in [need["subject"] for need in sandbox.needs()]) == is_needed
 
 
 def test_bindings_and_helper_scripts_block_nothing(sandbox):

@@ -54,14 +54,6 @@ def test_what_the_default_goal_links(sandbox, text, blocked):
     assert not sandbox.check().problems("library.")
 
 
-@pytest.mark.parametrize(("files", "names"), [({}, ["zlib"]), ({"deps/z/src/zlib.h": ""}, [])])
-def test_a_header_that_is_included_and_not_bundled_warns(sandbox, files, names):
-    Sysroot(sandbox)
-    source = "#include <zlib.h>\n#ifdef PNG\n#include <png.h>\n#endif\n"
-    sandbox.write(files | {"Makefile": LINK, "main.c": source})
-    assert [one["subject"] for one in sandbox.check().select("library.", status="warn")] == names
-
-
 def test_libraries_of_targets_that_cannot_be_worked_out_warn(sandbox):
     Sysroot(sandbox)
     sandbox.write(MAIN | {"Makefile": "LIBS = -lz\nall: $(shell cat programs)\n" + LINK})

@@ -23,6 +23,10 @@ CASES = {
     "meson": ("meson.build", "project('shop')\nsubdir('vendor/liba')\n", "block"),
     "autoconf": ("configure.ac", "AC_INIT\nAC_CONFIG_SUBDIRS([vendor/liba])\n", "block"),
     "automake": ("configure.ac", "AC_INIT\nAC_CONFIG_FILES([vendor/liba/Makefile])\n", "block"),
+    "Makefile.in": ("Makefile.in", "all: @srcdir@/vendor/liba/a.c\n", "block"),
+    "Makefile.in test": ("Makefile.in", "all:\ntest: @srcdir@/vendor/liba/a.c\n", "warn"),
+    "Makefile.am": ("Makefile.am", "SUBDIRS = . vendor/liba\n", "block"),
+    "Makefile.am option": ("Makefile.am", "if A\nSUBDIRS = vendor/liba\nendif\n", "warn"),
     "make": ("Makefile", "all:\n\t$(MAKE) -C vendor/liba\n", "block"),
     "make test": ("Makefile", "all:\ntest:\n\t$(MAKE) -C vendor/liba\n", "warn"),
     "setup.py": ("setup.py", "DIR = os.path.join(HERE, 'vendor', 'liba')\n", "block"),
@@ -38,6 +42,8 @@ def test_an_empty_submodule(sandbox, name, text, status):
     sandbox.write({".gitmodules": GITMODULES, name: text})
     if name == "Makefile":
         sandbox.write({"a.c": ""})
+    if name.startswith("Makefile."):
+        sandbox.write({"configure.ac": "AC_INIT\n"})
     (sandbox.project / "vendor/liba").mkdir(parents=True)
     finding = sandbox.check().one("deps.submodule", status=status)
     assert finding["source"]["file"] == (name if status == "block" else ".gitmodules")

@@ -243,6 +243,26 @@ void build_use_path(Build *build, Str folder, Str written)
         build_require(build, build_find_path(build, path));
 }
 
+void build_compile(Build *build, Str folder, Str written)
+{
+    enum { COMPILED_LIMIT = 400 };
+    Arena *arena = build->logic.arena;
+    bool is_object = str_take_suffix(&written, ".o") || str_take_suffix(&written, ".lo");
+    if ((!is_object && !str_is_one_of(path_extension(written), C_SOURCES)) ||
+        build->compiled.count == COMPILED_LIMIT ||
+        truth_value(&build->logic, build->logic.reach) != SURELY)
+        return;
+    Str path = build_path(build, folder, written);
+    for (Str rest = STR(C_SOURCES), extension; str_next_word(&rest, &extension);) {
+        Str file =
+            is_object ? str_format(arena, "%.*s.%.*s", STR_ARG(path), STR_ARG(extension)) : path;
+        if (reader_kind(build->reader, file) == FILE_REGULAR) {
+            str_list_add_once(arena, &build->compiled, file);
+            return;
+        }
+    }
+}
+
 void build_fail(Build *build)
 {
     build_require(build, truth_if(false));

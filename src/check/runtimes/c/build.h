@@ -10,6 +10,8 @@ enum { BUILD_STEP_LIMIT = 2000000, BUILD_DEPTH_LIMIT = 100 };
 /* Stands for the project's root at the start of a path. */
 #define BUILD_ROOT "/@"
 
+#define C_SOURCES "c cc cpp cxx"
+
 typedef struct Build {
     Logic logic;
     const ProjectPart *part;
@@ -22,11 +24,15 @@ typedef struct Build {
     Str brought;            /* the packages which that installer brings, in lower case */
     bool may_get_libraries; /* from Conan or vcpkg, so that none is sure to be the system's */
     bool gets_submodules;   /* by running git */
+    bool compiles_more;     /* than `compiled`, by names that cannot be worked out */
+    bool downloads;         /* or builds, libraries that are not in the tree */
     Map rows[LIBRARY_BY_LINK + 1];
     Map sought;               /* by what is asked for, so that asking twice gives one answer */
     LIST(Truth *) open_stops; /* which what is required later may yet make certain */
     size_t searches;          /* so far */
     StrList mentioned;        /* the catalog's libraries that it looks for, required or not */
+    StrList required;         /* those of them that it is known to require */
+    StrList compiled;         /* the sources that it is sure to compile */
 } Build;
 
 Build build_start(const ProjectPart *part, Str file);
@@ -73,7 +79,10 @@ void build_require(Build *build, Truth *condition);
 /* Likewise for a file or folder that it uses, where that lies in an empty submodule. */
 void build_use_path(Build *build, Str folder, Str written);
 
-/* Likewise for a program, of which `versions` will do. */
+/* Notes a source, or an object file named after one, that is compiled here. */
+void build_compile(Build *build, Str folder, Str written);
+
+/* The build stops without a program, of which `versions` will do. */
 void build_require_program(Build *build, const char *name, Str versions);
 
 /* For a language as CMake or Meson spells it, in any case. */
@@ -91,5 +100,9 @@ void meson_read(Build *build);
 void autotools_read(Build *build);
 void makefile_read(Build *build);
 
-/* Adds the libraries whose headers the main sources include under no condition. */
-void includes_read(Build *build);
+/* Follows the Makefile that a configure script writes or completes, for the files that it uses. */
+void makefile_read_template(Build *build, Str folder);
+
+/* Adds the libraries whose headers the main sources include under no condition. With `may_doubt`,
+ * also those of sources that may not be compiled. */
+void includes_read(Build *build, bool may_doubt);

@@ -2,6 +2,7 @@
 
 #include "check/runtimes/c/build.h"
 #include "check/runtimes/c/compiler.h"
+#include "check/runtimes/c/guides.h"
 #include "check/topics/toolchain/gather.h"
 #include "platform/path.h"
 
@@ -14,16 +15,18 @@ typedef struct BuildSystem {
     void (*read)(Build *build);
 } BuildSystem;
 
+typedef LIST(const BuildSystem *) BuildSystemList;
+
 static void read_script(Build *build);
 
 /* In order of preference, where the README does not say. */
 static const BuildSystem SYSTEMS[] = {
     {"CMakeLists.txt", "project", "cmake -,cmake .", cmake_read},
     {"meson.build", "project", "meson setup,meson build,meson _build", meson_read},
-    {"configure.ac configure.in", "ac_init", "./configure,autogen.sh,autoreconf", autotools_read},
+    {"configure.ac configure.in", "ac_init", "./configure,autogen.sh,autoreconf,./bootstrap",
+     autotools_read},
     {"configure", NULL, "./configure", read_script},
-    {"GNUmakefile Makefile makefile", NULL, "\nmake\n,\n    make\n,$ make,% make\n,`make`,&& make",
-     makefile_read},
+    {"GNUmakefile Makefile makefile", NULL, "make", makefile_read},
 };
 
 /* How many sources of each kind the project has, outside what it bundles. */
@@ -59,16 +62,10 @@ static Census take_census(const Reader *reader, int levels)
     return census;
 }
 
-static void require_compilers(Build *build)
+static const char *main_compiler(const Reader *reader)
 {
-    Census census = take_census(build->reader, 1);
-    build_require_program(build, census.cpp > census.c ? "c++" : "cc", STR_EMPTY);
-}
-
-/* A configure script written by hand cannot be followed. */
-static void read_script(Build *build)
-{
-    build_require_program(build, "make", STR_EMPTY);
+    Census census = take_census(reader, 1);
+    return census.cpp > census.c ? "c++" : "cc";
 }
 
 static bool mentions(const Reader *reader, Str file, const char *words)
@@ -78,6 +75,14 @@ static bool mentions(const Reader *reader, Str file, const char *words)
         if (str_find(text, word) != STR_NOT_FOUND)
             return true;
     return false;
+}
+
+/* A configure script written by hand cannot be followed. */
+static void read_script(Build *build)
+{
+    build_require_program(build, "make", STR_EMPTY);
+    build->downloads = mentions(build->reader, build->at.file, "wget clone download");
+    makefile_read_template(build, STR_EMPTY);
 }
 
 /* Whether another language's installer compiles the C, which then is a part of that package. */
@@ -102,53 +107,45 @@ static bool has_other_language(const Reader *reader)
     return false;
 }
 
-static size_t first_mention(Str text, const char *commands)
-{
-    size_t first = STR_NOT_FOUND;
-    for (Str rest = str_from(commands), command; str_next_field(&rest, ',', &command);) {
-        size_t offset = str_find(text, command);
-        first = offset < first ? offset : first;
-    }
-    return first;
-}
-
-static Str read_guides(const Reader *reader)
-{
-    Str readme = reader_find(reader, STR_EMPTY, "README.md README.rst README readme.md README.txt");
-    Str guide = reader_find(reader, STR_EMPTY, "BUILDING.md BUILD.md INSTALL.md INSTALL");
-    if (mentions(reader, guide, "config.cache config.site"))
-        guide = STR_EMPTY; /* the text that automake gives every project */
-    Str text = str_concat(reader->arena, reader_start(reader, readme, README_LIMIT),
-                          reader_start(reader, guide, README_LIMIT));
-    return str_replace(reader->arena, text, "\r", STR_EMPTY);
-}
-
 /* Whether the guides build it before they speak of another language's installer. */
 static bool is_taught_first(const Reader *reader, const BuildSystem *system)
 {
-    Str text = read_guides(reader);
-    return first_mention(text, system->commands) <
-           first_mention(text, "pip ,pip3 ,setup.py,uv add,conda ,npm ,yarn ,gem ,cargo ,phpize");
+    Str text = guides_text(reader);
+    return guides_rank(text, system->commands) <
+           guides_rank(text, "pip ,pip3 ,setup.py,uv add,conda ,npm ,yarn ,gem ,cargo ,phpize");
+}
+
+/* Whether a script or Makefile is only a product of another build system, or a way to run it. */
+static bool only_wraps(const Reader *reader, const BuildSystem *system, Str file)
+{
+    if (system->read == read_script ||
+        mentions(reader, file, "automake.in cmakefiles @configure_input@ config.status:"))
+        return true;
+    return !mentions(reader, file, "cflags cxxflags") &&
+           (!mentions(reader, file, "$(make)") || mentions(reader, file, "cmake meson configure"));
+}
+
+static BuildSystemList present_systems(const Reader *reader)
+{
+    BuildSystemList present = {0};
+    for (const BuildSystem *system = SYSTEMS; system < SYSTEMS + COUNT_OF(SYSTEMS); system++) {
+        Str file = reader_find(reader, STR_EMPTY, system->files);
+        if (file.length && (system->sign ? mentions(reader, file, system->sign)
+                                         : !present.count || !only_wraps(reader, system, file)))
+            LIST_PUSH(reader->arena, &present, system);
+    }
+    return present;
 }
 
 static const BuildSystem *choose_system(const Reader *reader)
 {
-    LIST(const BuildSystem *) present = {0};
-    for (const BuildSystem *system = SYSTEMS; system < SYSTEMS + COUNT_OF(SYSTEMS); system++) {
-        Str file = reader_find(reader, STR_EMPTY, system->files);
-        bool only_wraps =
-            present.count && !system->sign &&
-            (system->read == read_script || !mentions(reader, file, "cflags cxxflags") ||
-             mentions(reader, file, "automake.in cmakefiles @configure_input@ config.status:"));
-        if (file.length && !only_wraps && (!system->sign || mentions(reader, file, system->sign)))
-            LIST_PUSH(reader->arena, &present, system);
-    }
+    BuildSystemList present = present_systems(reader);
     if (present.count < 2)
         return present.count ? present.items[0] : NULL;
-    Str text = read_guides(reader);
+    Str text = guides_text(reader);
     const BuildSystem *best = present.items[0];
     FOR_EACH (const BuildSystem *const, system, present)
-        if (first_mention(text, (*system)->commands) < first_mention(text, best->commands))
+        if (guides_rank(text, (*system)->commands) < guides_rank(text, best->commands))
             best = *system;
     return best;
 }
@@ -178,16 +175,58 @@ static const BuildSystem *system_of(Str file)
     return system;
 }
 
-void c_read_project(const ProjectPart *root, Str file)
+static void read_system(const ProjectPart *root, const BuildSystem *system)
 {
-    const BuildSystem *system = system_of(file);
-    Build build = build_start(root, file);
+    Build build = build_start(root, reader_find(&root->reader, STR_EMPTY, system->files));
+    const char *compiler = main_compiler(&root->reader);
     if (!system->sign)
-        require_compilers(&build);
+        build_require_program(&build, compiler, STR_EMPTY);
     system->read(&build);
     build_finish(&build);
-    if (!system->sign || system->read == autotools_read)
-        includes_read(&build);
+    includes_read(&build, !system->sign || system->read == autotools_read);
+    guides_read_compiler(&build, str_from(compiler));
+}
+
+static bool is_same_thing(const Need *need, const Need *other)
+{
+    if (need->kind != NEED_LIBRARY || other->kind != NEED_LIBRARY)
+        return str_equal(need->subject, other->subject) ||
+               (str_is(need->subject, "cc") && str_is(other->subject, "c++"));
+    const Library *row = library_find(need->subject, need->library.spelling);
+    return row ? row == library_find(other->subject, other->library.spelling)
+               : str_equal_ignoring_case(need->subject, other->subject);
+}
+
+/* Makes doubtful those of the needs from `first` on that another way to build does without. */
+static void compare_with(const ProjectPart *root, size_t first, const BuildSystem *other)
+{
+    Project *project = root->reader.project;
+    size_t end = project->needs.count;
+    size_t problems = project->problems.count;
+    read_system(root, other);
+    for (Need *need = project->needs.items + first; need < project->needs.items + end; need++) {
+        bool is_shared = false;
+        for (size_t i = end; i < project->needs.count && !is_shared; i++)
+            is_shared = !project->needs.items[i].is_optional &&
+                        is_same_thing(need, &project->needs.items[i]);
+        need->is_optional |= !is_shared;
+    }
+    project->needs.count = end;
+    project->problems.count = problems;
+}
+
+void c_read_project(const ProjectPart *root, Str file)
+{
+    const Reader *reader = &root->reader;
+    const BuildSystem *system = system_of(file);
+    size_t first = reader->project->needs.count;
+    read_system(root, system);
+    BuildSystemList present = present_systems(reader);
+    if (present.count < 2 || guides_rank(guides_text(reader), system->commands) != STR_NOT_FOUND)
+        return;
+    FOR_EACH (const BuildSystem *const, other, present)
+        if (*other != system)
+            compare_with(root, first, *other);
 }
 
 void c_read_build(const ProjectPart *part, Str file, Str brought)

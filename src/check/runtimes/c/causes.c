@@ -83,6 +83,8 @@ static void declare_choices(Build *build, SoughtList choices, bool is_sure)
     /* Doubt about a thing that we could not even help to install is only noise. */
     bool is_catalogued = is_library ? row_of(&need) != NULL : catalog_find(need.subject) != NULL;
     need.is_optional |= build->is_embedded && !is_catalogued; /* a package may bring it */
+    if (row_of(&need) && !need.is_optional)
+        str_list_add_once(arena, &build->required, str_from(row_of(&need)->name));
     if (need.subject.length && (is_sure || is_catalogued) && !(need.details && need.is_optional))
         part_declare(build->part, need);
 }

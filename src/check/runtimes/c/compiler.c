@@ -203,7 +203,8 @@ static int major_version(Str program, bool is_clang)
     return str_to_number(digits, &major) && major < 100 ? (int)major : 0;
 }
 
-static bool is_too_old(const ToolchainFacts *facts, const Subject *subject, Finding *finding)
+static bool is_too_old(const ToolchainFacts *facts, const Subject *subject, Status status,
+                       Finding *finding)
 {
     Arena *arena = facts->check->arena;
     Str program = subject->inspection->copy->real_path;
@@ -211,13 +212,14 @@ static bool is_too_old(const ToolchainFacts *facts, const Subject *subject, Find
     int major = major_version(program, is_clang);
     FOR_EACH (const Demand, demand, subject->demands) {
         const LanguageStandard *standard = demand->need->details;
-        if (!standard || !major || demand->need->origin != ORIGIN_BUILD_FILE)
+        if (!standard || !major || demand->need->origin != ORIGIN_BUILD_FILE ||
+            demand->need->is_optional != (status == STATUS_WARN))
             continue;
         int since = is_clang ? standard->clang_since : standard->gcc_since;
         if (major >= since)
             continue;
         const char *family = is_clang ? "Clang" : "GCC";
-        *finding = subject_finding(subject, demand->need, STATUS_BLOCK, FINDING_VERSION);
+        *finding = subject_finding(subject, demand->need, status, FINDING_VERSION);
         finding->found = str_format(arena, "%d", major);
         finding->required = str_format(arena, ">=%d", since);
         finding->message = str_format(arena, "%s %d installed but %.*s needs %s %d", family, major,
@@ -246,7 +248,8 @@ static bool judge_compiler(const ToolchainFacts *facts, const Subject *subject,
         finding = incomplete(facts, subject);
     else if (compiler->lost.length)
         finding = lost_choice(facts, subject);
-    else if (!is_too_old(facts, subject, &finding))
+    else if (!is_too_old(facts, subject, STATUS_BLOCK, &finding) &&
+             !is_too_old(facts, subject, STATUS_WARN, &finding))
         return false;
     LIST_PUSH(facts->check->arena, findings, finding);
     return true;

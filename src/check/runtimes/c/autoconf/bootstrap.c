@@ -4,6 +4,8 @@
 #include "base/ascii.h"
 #include "platform/path.h"
 
+static const char MACRO_FOLDERS[] = "m4 macros autoconf aclocal autotools";
+
 static void require_anywhere(Configure *configure, const char *program, Str versions)
 {
     Truth *reach = configure->logic->reach;
@@ -83,16 +85,19 @@ static void read_definitions(Configure *configure, Str file)
     }
 }
 
-static void read_macro_files(Configure *configure)
+/* Projects keep their macros in any folder, and tell aclocal of it in as many ways. */
+static void read_macro_files(Configure *configure, Str folder, int levels)
 {
     const Reader *reader = configure->build->reader;
-    for (Str rest = STR(". m4 config/m4 build-aux/m4 build/m4 macros autoconf"), name;
-         str_next_word(&rest, &name);) {
-        Str folder = build_path(configure->build, configure->folder, name);
-        FolderEntryList entries = reader_list(reader, folder);
-        FOR_EACH (const FolderEntry, entry, entries)
-            if (str_ends_with(entry->name, ".m4") && !str_is(entry->name, "aclocal.m4"))
-                read_definitions(configure, path_join(configure->arena, folder, entry->name));
+    FolderEntryList entries = reader_list(reader, folder);
+    FOR_EACH (const FolderEntry, entry, entries) {
+        Str path = path_join(configure->arena, folder, entry->name);
+        bool is_searched = levels == 2 || (levels && str_is_one_of(entry->name, MACRO_FOLDERS));
+        if (entry->kind == FILE_FOLDER && is_searched && !str_starts_with(entry->name, "."))
+            read_macro_files(configure, path, levels - 1);
+        else if (str_ends_with(entry->name, ".m4") &&
+                 !str_contains(reader_start(reader, path, 256), "generated automatically"))
+            read_definitions(configure, path);
     }
 }
 
@@ -145,11 +150,14 @@ void autotools_read(Build *build)
                 reader_find(build->reader, configure.folder, "autogen.sh bootstrap bootstrap.sh"),
                 &text);
     build->gets_submodules = str_contains(text, "submodule update");
+    build->downloads = str_contains(text, "git clone") || str_contains(text, "wget ") ||
+                       str_contains(text, "curl ");
     if (!reader_text(build->reader, file, &text))
         return;
     define_builtins(&configure);
-    read_macro_files(&configure);
+    read_macro_files(&configure, configure.folder, 2);
     configure_run(&configure, (Code){text, {file, 1}});
     if (configure.needs_bootstrap)
         require_archive(&configure, text);
+    makefile_read_template(build, configure.folder);
 }

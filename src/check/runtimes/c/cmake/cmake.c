@@ -128,10 +128,13 @@ static void add_subdirectory(CMake *cmake, StrList arguments)
     Str folder = build_path(cmake->build, cmake->folder, written);
     build_use_path(cmake->build, cmake->folder,
                    str_concat(cmake->arena, written, STR("/CMakeLists.txt")));
+    bool was_excluded = cmake->is_excluded;
+    cmake->is_excluded |= cmake_has(arguments, "EXCLUDE_FROM_ALL");
     if (!reader_has(cmake->build->reader, folder, "CMakeLists.txt"))
         cmake->has_own_libraries = true;
     else if (!str_equal(folder, cmake->folder))
         run_folder(cmake, folder);
+    cmake->is_excluded = was_excluded;
 }
 
 /* https://cmake.org/cmake/help/v4.0/release/4.0.html#deprecated-and-removed-features */
@@ -195,6 +198,10 @@ static void add_target(CMake *cmake, StrList arguments)
     FOR_EACH (const Str, source, arguments)
         if (path_extension(*source).length)
             build_use_path(cmake->build, cmake->folder, *source);
+    if (!cmake->is_excluded && !cmake_has(arguments, "EXCLUDE_FROM_ALL") &&
+        !cmake_has(arguments, "INTERFACE"))
+        FOR_EACH (const Str, source, arguments)
+            build_compile(cmake->build, cmake->folder, *source);
     if (cmake_is_true(cmake, cmake_get(cmake, STR("CMAKE_CXX_STANDARD_REQUIRED"))) ==
             truth_if(true) &&
         !cmake_has(arguments, "IMPORTED") && !cmake_has(arguments, "INTERFACE"))
@@ -216,6 +223,7 @@ static void bring_libraries(CMake *cmake, StrList arguments)
 
 static void fetch(CMake *cmake, StrList arguments)
 {
+    cmake->build->downloads = true;
     cmake->has_own_libraries = true;
     Str name =
         cmake_has(arguments, "NAME") ? cmake_after(arguments, "NAME") : cmake_at(arguments, 0);

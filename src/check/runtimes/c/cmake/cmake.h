@@ -29,6 +29,7 @@ typedef struct CMake {
     const Library *seeking; /* what the Find module being followed is named after */
     LIST(struct Link) links;
     bool has_own_libraries; /* beyond its targets, so that a link name may not be the system's */
+    bool is_excluded;       /* the folder being followed, from the default build */
     bool has_project;
     bool has_unread_code; /* which may have set any variable */
 } CMake;

@@ -37,6 +37,7 @@ static Truth *find_linked(CMake *cmake, Str name)
 
 void cmake_require_links(CMake *cmake)
 {
+    cmake->build->downloads |= cmake->has_own_libraries || cmake->has_unread_code;
     if (cmake->has_own_libraries || cmake->has_unread_code)
         return;
     FOR_EACH (const Link, link, cmake->links) {

@@ -10,7 +10,7 @@ Str make_variable(Make *make, Str name)
     void **slot = map_slot(make->arena, &make->variables, name);
     Str *written = *slot;
     if (!written)
-        return is_known(name) ? STR_EMPTY : STR(UNKNOWN);
+        return is_known(name) && !make->is_template ? STR_EMPTY : STR(UNKNOWN);
     *slot = NULL; /* so that it does not recur */
     Str value = make_expand(make, *written);
     *slot = written;
@@ -78,13 +78,30 @@ Str make_command_output(Make *make, Str command)
     return buffer_text(&words);
 }
 
+/* $(NAME:.c=.o) */
+static Str substitute(Make *make, Str name, Str change)
+{
+    Str from;
+    Str to;
+    if (!str_cut(change, "=", &from, &to))
+        return STR(UNKNOWN);
+    const char *stem = str_contains(from, "%") ? "" : "%";
+    return make_map_words(make, STR("patsubst"),
+                          str_format(make->arena, "%s%.*s,%s%.*s,%.*s", stem, STR_ARG(from), stem,
+                                     STR_ARG(to), STR_ARG(make_variable(make, name))));
+}
+
 static Str expand_reference(Make *make, Str inside)
 {
     Str function;
     Str argument;
-    if (!str_cut(inside, " ", &function, &argument))
-        return str_contains(inside, ":") ? STR(UNKNOWN)
-                                         : make_variable(make, make_expand(make, inside));
+    if (!str_cut(inside, " ", &function, &argument)) {
+        inside = make_expand(make, inside);
+        return str_cut(inside, ":", &inside, &argument) ? substitute(make, inside, argument)
+                                                        : make_variable(make, inside);
+    }
+    if (str_is_one_of(function, "wildcard patsubst addprefix addsuffix"))
+        return make_map_words(make, function, make_expand(make, argument));
     if (!str_is_one_of(function, "shell strip sort findstring filter"))
         return STR(UNKNOWN);
     argument = str_trim(make_expand(make, argument));

@@ -52,8 +52,6 @@ static void require_libraries(Make *make, Str flags)
     }
 }
 
-static void read_makefile(Build *build, Str folder, Str name, Str goal, Map *visited);
-
 /* `$(MAKE) -C folder goal` or `cd folder && $(MAKE) goal`. */
 static void follow_submake(Make *make, Str command)
 {
@@ -74,8 +72,7 @@ static void follow_submake(Make *make, Str command)
     }
     build_use_path(make->build, make->folder, str_concat(make->arena, folder, STR("/Makefile")));
     if (folder.length || name.length)
-        read_makefile(make->build, build_path(make->build, make->folder, folder), name, goal,
-                      make->visited);
+        make_follow(make, build_path(make->build, make->folder, folder), name, goal);
 }
 
 static void run_line(Make *make, Str written)
@@ -85,6 +82,7 @@ static void run_line(Make *make, Str written)
     Str program;
     str_take_prefix(&command, "@");
     build->gets_submodules |= str_contains(command, "submodule update");
+    build->downloads |= str_contains(command, "://") || str_contains(command, "git clone");
     Str rest = command;
     if (str_contains(command, "||") || !str_next_word(&rest, &program) ||
         str_starts_with(program, "-") || str_is_one_of(program, "echo printf if test for ["))
@@ -93,9 +91,41 @@ static void run_line(Make *make, Str written)
         follow_submake(make, command);
         return;
     }
+    if (str_is_one_of(program, "cc c++ gcc g++ clang clang++") && !str_contains(command, " -M"))
+        for (Str word; str_next_word(&rest, &word) && build_step(build);)
+            build_compile(build, make->folder, word);
+    if (make->is_template)
+        return;
     if (catalog_find(program) && !str_is(program, "git"))
         build_require(build, build_find_program(build, program));
     require_libraries(make, command);
+}
+
+static Str fill_automatic(Make *make, Str line, Str target, Str prerequisites)
+{
+    enum { TARGET_LIMIT = 200, LIST_LIMIT = 2000 };
+    Str all = prerequisites.length > LIST_LIMIT ? STR(UNKNOWN) : prerequisites;
+    Str first = STR_EMPTY;
+    Str rest = all;
+    str_next_word(&rest, &first);
+    if (line.length <= LIST_LIMIT)
+        line = str_replace(make->arena, str_replace(make->arena, line, "$<", first), "$^", all);
+    make->build->logic.steps += line.length / 32;
+    return str_replace(make->arena, line, "$@", str_slice(target, 0, TARGET_LIMIT));
+}
+
+/* The source lies beside the object, or where the only pattern rule for objects says. */
+static void compile_object(Make *make, Str object)
+{
+    const RuleList *patterns = map_get(&make->rules, STR("%.o"));
+    Str stem = path_name(object);
+    Str source;
+    build_compile(make->build, make->folder, object);
+    if (!patterns || patterns->count > 1 || !str_take_suffix(&stem, ".o"))
+        return;
+    Str rest = patterns->items[0]->prerequisites;
+    if (str_next_word(&rest, &source) && str_contains(source, "/%"))
+        build_compile(make->build, make->folder, str_replace(make->arena, source, "%", stem));
 }
 
 static void reach_target(Make *make, Str target)
@@ -107,6 +137,9 @@ static void reach_target(Make *make, Str target)
     *is_reached = make;
     const RuleList *rules = map_get(&make->rules, target);
     make->has_unknown_target |= !is_known(target);
+    build->compiles_more |= !is_known(target) && !make->is_template;
+    if (str_ends_with(target, ".o") || str_ends_with(target, ".lo"))
+        compile_object(make, target);
     if (!rules && !build->gets_submodules)
         build_use_path(build, make->folder, target);
     /* A file that is committed need not be made again. */
@@ -121,22 +154,43 @@ static void reach_target(Make *make, Str target)
             reach_target(make, other);
         FOR_EACH (const Str, line, (*rule)->recipe) {
             build->at = (*rule)->source;
-            run_line(make, str_replace(make->arena, *line, "$@", str_slice(target, 0, 200)));
+            run_line(make, fill_automatic(make, *line, target, (*rule)->prerequisites));
         }
     }
     build_leave(build);
 }
 
-static void read_makefile(Build *build, Str folder, Str name, Str goal, Map *visited)
+static void require_implicit(Make *make)
 {
-    Make make = {build, build->logic.arena, folder, .visited = visited};
-    Str file = name.length ? build_path(build, folder, name)
-                           : reader_find(build->reader, folder, "GNUmakefile makefile Makefile");
-    void **seen = map_slot(make.arena, visited, str_concat(make.arena, file, goal));
-    if (*seen)
+    Build *build = make->build;
+    /* What make's own rules compile and link with. */
+    require_libraries(
+        make, make_expand(make, STR("$(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(LDFLAGS) $(LDLIBS)")));
+    const RuleList *patterns = map_get(&make->rules, STR("%.o"));
+    if (patterns && patterns->count == 1)
+        reach_target(make, STR("%.o"));
+    Branches doubt = branches_start(&build->logic);
+    branches_enter(&build->logic, &doubt, truth_of(PERHAPS));
+    if (make->has_unknown_target)
+        require_libraries(make, make_variable(make, STR("LIBS")));
+    branches_end(&build->logic, &doubt);
+}
+
+void make_follow(Make *parent, Str folder, Str name, Str goal)
+{
+    Build *build = parent->build;
+    Make make = {build, build->logic.arena, folder, .visited = parent->visited,
+                 .is_template = parent->is_template};
+    const char *names = make.is_template ? "Makefile.am GNUmakefile.in Makefile.in Makefile"
+                                         : "GNUmakefile makefile Makefile";
+    Str file =
+        name.length ? build_path(build, folder, name) : reader_find(build->reader, folder, names);
+    void **seen = map_slot(make.arena, make.visited, str_concat(make.arena, file, goal));
+    if (*seen || !build_enter(build))
         return;
     *seen = build;
-    for (Str rest = STR("CC=cc CXX=c++ MAKE=make CURDIR=."), word; str_next_word(&rest, &word);)
+    for (Str rest = STR("CC=cc CXX=c++ MAKE=make CURDIR=. .DEFAULT_GOAL="), word;
+         str_next_word(&rest, &word);)
         make_read_statement(&make, word);
     if (build->host->os == OS_WINDOWS)
         make_read_statement(&make, STR("OS=Windows_NT"));
@@ -144,23 +198,27 @@ static void read_makefile(Build *build, Str folder, Str name, Str goal, Map *vis
     build->logic.reach = truth_if(true);
     if (!goal.length)
         goal = make_variable(&make, STR(".DEFAULT_GOAL"));
-    reach_target(&make, goal.length ? goal : make.goal);
-    /* What make's own rules compile and link with. */
-    require_libraries(
-        &make, make_expand(&make, STR("$(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(LDFLAGS) $(LDLIBS)")));
-    const RuleList *patterns = map_get(&make.rules, STR("%.o"));
-    if (patterns && patterns->count == 1)
-        reach_target(&make, STR("%.o"));
-    Branches doubt = branches_start(&build->logic);
-    branches_enter(&build->logic, &doubt, truth_of(PERHAPS));
-    if (make.has_unknown_target)
-        require_libraries(&make, make_variable(&make, STR("LIBS")));
-    branches_end(&build->logic, &doubt);
+    if (make.files.count && str_ends_with(file, ".am"))
+        make_read_automake(&make);
+    else
+        reach_target(&make, goal.length ? goal : make.goal);
+    if (!make.is_template)
+        require_implicit(&make);
+    build_leave(build);
 }
 
 void makefile_read(Build *build)
 {
     Map visited = {0};
     build_require_program(build, "make", STR_EMPTY);
-    read_makefile(build, path_parent(build->at.file), STR_EMPTY, STR_EMPTY, &visited);
+    make_follow(&(Make){build, .visited = &visited}, path_parent(build->at.file), STR_EMPTY,
+                STR_EMPTY);
+}
+
+void makefile_read_template(Build *build, Str folder)
+{
+    Map visited = {0};
+    build->logic.reach = truth_if(true);
+    make_follow(&(Make){build, .visited = &visited, .is_template = true}, folder, STR_EMPTY,
+                STR_EMPTY);
 }

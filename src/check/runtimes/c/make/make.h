@@ -33,6 +33,7 @@ typedef struct Make {
     LIST(Branches) conditions;
     StrList files;
     Map *visited;
+    bool is_template; /* that configure completes, so only the files that it names are sure */
     bool has_unknown_target; /* among those that the goal leads to */
 } Make;
 
@@ -46,6 +47,20 @@ Str make_command_output(Make *make, Str command);
 
 /* The offset of the first of `bytes` that lies in no parentheses or braces, or the length. */
 size_t make_find_outside(Str text, const char *bytes);
+
+/* words.c */
+
+/* What a function on lists of words gives for its expanded arguments; UNKNOWN for any other. */
+Str make_map_words(Make *make, Str function, Str arguments);
+
+/* automake.c */
+
+/* Notes the sources of what a Makefile.am builds by default. */
+void make_read_automake(Make *make);
+
+/* goal.c */
+
+void make_follow(Make *parent, Str folder, Str name, Str goal);
 
 /* statements.c */
 

@@ -70,7 +70,8 @@ static bool read_conditional(Make *make, Str line)
     Str word = str_take_while(&line, ascii_is_identifier);
     Branches *open =
         make->conditions.count ? &make->conditions.items[make->conditions.count - 1] : NULL;
-    if (str_is_one_of(word, "ifeq ifneq ifdef ifndef")) {
+    if (str_is_one_of(word, "ifeq ifneq ifdef ifndef") ||
+        (make->is_template && str_is(word, "if"))) {
         Branches branches = branches_start(logic);
         branches_enter(logic, &branches, condition(make, word, str_trim(line)));
         LIST_PUSH(make->arena, &make->conditions, branches);
@@ -123,7 +124,8 @@ void make_read_statement(Make *make, Str line)
     Str left = str_trim(str_slice(line, 0, at));
     Str right = str_skip(line, at);
     if (str_starts_with(line, "$(error ")) {
-        build_fail(make->build);
+        if (!make->is_template)
+            build_fail(make->build);
     } else if (str_take_prefix(&line, "include ")) {
         for (Str rest = is_sure ? make_expand(make, line) : STR_EMPTY, name;
              str_next_word(&rest, &name);) {
@@ -145,6 +147,26 @@ void make_read_statement(Make *make, Str line)
     make->rule = NULL;
 }
 
+/* With each @NAME@, which configure fills in, made unknown. */
+static Str fill_in(Make *make, Str line)
+{
+    Buffer out = {.arena = make->arena};
+    for (Str before, after; str_cut(line, "@", &before, &after);) {
+        line = after;
+        Str rest = line;
+        Str name = str_take_while(&rest, ascii_is_identifier);
+        buffer_add(&out, before);
+        if (name.length && str_take_prefix(&rest, "@")) {
+            buffer_add_c(&out, str_is(name, "srcdir") ? "." : UNKNOWN);
+            line = rest;
+        } else {
+            buffer_add_char(&out, '@');
+        }
+    }
+    buffer_add(&out, line);
+    return buffer_text(&out);
+}
+
 void make_read_file(Make *make, Str file)
 {
     Build *build = make->build;
@@ -162,7 +184,7 @@ void make_read_file(Make *make, Str file)
             continues = str_take_suffix(&part, "\\");
             buffer_format(&whole, "%.*s ", STR_ARG(part));
         }
-        Str line = buffer_text(&whole);
+        Str line = make->is_template ? fill_in(make, buffer_text(&whole)) : buffer_text(&whole);
         bool is_recipe = make->rule && str_starts_with(line, "\t");
         str_cut(line, "#", &line, NULL);
         line = str_trim(line);

@@ -15,6 +15,7 @@ typedef struct KnownDependency {
     const char *versions;  /* for which it holds, in the language's dialect; NULL for all */
     const char *with;      /* features, extras or other packages, one of which it takes to hold */
     const char *unless;    /* likewise, of which any one makes it void */
+    bool asks_config;      /* its build finds a library only through pg_config or its like */
     bool is_doubtful;      /* so that it warns at most */
 } KnownDependency;
 

@@ -4,7 +4,7 @@
 #include "formats/pkg_config.h"
 #include "platform/path.h"
 
-enum { DESCRIPTION_LIMIT = 64 * 1024, REQUIRED_MODULE_LIMIT = 500 };
+enum { DESCRIPTION_LIMIT = 64 * 1024, REQUIRED_MODULE_LIMIT = 500, PREFIX_DEPTH = 4 };
 
 /* One library being looked for. */
 typedef struct Search {
@@ -277,6 +277,26 @@ static LibraryCopy find_aside(const Search *search)
     return (LibraryCopy){0};
 }
 
+/* To a build that asks pg_config, a library without it is missing, and one whose own is off PATH
+ * is aside. */
+static LibraryCopy as_config_shows(const Search *search, LibraryCopy copy)
+{
+    Arena *arena = search->arena;
+    StrList names = str_words(arena, str_from(search->row->config));
+    FOR_EACH (const Str, name, names)
+        if (locate(search->places->locator, *name)->on_path)
+            return copy;
+    copy.prefix = copy.path;
+    for (int depth = 0; copy.path.length && depth < PREFIX_DEPTH; depth++) {
+        copy.prefix = path_parent(copy.prefix);
+        Str programs = path_join(arena, copy.prefix, STR("bin"));
+        FOR_EACH (const Str, name, names)
+            if (file_status(arena, path_join(arena, programs, *name)).kind == FILE_REGULAR)
+                return copy;
+    }
+    return (LibraryCopy){0};
+}
+
 LibraryCopy library_search(LibraryPlaces *places, Str name, LibraryUse use)
 {
     Search search = {places->arena, places, name, use, library_find(name, use.spelling)};
@@ -294,5 +314,8 @@ LibraryCopy library_search(LibraryPlaces *places, Str name, LibraryUse use)
         LibraryFolders beside = folders_beside_path(places);
         copy = find_in(&search, &beside);
     }
-    return copy.path.length ? copy : find_aside(&search);
+    if (!copy.path.length)
+        copy = find_aside(&search);
+    return use.asks_config && search.row && search.row->config ? as_config_shows(&search, copy)
+                                                               : copy;
 }

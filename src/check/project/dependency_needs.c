@@ -47,11 +47,12 @@ NeedList dependency_needs(Arena *arena, const Map *index, const DependencyUse *u
         };
         Need library = tool;
         library.kind = NEED_LIBRARY;
+        library.library.asks_config = row->asks_config;
         if (!use->is_built) {
             add_each(arena, row->tools, tool, &needs);
             add_each(arena, row->libraries, library, &needs);
         }
-        library.library.is_only_loaded = true;
+        library.library = (LibraryUse){.is_only_loaded = true};
         add_each(arena, row->loads, library, &needs);
         add_each(arena, row->programs, tool, &needs);
     }

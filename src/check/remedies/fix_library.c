@@ -137,6 +137,11 @@ void fix_library_aside(const CheckContext *check, const Need *need, const Librar
                 path_parent(copy->path), fix);
         return;
     }
+    if (need->library.asks_config) {
+        Str programs = path_join(arena, copy->prefix, STR("bin"));
+        LIST_PUSH(arena, fix, locate_path_command(arena, check->host, programs));
+        return;
+    }
     if (spelling == LIBRARY_BY_CMAKE) {
         prepend(check, "CMAKE_PREFIX_PATH", copy->prefix, fix);
         return;

@@ -254,7 +254,7 @@ static void add_own_fix(const CheckContext *check, const LibraryFacts *facts,
         fix_library_by_index(check, installers, &outcome->need, finding);
     if (outcome->standing == STANDING_UNSUITABLE)
         finding->alternative =
-            STR("where the system has no such version, install one elsewhere, and "
+            STR("or, where the system has no such version, install one elsewhere, and "
                 "add it to PKG_CONFIG_PATH or CMAKE_PREFIX_PATH");
 }
 

@@ -5,7 +5,7 @@ import platform
 import pytest
 
 from support.python_machine import machine, managers, troubles
-from support.toolchain import assume_absent, verdict
+from support.toolchain import assume_absent, check_after_fix, verdict
 
 LINUX = f"manylinux_2_17_{platform.machine()}"
 PROJECT = '[project]\nname = "shop"\ndependencies = ["a"]\n'
@@ -276,9 +276,32 @@ def test_a_bare_machine(sandbox, name):
 
 def test_a_stocked_machine_is_quiet(sandbox):
     machine(sandbox, compiler=True).install("libpq", "mysqlclient", "zlib")
+    sandbox.fake("pg_config", "")
     sandbox.write(required("psycopg2==2.9.10\nmysqlclient==2.2.7\n"))
     sandbox.write(CASES["with libraries"][0])
     assert troubles(sandbox.check()) == ""
+
+
+@pytest.mark.parametrize(
+    ("package", "library", "program"),
+    [
+        ("psycopg2==2.9.10", "libpq", "pg_config"),
+        ("psycopg[c]", "libpq", "pg_config"),
+        ("mariadb==1.1.10", "libmariadb", "mariadb_config"),
+        ("gdal", "gdal", "gdal-config"),
+    ],
+)
+def test_headers_are_no_use_without_the_program_that_the_build_asks(
+    sandbox, package, library, program
+):
+    system = machine(sandbox, compiler=True)
+    system.install(library)
+    sandbox.write(required(package))
+    finding = sandbox.check().one("library.missing", library, "block")
+    assert finding["fix"][-1].endswith("-dev")
+    sandbox.fake(program, "", system.path / "bin")
+    finding = sandbox.check().one("library.missing", library, "warn")
+    assert check_after_fix(sandbox, finding).one("library.", library)["status"] == "pass"
 
 
 def test_the_fix_chooses_a_python_that_every_dependency_takes(sandbox):

@@ -32,16 +32,16 @@ static const struct {
 } apt_versions[] = {
     {"debian 12",
      "node=18.19.0 python=3.11.2 rustc=1.63.0 go=1.19.8 ruby=3.1.2 java=17.0.8 php=8.2.7 "
-     "elixir=1.14.0"},
+     "elixir=1.14.0 poetry=1.3.2"},
     {"debian 13",
      "node=20.19.2 python=3.13.5 rustc=1.85.0 go=1.24.4 ruby=3.3.8 java=21.0.8 php=8.4.11 "
-     "elixir=1.18.3 docker-compose=2.26.1"},
+     "elixir=1.18.3 docker-compose=2.26.1 poetry=2.1.2"},
     {"ubuntu 22.04",
      "node=12.22.9 python=3.10.12 rustc=1.75.0 go=1.18.1 ruby=3.0.2 java=11.0.20 php=8.1.2 "
-     "elixir=1.12.2"},
+     "elixir=1.12.2 poetry=1.1.12"},
     {"ubuntu 24.04",
      "node=18.19.1 python=3.12.3 rustc=1.75.0 go=1.22.2 ruby=3.2.3 java=21.0.3 php=8.3.6 "
-     "elixir=1.14.0"},
+     "elixir=1.14.0 poetry=1.8.2"},
 };
 
 const Releases *releases_of(Str name)

@@ -25,6 +25,10 @@ void fix_selection(const ToolchainFacts *facts, const Subject *subject, Finding 
 void fix_tool(const ToolchainFacts *facts, const Subject *subject, const Target *target,
               Finding *finding);
 
+/* Hints at the packages of a missing program, but never at one that is known not to suit. */
+void fix_add_package_hints(const ToolchainFacts *facts, const Subject *subject,
+                           const Target *target, Finding *finding);
+
 /* Declares the installed version of a runtime that the project leaves open. */
 void fix_declaration(const ToolchainFacts *facts, const Subject *subject, Str version,
                      Finding *finding);

@@ -1,5 +1,6 @@
 #include "check/remedies/fix.h"
 
+#include "catalog/releases.h"
 #include "check/runtimes/quirks.h"
 #include "platform/path.h"
 #include "programs/places.h"
@@ -81,6 +82,21 @@ static bool fix_version(const ToolchainFacts *facts, const Subject *subject, con
     return true;
 }
 
+void fix_add_package_hints(const ToolchainFacts *facts, const Subject *subject,
+                           const Target *target, Finding *finding)
+{
+    Arena *arena = facts->check->arena;
+    if (target->constraints.count && target->version.length)
+        LIST_PUSH(arena, &finding->hints,
+                  str_format(arena,
+                             "Version %.*s suits the project; the packages below may be another.",
+                             STR_ARG(target->version)));
+    Str in_apt = releases_in_apt(facts->installers->distribution, subject->name);
+    bool is_apt_unsuitable = in_apt.length && !target_accepts(arena, subject, target, in_apt);
+    install_add_hints(facts->check, subject->name,
+                      is_apt_unsuitable ? INSTALLER_APT : INSTALLER_COUNT, finding);
+}
+
 void fix_tool(const ToolchainFacts *facts, const Subject *subject, const Target *target,
               Finding *finding)
 {
@@ -93,7 +109,7 @@ void fix_tool(const ToolchainFacts *facts, const Subject *subject, const Target 
     if (!is_fixed)
         install_advise(check, facts->installers, subject->name, finding);
     else if (!subject->inspection)
-        install_add_hints(check, subject->name, finding);
+        fix_add_package_hints(facts, subject, target, finding);
 }
 
 void fix_path(const ToolchainFacts *facts, const Copy *copy, Finding *finding)

@@ -106,7 +106,7 @@ bool install_add_repair(const CheckContext *check, const Installers *installers,
     return true;
 }
 
-void install_add_hints(const CheckContext *check, Str name, Finding *finding)
+void install_add_hints(const CheckContext *check, Str name, Installer unsuitable, Finding *finding)
 {
     static const Installer listed[] = {
         INSTALLER_APT, INSTALLER_BREW, INSTALLER_BREW_CASK, INSTALLER_WINGET, INSTALLER_CHOCO,
@@ -119,7 +119,7 @@ void install_add_hints(const CheckContext *check, Str name, Finding *finding)
         const InstallerCommands *commands = &installer_commands[listed[i]];
         Str package = package_name(arena, tool, listed[i]);
         Str command = str_format(arena, "%s %.*s", commands->install, STR_ARG(package));
-        if (package.length && !str_contains(fix, command.data))
+        if (package.length && listed[i] != unsuitable && !str_contains(fix, command.data))
             LIST_PUSH(arena, &finding->hints,
                       str_format(arena, "%s: %s%s", commands->system,
                                  commands->needs_administrator ? "sudo " : "", command.data));
@@ -172,5 +172,5 @@ void install_advise(const CheckContext *check, const Installers *installers, Str
         LIST_PUSH(arena, &finding->hints,
                   STR("No package of it is known for this system: install it by hand, on PATH."));
     }
-    install_add_hints(check, name, finding);
+    install_add_hints(check, name, INSTALLER_COUNT, finding);
 }

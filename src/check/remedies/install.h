@@ -24,8 +24,8 @@ bool install_add_system_package(const CheckContext *check, const Installers *ins
 bool install_add_repair(const CheckContext *check, const Installers *installers, Str name, Str file,
                         StrList *fix);
 
-/* Only the hints. */
-void install_add_hints(const CheckContext *check, Str name, Finding *finding);
+/* Only the hints, less that of `unsuitable`, which may be INSTALLER_COUNT. */
+void install_add_hints(const CheckContext *check, Str name, Installer unsuitable, Finding *finding);
 
 /* Adds the command by which `installer` installs `package`, a quoted word. Where that is npm or
  * pipx and it is missing too, its own installation comes first. */

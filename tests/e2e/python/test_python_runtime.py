@@ -1,5 +1,7 @@
 """Whether Python is whole, and whether its package manager can read the project."""
 
+import platform
+
 import pytest
 
 from support.python_machine import debian_python, machine, poetry_environment_name, troubles
@@ -92,9 +94,14 @@ def test_a_poetry_that_cannot_read_the_lockfile_is_never_offered(sandbox):
     machine(sandbox)
     lock = '[metadata]\nlock-version = "2.1"\n'
     sandbox.write({"pyproject.toml": OLD_POETRY, "poetry.lock": lock})
-    fix = "\n".join(verdict(sandbox.check(), "poetry")["fix"])
-    assert "poetry==2.*" in fix
-    assert "python3-poetry" not in fix
+    finding = verdict(sandbox.check(), "poetry")
+    assert "poetry==2.*" in "\n".join(finding["fix"])
+    assert "python3-poetry" not in "\n".join(finding["fix"])
+    if platform.system() != "Linux" or "bookworm" not in str(platform.freedesktop_os_release()):
+        pytest.skip("apt's Poetry is another than Debian 12's")
+    assert "python3-poetry" not in "\n".join(finding["hints"])
+    sandbox.write({"poetry.lock": lock.replace("2.1", "2.0")})
+    assert "python3-poetry" in str(verdict(sandbox.check(), "poetry"))
 
 
 def test_poetry_environments_belong_to_one_clone(sandbox):

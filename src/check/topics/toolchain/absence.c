@@ -12,12 +12,7 @@ static void add_fix(const ToolchainFacts *facts, const Subject *subject, Finding
         return;
     }
     fix_runtime(facts, subject, &target, finding);
-    if (target.constraints.count && target.version.length)
-        LIST_PUSH(facts->check->arena, &finding->hints,
-                  str_format(facts->check->arena,
-                             "Version %.*s suits the project; the packages below may be another.",
-                             STR_ARG(target.version)));
-    install_add_hints(facts->check, subject->name, finding);
+    fix_add_package_hints(facts, subject, &target, finding);
 }
 
 static Finding substituted(const ToolchainFacts *facts, const Subject *subject)

@@ -36,12 +36,12 @@ def assume_absent(*names):
             pytest.skip(f"{name} is installed machine-wide")
 
 
-def check_bare(sandbox, *arguments):
-    """Check with /usr/local/bin, which every lookup searches, empty."""
+def check_bare(sandbox, *arguments, emptied="/usr/local/bin"):
+    """Check with a folder empty: by default the one that every lookup searches."""
     if sandbox.shell("unshare -rm true").returncode != 0:
         pytest.skip("user namespaces are not available")
     check = shlex.join([str(BINARY), "check", "--format", "json", *arguments])
-    script = f"mount -t tmpfs none /usr/local/bin; PATH={shlex.quote(sandbox.env['PATH'])} {check}"
+    script = f"mount -t tmpfs none {emptied}; PATH={shlex.quote(sandbox.env['PATH'])} {check}"
     return Report(sandbox.shell(f"unshare -rm sh -ec {shlex.quote(script)}"))
 
 

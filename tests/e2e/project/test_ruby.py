@@ -1,12 +1,13 @@
 """What gems need of a machine."""
 
 import platform
+from pathlib import Path
 
 import pytest
 
 from support.sandbox import write
 from support.sysroot import Sysroot
-from support.toolchain import as_on_windows, install, verdict
+from support.toolchain import as_on_windows, check_bare, install, verdict
 
 HERE = f"{platform.machine()}-linux"
 
@@ -177,3 +178,14 @@ def test_a_build_for_one_c_library_needs_a_rubygems_that_knows_them(
     )
     sandbox.fake("gem", version)
     assert [each["status"] for each in sandbox.check().problems(subject="gem")] == statuses
+
+
+def test_debians_ruby_gets_its_headers_from_apt_though_a_link_leads_to_it(sandbox):
+    headers = list(Path("/usr/include").glob("ruby-*"))
+    if len(headers) != 1 or not Path("/usr/bin/apt-get").exists():
+        pytest.skip("Debian's ruby-dev is not installed")
+    sandbox.link("ruby", "apt-get")
+    sandbox.write(bundle("gem 'pg'", PG))
+    assert not sandbox.check().select("runtime.incomplete")
+    finding = check_bare(sandbox, emptied=headers[0]).one("runtime.incomplete", "ruby", "block")
+    assert finding["fix"][-1].endswith("apt-get install -y ruby-dev")

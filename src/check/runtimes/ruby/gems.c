@@ -261,7 +261,10 @@ void ruby_judge_headers(const ToolchainFacts *facts, const Subject *subject, Fin
     finding.message = str_format(facts->check->arena,
                                  "Ruby's headers are not installed, but installing %.*s needs them",
                                  STR_ARG(need->reason));
-    if (!installers_is_system_file(facts->check->host, subject->inspection->program) ||
+    const Host *host = facts->check->host;
+    bool is_the_systems = installers_is_system_file(host, subject->inspection->program) ||
+                          installers_is_system_file(host, subject->inspection->copy->real_path);
+    if (!is_the_systems ||
         !install_add_system_package(facts->check, facts->installers, packages, &finding.fix))
         install_advise(facts->check, facts->installers, subject->name, &finding);
     LIST_PUSH(facts->check->arena, findings, finding);

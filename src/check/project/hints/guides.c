@@ -52,6 +52,16 @@ static void read_versions(Evidence *evidence, Str line, Source source)
     }
 }
 
+/* A line that opens with "Python 3.12+" needs no other words to be a requirement. */
+static bool opens_with_floor(Str line)
+{
+    str_take_until(&line, ascii_is_letter);
+    str_take_while(&line, is_name_byte);
+    Str version = version_after(line);
+    return version.length &&
+           str_at(line, (size_t)(version.data - line.data) + version.length) == '+';
+}
+
 /* The line and those that continue it. */
 static Str take_command(Str *rest, int *count)
 {
@@ -111,8 +121,8 @@ static void read_guide(Evidence *evidence, Str file, Str text)
                             heading.is_optional || lead.is_optional || tone.is_optional);
         if (is_code)
             continue;
-        bool is_requiring =
-            tone.is_requiring || heading.is_requiring || (is_list_item(line) && lead.is_requiring);
+        bool is_requiring = opens_with_floor(line) || tone.is_requiring || heading.is_requiring ||
+                            (is_list_item(line) && lead.is_requiring);
         if (is_requiring && !str_contains_any(str_lower(arena, line), QUALIFYING))
             read_versions(evidence, line, source);
         if (!is_list_item(line))

@@ -57,8 +57,8 @@ static bool is_within_aside(Arena *arena, Str path)
 
 static void cut_short(Search *search, Str folder, const char *limit)
 {
-    Str cause = str_format(search->reader->arena,
-                           "this folder and later ones lie past the limit of %s", limit);
+    Str cause =
+        str_format(search->reader->arena, "and later folders lie past the limit of %s", limit);
     if (!search->is_cut_short)
         reader_add_problem(search->reader, (Problem){.kind = PROBLEM_SKIPPED,
                                                      .error = {.file = folder, .cause = cause}});

@@ -80,7 +80,10 @@ static void advise(const CheckContext *check, const Problem *problem, FaultyFile
     bool is_posix = check->host->os != OS_WINDOWS;
     Str fix = check_edit_command(check, file, problem->error.line);
     const char *hint = "Correct the file there. Until then, what it declares is not checked.";
-    if (faulty.kind != FILE_REGULAR) {
+    if (faulty.kind == FILE_FOLDER && problem->kind == PROBLEM_SKIPPED) {
+        fix = list_command(check, file);
+        hint = "What lies past the limit may be valid, but what it declares is not checked.";
+    } else if (faulty.kind != FILE_REGULAR) {
         fix = list_command(check, file);
         hint = "Replace it with a regular file, or with a link that leads to one.";
     } else if (faulty.has_utf8_mark) {

@@ -158,3 +158,14 @@ def test_a_malformed_project_is_named_with_its_line(sandbox):
     sandbox.write({"a.csproj": "<Project>\n<PropertyGroup>\n</Project>"})
     finding = sandbox.check().one("project.malformed")
     assert (finding["status"], finding["source"]) == ("block", {"file": "a.csproj", "line": 3})
+
+
+def test_a_solution_is_checked_beside_a_package_json(sandbox):
+    assume_absent("dotnet")
+    sandbox.write({"package.json": {}, "a.sln": solution("src\\A\\A.csproj")})
+    sandbox.write({"src/A/A.csproj": targets("net8.0")})
+    report = sandbox.check()
+    assert "dotnet" in report.data["project"]["types"]
+    assert verdict(report, "dotnet")["status"] == "block"
+    sandbox.fake("dotnet", "8.0.100")
+    assert verdict(sandbox.check(), "dotnet")["status"] == "pass"

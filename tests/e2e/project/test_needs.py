@@ -86,6 +86,7 @@ CASES = {
         {"mise.toml": '[tools]\nnode = ["22", "20"]\npython = {version = "3.12"}\n"npm:a" = "1"'},
         "node 22|python 3.12",
     ),
+    "go-version": ({"go.mod": GO, ".go-version": "1.22.1\n"}, "go 1.22|go 1.22.1"),
     "mise's folder": ({"mise/config.toml": '[tools]\nnode = "22"'}, "node 22"),
     "mise's local file wins": (
         {

@@ -9,7 +9,8 @@
 
 /* Subfolders of a project often have these too, so they only count where nothing better does. */
 static const char WEAK_MARKERS[] =
-    "Makefile GNUmakefile makefile CMakeLists.txt meson.build configure.ac justfile Justfile "
+    "Makefile GNUmakefile makefile CMakeLists.txt meson.build configure.ac configure.in "
+    "configure src/Makefile justfile Justfile "
     ".justfile turbo.json nx.json .env.example .env.template .env.sample .env";
 
 typedef LIST(Project) Candidates;

@@ -24,6 +24,7 @@ BUILDS = {
         ({"CMakeLists.txt": "project(shop VERSION 1.0)\n"}, "c++ cc cmake make"),
         ({"meson.build": MESON}, "c++ meson ninja"),
         ({"Makefile": "", "a.cpp": ""}, "c++ make"),
+        ({"configure": "", "a.c": ""}, "cc make"),
         ({"Makefile": "", "a.py": ""}, "make"),
         ({"Makefile": "", "a.c": "", "Dockerfile": "FROM scratch\n"}, "cc make"),
         (

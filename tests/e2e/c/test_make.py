@@ -22,6 +22,29 @@ CASES = {
 }
 
 
+@pytest.mark.parametrize(
+    ("files", "blocked"),
+    [
+        ({}, ["zlib"]),
+        ({"DESCRIPTION": "Package: shop\n"}, []),
+        ({"Makefile": "all:\n\t@for d in doc src; do $(MAKE) -C $$d || exit 1; done\n"}, ["zlib"]),
+        ({"Makefile": "all:\n\t@for d in doc; do $(MAKE) -C $$d || exit 1; done\n"}, []),
+    ],
+)
+def test_a_makefile_in_a_subfolder(sandbox, files, blocked):
+    system = Sysroot(sandbox)
+    sandbox.write(files | {"src/Makefile": f"LIBS = -lz\n{LINK}", "src/main.c": ""})
+    assert subjects(sandbox.check(), "library.") == blocked
+    system.install(*blocked)
+    assert not sandbox.check().problems("library.")
+
+
+@pytest.mark.parametrize(("rule", "is_needed"), [("", True), ("x:\n", False)])
+def test_the_parser_generator_that_make_knows(sandbox, rule, is_needed):
+    sandbox.write(MAIN | {"Makefile": f"{rule}a.c: a.y\n\t$(YACC) -d $<\n"})
+    assert ("yacc" in [need["subject"] for need in sandbox.needs()]) == is_needed
+
+
 @table(CASES)
 def test_agrees_with_make(sandbox, text, required):
     sandbox.write(MAIN | {"Makefile": text})

@@ -73,6 +73,7 @@ BUILDS = {
         {"configure.ac": "AC_INIT\nAC_CHECK_LIB(z, inflate)\n", "main.c": ZLIB},
         "block",
     ),
+    "script": ({"configure": "", "Makefile.in": "shop: $(MORE) b.o c.o d.o\n"}, "warn"),
     "cmake": ({"CMakeLists.txt": CMAKE % ""}, "block"),
     "cmake extra": ({"CMakeLists.txt": CMAKE % "EXCLUDE_FROM_ALL"}, ""),
     "cmake download": ({"CMakeLists.txt": CMAKE % "" + "FetchContent_Declare(z)\n"}, ""),
@@ -88,3 +89,10 @@ def test_a_header_that_several_versions_have(sandbox):
     Sysroot(sandbox)
     sandbox.write({"Makefile": MAKEFILE + "LDLIBS = -lfuse3\n", "a.c": "#include <fuse.h>\n"})
     assert subjects(sandbox.check(), "library.") == ["fuse3"]
+
+
+@pytest.mark.parametrize(("folder", "blocked"), [("sqlite", []), ("shop", ["sqlite3"])])
+def test_a_library_does_not_need_itself(sandbox, folder, blocked):
+    Sysroot(sandbox)
+    sandbox.write({f"{folder}/Makefile": MAKEFILE, f"{folder}/a.c": '#include "sqlite3.h"\n'})
+    assert subjects(sandbox.check(folder), "library.") == blocked

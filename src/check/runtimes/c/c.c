@@ -26,7 +26,7 @@ static const BuildSystem SYSTEMS[] = {
     {"configure.ac configure.in", "ac_init", "./configure,autogen.sh,autoreconf,./bootstrap",
      autotools_read},
     {"configure", NULL, "./configure", read_script},
-    {"GNUmakefile Makefile makefile", NULL, "make", makefile_read},
+    {"GNUmakefile Makefile makefile src/Makefile", NULL, "make", makefile_read},
 };
 
 /* How many sources of each kind the project has, outside what it bundles. */
@@ -82,6 +82,7 @@ static void read_script(Build *build)
 {
     build_require_program(build, "make", STR_EMPTY);
     build->downloads = mentions(build->reader, build->at.file, "wget clone download");
+    build->compiles_more = true;
     makefile_read_template(build, STR_EMPTY);
 }
 
@@ -118,7 +119,7 @@ static bool is_taught_first(const Reader *reader, const BuildSystem *system)
 /* Whether a script or Makefile is only a product of another build system, or a way to run it. */
 static bool only_wraps(const Reader *reader, const BuildSystem *system, Str file)
 {
-    if (system->read == read_script ||
+    if (system->read == read_script || path_parent(file).length ||
         mentions(reader, file, "automake.in cmakefiles @configure_input@ config.status:"))
         return true;
     return !mentions(reader, file, "cflags cxxflags") &&
@@ -155,7 +156,10 @@ Str c_build_file(const Reader *reader)
     const BuildSystem *system = choose_system(reader);
     if (!system)
         return STR_EMPTY;
+    Str file = reader_find(reader, STR_EMPTY, system->files);
     bool is_contested = has_other_language(reader);
+    if (path_parent(file).length && (is_contested || reader_has(reader, STR_EMPTY, "DESCRIPTION")))
+        return STR_EMPTY; /* the C of a package, such as R's */
     if (is_contested && is_extension(reader) && !is_taught_first(reader, system))
         return STR_EMPTY;
     if (is_contested || !system->sign) {
@@ -163,7 +167,7 @@ Str c_build_file(const Reader *reader)
         if (census.c + census.cpp <= census.others)
             return STR_EMPTY;
     }
-    return reader_find(reader, STR_EMPTY, system->files);
+    return file;
 }
 
 static const BuildSystem *system_of(Str file)

@@ -1,9 +1,10 @@
 /* The libraries that the sources show a need of, whatever the build files say. */
+#include "base/ascii.h"
 #include "check/runtimes/c/c.h"
 #include "check/runtimes/c/sources.h"
 #include "platform/path.h"
 
-enum { FILE_LIMIT = 400, CHAIN_LIMIT = 8, BUNDLE_DEPTH = 5, FOLDER_LIMIT = 2000, FEW = 3 };
+enum { FILE_LIMIT = 1000, CHAIN_LIMIT = 8, BUNDLE_DEPTH = 5, FOLDER_LIMIT = 2000, FEW = 3 };
 
 typedef struct Use {
     const Library *row;
@@ -138,6 +139,14 @@ static StrList other_versions(Arena *arena, Str name)
     return (StrList){0};
 }
 
+static Str bare_name(Str name)
+{
+    str_take_prefix(&name, "lib");
+    while (ascii_is_digit(str_at(name, name.length - 1)))
+        name.length--;
+    return name;
+}
+
 static void declare(Build *build, const Use *use, bool is_sure)
 {
     Str name = str_from(use->row->name);
@@ -147,7 +156,9 @@ static void declare(Build *build, const Use *use, bool is_sure)
     FOR_EACH (const Str, other, others)
         if (str_list_contains(build->mentioned, *other))
             return;
-    if (str_list_contains(build->required, name) ||
+    bool is_itself = str_equal_ignoring_case(bare_name(name),
+                                             bare_name(path_name(build->reader->project->root)));
+    if (is_itself || str_list_contains(build->required, name) ||
         (!is_sure && str_list_contains(build->mentioned, name)) ||
         is_bundled(build, STR_EMPTY, use, BUNDLE_DEPTH, &folders) ||
         is_bundled(build, nearby, use, 2, &folders))

@@ -75,6 +75,28 @@ static void follow_submake(Make *make, Str command)
         make_follow(make, build_path(make->build, make->folder, folder), name, goal);
 }
 
+/* `for name in folders; do $(MAKE) -C $$name; done`. False for any other line. */
+static bool follow_loop(Make *make, Str written)
+{
+    Str name;
+    Str folders;
+    Str body;
+    if (!str_cut(written, "for ", NULL, &body) || !str_cut(body, " in ", &name, &body) ||
+        !str_cut(body, ";", &folders, &body) || !str_cut(body, "do ", NULL, &body) ||
+        !str_contains(body, "MAKE)") || str_contains(body, "if "))
+        return false;
+    str_cut(body, "||", &body, NULL);
+    str_cut(body, "done", &body, NULL);
+    body = str_replace(make->arena, str_replace(make->arena, body, "(cd ", STR("cd ")), " )",
+                       STR(" "));
+    const char *plain = str_format(make->arena, "$$%.*s", STR_ARG(name)).data;
+    for (Str rest = make_expand(make, folders), folder;
+         str_next_word(&rest, &folder) && build_step(make->build);)
+        follow_submake(make, make_expand(make, str_replace(make->arena, body, plain,
+                                                           str_slice(folder, 0, 200))));
+    return true;
+}
+
 static void run_line(Make *make, Str written)
 {
     Build *build = make->build;
@@ -84,8 +106,9 @@ static void run_line(Make *make, Str written)
     build->gets_submodules |= str_contains(command, "submodule update");
     build->downloads |= str_contains(command, "://") || str_contains(command, "git clone");
     Str rest = command;
-    if (str_contains(command, "||") || !str_next_word(&rest, &program) ||
-        str_starts_with(program, "-") || str_is_one_of(program, "echo printf if test for ["))
+    if (follow_loop(make, written) || str_contains(command, "||") ||
+        !str_next_word(&rest, &program) || str_starts_with(program, "-") ||
+        str_is_one_of(program, "echo printf if test for ["))
         return;
     if (str_contains(written, "MAKE)") || str_is(program, "make")) {
         follow_submake(make, command);
@@ -189,7 +212,7 @@ void make_follow(Make *parent, Str folder, Str name, Str goal)
     if (*seen || !build_enter(build))
         return;
     *seen = build;
-    for (Str rest = STR("CC=cc CXX=c++ MAKE=make CURDIR=. .DEFAULT_GOAL="), word;
+    for (Str rest = STR("CC=cc CXX=c++ MAKE=make YACC=yacc LEX=flex CURDIR=. .DEFAULT_GOAL="), word;
          str_next_word(&rest, &word);)
         make_read_statement(&make, word);
     if (build->host->os == OS_WINDOWS)

@@ -10,6 +10,7 @@ MAKEFILE = "shop: a.c\n\t$(CC) -o $@ $^\n"
 CMAKE = "project(shop C)\nadd_executable(shop %s a.c)\n"
 CONFIGURE = {"configure.ac": "AC_INIT([shop], [1])\n"}
 AUTOMAKE = "bin_PROGRAMS = a-shop\na_shop_SOURCES = b.c c.c d.c\n"
+MESON = {"meson.build": "project('shop', 'c')\n", "b.c": ZLIB, "c.c": ZLIB}
 OTHERS = {"b.c": "", "c.c": "", "d.c": ""}
 
 
@@ -74,6 +75,9 @@ BUILDS = {
         "block",
     ),
     "script": ({"configure": "", "Makefile.in": "shop: $(MORE) b.o c.o d.o\n"}, "warn"),
+    "meson": (MESON, "block"),
+    "meson wrap": ({**MESON, "subprojects/zlib.wrap": ""}, ""),
+    "a wrap that make ignores": ({"Makefile": MAKEFILE, "subprojects/zlib.wrap": ""}, "block"),
     "cmake": ({"CMakeLists.txt": CMAKE % ""}, "block"),
     "cmake extra": ({"CMakeLists.txt": CMAKE % "EXCLUDE_FROM_ALL"}, ""),
     "cmake download": ({"CMakeLists.txt": CMAKE % "" + "FetchContent_Declare(z)\n"}, ""),

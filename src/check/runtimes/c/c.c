@@ -185,6 +185,8 @@ static void read_system(const ProjectPart *root, const BuildSystem *system)
     const char *compiler = main_compiler(&root->reader);
     if (!system->sign)
         build_require_program(&build, compiler, STR_EMPTY);
+    build.downloads =
+        system->read == meson_read && reader_has_folder(&root->reader, STR_EMPTY, "subprojects");
     system->read(&build);
     build_finish(&build);
     includes_read(&build, !system->sign || system->read == autotools_read);

@@ -96,7 +96,7 @@ static bool could_supply(const FolderEntry *entry, const Use *use)
     Str name = str_from(use->row->name);
     Str extension = path_extension(entry->name);
     str_take_prefix(&name, "lib");
-    if (str_is_one_of(extension, "gz tgz bz2 xz zip wrap"))
+    if (str_is_one_of(extension, "gz tgz bz2 xz zip"))
         return str_find(entry->name, name) != STR_NOT_FOUND;
     if (str_cut(top, "/", &top, NULL))
         return entry->kind == FILE_FOLDER && str_equal(entry->name, top);

@@ -57,6 +57,8 @@ def test_agrees_with_make(sandbox, text, required):
         (f"LIBS = -lm -lz\n{LINK}", ["zlib"]),
         (f"{LINK}LIBS := $(shell pkg-config --libs alsa)\n", ["alsa"]),
         (f"LIBS = $(shell pkg-config --libs zlib 2>/dev/null || echo -lz)\n{LINK}", ["zlib"]),
+        (f"LIBS = $(shell pkg-config alsa --libs | sed s/a/b/)\n{LINK}", ["alsa"]),
+        (f"LIBS = $(shell pkg-config alsa --libs-only-L)\n{LINK}", []),
         ("png:\n\t$(MAKE) -f config.mk $@\n", ["libpng"]),
         ("LIBS = -lz\nall: shop$X\n" + LINK, ["zlib"]),
         (f"LIBS = -L. -lpng -lz\n{LINK}libpng.a:\n", ["zlib"]),

@@ -9,7 +9,7 @@ static Str readme_file(const Reader *reader)
 {
     return reader_find(reader, STR_EMPTY,
                        "README.md README.rst README.adoc README.markdown README readme.md "
-                       "Readme.md README.txt");
+                       "Readme.md ReadMe.md README.txt");
 }
 
 static Str guide_file(const Reader *reader)

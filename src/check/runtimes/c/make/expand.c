@@ -65,8 +65,9 @@ Str make_command_output(Make *make, Str command)
         return test_output(make, rest);
     if (str_starts_with(echoed(rest, "||"), "-l"))
         return echoed(rest, "||");
-    if (str_contains(rest, "2>") || str_contains(rest, "--silence-errors") ||
-        str_contains(rest, "|") ||
+    str_cut(rest, "| sed ", &rest, NULL);
+    if (str_contains(rest, "--libs-only-L") || str_contains(rest, "2>") ||
+        str_contains(rest, "--silence-errors") || str_contains(rest, "|") ||
         !(str_contains(rest, "--libs") || str_contains(rest, "--cflags")))
         return STR(UNKNOWN);
     if (!str_is(program, "pkg-config"))

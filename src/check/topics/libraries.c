@@ -3,6 +3,7 @@
 #include "check/project/settings.h"
 #include "check/remedies/fix_library.h"
 #include "check/topics/toolchain/gather.h"
+#include "check/topics/toolchain/shortfall.h"
 #include "version/release.h"
 
 /* Beyond this many, passes or warnings of one kind share a line. */
@@ -73,15 +74,8 @@ void libraries_imply(const CheckContext *check, ToolchainFacts *toolchain, Proje
 static bool is_unsuitable(Arena *arena, Constraint constraint, Str version)
 {
     Release release;
-    if (!constraint.text.length || !release_parse(version, &release))
-        return false;
-    Match match = constraint_match(arena, constraint, version);
-    if (match == MATCH_INVALID_VERSION)
-        match = constraint_match(
-            arena, constraint,
-            str_format(arena, "%llu.%llu.%llu", (unsigned long long)release.parts[0],
-                       (unsigned long long)release.parts[1], (unsigned long long)release.parts[2]));
-    return match == MATCH_NO;
+    return constraint.text.length && release_parse(version, &release) &&
+           match_printed_version(arena, constraint, version) == MATCH_NO;
 }
 
 /* Whether the build surely looks for it as we did. A name outside the catalog may be one of the

@@ -24,7 +24,7 @@ Truth *truth_of(Certainty certainty)
 
 Truth *truth_if(bool holds)
 {
-    return truth_of(holds ? SURELY : SURELY_NOT);
+    return truth_of(certainty_if(holds));
 }
 
 static Truth *make(Logic *logic, Truth truth)
@@ -45,7 +45,7 @@ Truth *truth_found(Logic *logic, Sought *sought)
 Truth *truth_not(Logic *logic, Truth *truth)
 {
     if (truth->op == OPERATOR_NONE)
-        return truth_of(SURELY - truth->value);
+        return truth_of(certainty_not(truth->value));
     if (truth->op == OPERATOR_NOT)
         return truth->left;
     return make(logic, (Truth){OPERATOR_NOT, .left = truth, .depth = truth->depth + 1});
@@ -89,11 +89,11 @@ static Certainty visit(Logic *logic, Truth *truth, SoughtList *met)
         if (met && !truth->sought->is_required)
             LIST_PUSH(logic->arena, met, truth->sought);
     } else if (truth->op == OPERATOR_NOT) {
-        truth->value = SURELY - visit(logic, truth->left, met);
+        truth->value = certainty_not(visit(logic, truth->left, met));
     } else {
         Certainty left = visit(logic, truth->left, met);
         Certainty right = visit(logic, truth->right, met);
-        truth->value = left < right ? left : right;
+        truth->value = certainty_and(left, right);
     }
     return truth->value;
 }
@@ -112,7 +112,8 @@ SoughtList truth_sought(Logic *logic, Truth *truth)
     return met;
 }
 
-Certainty truth_here(Logic *logic, Truth *truth)
+/* Whether it holds wherever the statement being read is run. */
+static Certainty truth_here(Logic *logic, Truth *truth)
 {
     for (const Truth *around = logic->reach; truth->op != OPERATOR_NONE; around = around->left) {
         if (around == truth)
@@ -277,7 +278,7 @@ static Certainty are_equal(Str left, Str right)
         return SURELY_NOT;
     if (!is_known(left) || !is_known(right))
         return PERHAPS;
-    return str_equal(left, right) ? SURELY : SURELY_NOT;
+    return certainty_if(str_equal(left, right));
 }
 
 Truth *text_equals(Logic *logic, const Text *left, const Text *right)

@@ -5,9 +5,8 @@
  */
 #pragma once
 
+#include "check/project/certainty.h"
 #include "check/project/project.h"
-
-typedef enum Certainty { SURELY_NOT, PERHAPS, SURELY } Certainty;
 
 /* Something that a build looks for. */
 typedef struct Sought {
@@ -42,9 +41,6 @@ Certainty truth_value(Logic *logic, Truth *truth);
 
 /* What it depends on that is not required already, in the order written. */
 SoughtList truth_sought(Logic *logic, Truth *truth);
-
-/* Whether it holds wherever the statement being read is run. */
-Certainty truth_here(Logic *logic, Truth *truth);
 
 /* A chain of if, else-if and else. */
 typedef struct Branches {

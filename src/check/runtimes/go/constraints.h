@@ -1,4 +1,4 @@
-/* Which files a build takes: https://pkg.go.dev/cmd/go#hdr-Build_constraints */
+/* Which files a build takes, as `go help buildconstraint` has it. */
 #pragma once
 
 #include "platform/host.h"

@@ -1,4 +1,4 @@
-/* What the C in a package's files needs: https://pkg.go.dev/cmd/cgo */
+/* What the C in a package's files needs, as `go doc cmd/cgo` has it. */
 #pragma once
 
 #include "check/runtimes/go/module.h"

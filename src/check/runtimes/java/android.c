@@ -26,7 +26,8 @@ void android_declare(const ProjectPart *part, AndroidUse use)
     part_declare(part, need);
 }
 
-AndroidSdk android_sdk_find(const CheckContext *check, Str folder)
+/* The SDK for the Gradle build in `folder`, which is relative to the project's root. */
+static AndroidSdk find_sdk(const CheckContext *check, Str folder)
 {
     Arena *arena = check->arena;
     const Host *host = check->host;
@@ -86,7 +87,7 @@ void android_gather(ToolchainFacts *facts, Subject *java)
     if (!need)
         return;
     AndroidSdk *sdk = ARENA_NEW(check->arena, AndroidSdk);
-    *sdk = android_sdk_find(check, need->folder);
+    *sdk = find_sdk(check, need->folder);
     if (sdk->folder.length && !sdk->has_licences)
         sdk->lacking = lacking_part(check->arena, sdk->folder, need->details);
     java_facts(java)->android = sdk;

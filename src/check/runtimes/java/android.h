@@ -21,9 +21,6 @@ typedef struct AndroidSdk {
     Str manager; /* the sdkmanager to put that right with, if there is one */
 } AndroidSdk;
 
-/* The SDK for the Gradle build in `folder`, which is relative to the project's root. */
-AndroidSdk android_sdk_find(const CheckContext *check, Str folder);
-
 /* Gives the project the type "android", and the need for the SDK. */
 void android_declare(const ProjectPart *part, AndroidUse use);
 

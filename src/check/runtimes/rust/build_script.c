@@ -115,7 +115,7 @@ static void declare_module(const BuildScript *script, Str name, Source source, C
             certainty);
 }
 
-/* https://docs.rs/system-deps/7/system_deps/ */
+/* The metadata that version 7 of system-deps reads. */
 static void declare_system_deps(const BuildScript *script, const Value *table, Certainty certainty)
 {
     MemberList entries = limited_members(table);

@@ -15,7 +15,7 @@ static Str without_old_prefix(const Subject *subject, Str version)
     return version;
 }
 
-static Match match_version(Arena *arena, Constraint constraint, Str version)
+Match match_printed_version(Arena *arena, Constraint constraint, Str version)
 {
     Match match = constraint_match(arena, constraint, version);
     Release release;
@@ -33,9 +33,9 @@ bool version_meets(Arena *arena, const Subject *subject, Constraint constraint, 
     if (subject->quirks->without_build)
         version = subject->quirks->without_build(version);
     Str modern = without_old_prefix(subject, version);
-    return match_version(arena, constraint, version) != MATCH_NO ||
+    return match_printed_version(arena, constraint, version) != MATCH_NO ||
            (modern.length != version.length &&
-            match_version(arena, constraint, modern) != MATCH_NO);
+            match_printed_version(arena, constraint, modern) != MATCH_NO);
 }
 
 static bool has_own_dialect(const Need *need)

@@ -25,3 +25,6 @@ bool subject_uses_environment(const ToolchainFacts *facts, const Subject *subjec
 /* The version that the project would really get: its environment's, its delegate's or the copy's.
  */
 Str subject_version(const ToolchainFacts *facts, const Subject *subject);
+
+/* constraint_match, which falls back on the leading numbers of a version that it cannot read. */
+Match match_printed_version(Arena *arena, Constraint constraint, Str version);

@@ -341,7 +341,7 @@ static Certainty starts_with(Str text, Str prefix)
 {
     if (!is_known(text) || !is_known(prefix))
         return PERHAPS;
-    return str_has_prefix(text, prefix) ? SURELY : SURELY_NOT;
+    return certainty_if(str_has_prefix(text, prefix));
 }
 
 const MesonValue *meson_call_method(Meson *meson, const MesonValue *object, Str method,

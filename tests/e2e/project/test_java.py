@@ -338,6 +338,14 @@ def test_without_licences_the_sdk_must_be_whole(sandbox, way):
     assert sandbox.check().one("runtime.sdk", status="pass")
 
 
+@pytest.mark.parametrize("is_in_project", [False, True])
+def test_the_fix_runs_an_sdks_own_manager_unless_the_project_supplies_it(sandbox, is_in_project):
+    sdk = (sandbox.project if is_in_project else sandbox.root) / "sdk"
+    own = sandbox.fake("sdkmanager", "", sdk / "cmdline-tools/latest/bin")
+    finding = check(sandbox, APP | {"local.properties": f"sdk.dir={sdk}"}).one("runtime.sdk")
+    assert finding["fix"][-1].split()[0] == ("sdkmanager" if is_in_project else str(own))
+
+
 @pytest.mark.parametrize(
     "files",
     [

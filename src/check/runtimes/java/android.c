@@ -94,7 +94,8 @@ void android_gather(ToolchainFacts *facts, Subject *java)
     if (sdk->folder.length && !sdk->lacking.length)
         return;
     Str own = path_join(check->arena, sdk->folder, STR("cmdline-tools/latest/bin/sdkmanager"));
-    if (sdk->folder.length && file_is_executable(check->arena, own))
+    if (sdk->folder.length && file_is_executable(check->arena, own) &&
+        !locator_is_in_project(check->locator, own))
         sdk->manager = own;
     else if (locate(check->locator, STR("sdkmanager"))->on_path)
         sdk->manager = STR("sdkmanager");

@@ -13,7 +13,8 @@ static uv_file open_regular(Arena *arena, Str path)
     if (!file_is_regular(arena, path))
         return -1;
     uv_fs_t request;
-    uv_file file = uv_fs_open(NULL, &request, system_path(arena, path), UV_FS_O_RDONLY, 0, NULL);
+    uv_file file = uv_fs_open(NULL, &request, system_path(arena, path),
+                              UV_FS_O_RDONLY | UV_FS_O_NONBLOCK, 0, NULL);
     uv_fs_req_cleanup(&request);
     if (file >= 0)
         trace_read(path);

@@ -1,5 +1,6 @@
 """`check` on a hostile clone, watched at the system-call level."""
 
+import os
 import re
 import socket
 import time
@@ -8,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from support.sandbox import SYSTEM_PATH, system_program
-from support.trace import programs, side_effects, trace
+from support.trace import programs, side_effects, trace, trace_own
+
+SEEDS = sorted((Path(__file__).parents[2] / "fuzz/seeds/manifests").iterdir())
 
 
 @pytest.fixture
@@ -93,3 +96,52 @@ def test_a_probe_that_hangs_is_ended_with_its_children_and_only_warns(sandbox):
         if is_running(record.read_text().strip()):
             time.sleep(0.05)
     assert not is_running(record.read_text().strip())
+
+
+def plant(sandbox, seed):
+    """Writes the project of a fuzzing seed, and gives its files."""
+    files = dict(part.split("\n", 1) for part in seed.read_text().split("\f") if part)
+    sandbox.write(files)
+    sandbox.git("init", "-q")
+    return [sandbox.project / name for name in files]
+
+
+@pytest.mark.parametrize("seed", SEEDS, ids=lambda seed: seed.name)
+def test_no_kind_of_project_has_its_own_programs_run(sandbox, seed):
+    files = plant(sandbox, seed)
+    own = sandbox.script("own", "echo 99.0.0", sandbox.project)
+    for name in (
+        "cc",
+        "pkg-config",
+        "cmake",
+        "make",
+        "cargo",
+        "rustc",
+        "go",
+        "java",
+        "ruby",
+        "php",
+    ):
+        (sandbox.project / name).symlink_to(own)
+    sandbox.write({"local.properties": "sdk.dir=.\n"})
+    sandbox.env |= dict.fromkeys(["CC", "CXX", "PKG_CONFIG", "RUSTC_WRAPPER"], str(own))
+    sandbox.env["PATH"] = f".:{sandbox.project}:{sandbox.bin}"
+    result, calls = trace_own(sandbox)
+    assert result.returncode in (0, 1), result.stderr
+    assert side_effects(calls) == []
+    # Under /proc, a file that looks regular may wait for input like a pipe.
+    opened = [call for call in calls if call.name.startswith("open") and Path(call.path) in files]
+    assert opened and all("O_NONBLOCK" in call.arguments for call in opened)
+    started = programs(trace(sandbox)[1])
+    assert not [path for path in started if sandbox.project in (sandbox.project / path).parents]
+
+
+@pytest.mark.parametrize("seed", SEEDS, ids=lambda seed: seed.name)
+def test_a_pipe_in_place_of_any_file_is_not_waited_for(sandbox, seed):
+    for file in plant(sandbox, seed):
+        text = file.read_text()
+        file.unlink()
+        os.mkfifo(file)
+        assert sandbox.check().findings, file
+        file.unlink()
+        file.write_text(text)

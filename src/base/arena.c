@@ -28,6 +28,7 @@ typedef struct ArenaBlock {
     struct ArenaBlock *older;
     size_t capacity;
     size_t used;
+    size_t older_capacity; /* of all the older ones */
     alignas(max_align_t) char bytes[];
 } ArenaBlock;
 
@@ -51,6 +52,11 @@ static size_t footprint(size_t size)
     return (size + FENCE + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
 }
 
+size_t arena_size(const Arena *arena)
+{
+    return arena->newest ? arena->newest->older_capacity + arena->newest->capacity : 0;
+}
+
 static ArenaBlock *add_block(Arena *arena, size_t needed)
 {
     size_t capacity = arena->newest ? arena->newest->capacity * 2 : FIRST_BLOCK;
@@ -62,7 +68,8 @@ static ArenaBlock *add_block(Arena *arena, size_t needed)
     ArenaBlock *block = malloc(sizeof(ArenaBlock) + capacity);
     if (!block)
         run_out(arena);
-    *block = (ArenaBlock){.older = arena->newest, .capacity = capacity};
+    *block = (ArenaBlock){
+        .older = arena->newest, .capacity = capacity, .older_capacity = arena_size(arena)};
     ASAN_POISON_MEMORY_REGION(block->bytes, capacity);
     arena->newest = block;
     return block;
@@ -117,6 +124,7 @@ void arena_reset(Arena *arena)
         return;
     free_blocks(block->older);
     block->older = NULL;
+    block->older_capacity = 0;
     block->used = 0;
     ASAN_POISON_MEMORY_REGION(block->bytes, block->capacity);
 }

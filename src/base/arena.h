@@ -23,6 +23,9 @@ void *arena_allocate(Arena *arena, size_t count, size_t size) __attribute__((ret
 void *arena_grow(Arena *arena, void *memory, size_t old_count, size_t new_count, size_t size)
     __attribute__((returns_nonnull));
 
+/* The bytes that it has taken from the system. */
+size_t arena_size(const Arena *arena);
+
 /* Forgets every allocation but keeps the newest block, so a steady loop stops calling malloc. */
 void arena_reset(Arena *arena);
 

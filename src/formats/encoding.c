@@ -95,3 +95,9 @@ bool encoding_decode(Arena *arena, Str bytes, Str *text, Encoding *encoding, Err
     *text = bytes;
     return true;
 }
+
+Str encoding_mend_line_ends(Arena *arena, Str text)
+{
+    bool has_only_cr = !str_contains(text, "\n") && str_contains(text, "\r");
+    return has_only_cr ? str_replace(arena, text, "\r", STR("\n")) : text;
+}

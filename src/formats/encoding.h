@@ -10,6 +10,9 @@ typedef enum Encoding { ENCODING_UTF8, ENCODING_UTF8_BOM, ENCODING_UTF16 } Encod
  * `encoding`, which may be NULL, is told what they were. */
 bool encoding_decode(Arena *arena, Str bytes, Str *text, Encoding *encoding, Error *error);
 
+/* Where all lines end in CR alone, which would make them one, they end in LF instead. */
+Str encoding_mend_line_ends(Arena *arena, Str text);
+
 bool utf16_is_surrogate(uint32_t unit);
 
 /* The character that two units stand for. False when they are not a surrogate pair. */

@@ -13,6 +13,7 @@ typedef struct Reading {
     const CheckContext *check;
     RegistrySettingList found;
     Map seen;
+    Map scopes;           /* that the project depends on */
     RegistrySetting next; /* the row, tool and place being read */
     Str folder;           /* that a relative path starts from */
     Str text;             /* of the file being read */
@@ -27,19 +28,21 @@ static Str plain_key(Arena *arena, Str key)
     return key;
 }
 
-static void add(Reading *reading, SettingKind kind, Str key, Str value)
+/* The setting as it was added; NULL for a repeat, or past the limit. */
+static RegistrySetting *add(Reading *reading, SettingKind kind, Str key, Str value)
 {
     Arena *arena = reading->check->arena;
     RegistrySetting setting = reading->next;
     Str reader = kind == SETTING_UNSET_VARIABLE ? STR_EMPTY : setting.tool->subject;
     void **seen = map_slot(arena, &reading->seen, str_concat(arena, reader, plain_key(arena, key)));
     if (*seen || reading->found.count == REGISTRY_SETTING_LIMIT)
-        return;
+        return NULL;
     *seen = reading;
     setting.kind = kind;
     setting.key = key;
     setting.value = value;
     LIST_PUSH(arena, &reading->found, setting);
+    return &reading->found.items[reading->found.count - 1];
 }
 
 static Str resolve(const Reading *reading, Str path)
@@ -66,13 +69,13 @@ static void read_value(Reading *reading, Str key, Str value)
         add(reading, SETTING_SCRIPT, key, resolve(reading, value));
 }
 
-static bool depends_on_scope(const Project *project, Str scope)
+static Map scopes_of(Arena *arena, const Project *project)
 {
+    Map scopes = {0};
     FOR_EACH (PackageSet *const, set, project->packages)
         FOR_EACH (const Dependency, dependency, (*set)->dependencies)
-            if (str_equal(path_parent(dependency->name), scope))
-                return true;
-    return false;
+            *map_slot(arena, &scopes, path_parent(dependency->name)) = *set;
+    return scopes;
 }
 
 /* A token's line is "//host/path/:_authToken=...", and a scope's "@shop:registry=https://host". */
@@ -86,8 +89,7 @@ static bool serves_dependencies(const Reading *reading, Str line)
     Str rest = reading->text;
     for (Str other, scope, address; str_next_line(&rest, &other);)
         if (str_cut(str_trim(other), ":registry", &scope, &address) &&
-            str_find(address, host) != STR_NOT_FOUND &&
-            depends_on_scope(reading->check->project, scope))
+            str_find(address, host) != STR_NOT_FOUND && map_get(&reading->scopes, scope))
             return true;
     return false;
 }
@@ -99,11 +101,11 @@ static void read_variables(Reading *reading, Str line)
         Str name = str_take_while(&rest, ascii_is_identifier);
         const Environment *environment = &reading->check->host->environment;
         if (!name.length || !str_starts_with(rest, "}") || str_ends_with(before, "\\") ||
-            environment_find(environment, name, &value) ||
-            reading->found.count == REGISTRY_SETTING_LIMIT)
+            environment_find(environment, name, &value))
             continue;
-        reading->next.is_needed = serves_dependencies(reading, line);
-        add(reading, SETTING_UNSET_VARIABLE, name, STR_EMPTY);
+        RegistrySetting *added = add(reading, SETTING_UNSET_VARIABLE, name, STR_EMPTY);
+        if (added)
+            added->is_needed = serves_dependencies(reading, line);
     }
 }
 
@@ -236,7 +238,7 @@ static const Need *reader_of(const Project *project, const RegistrySettings *row
 
 RegistrySettingList registry_settings_read(const CheckContext *check)
 {
-    Reading reading = {check};
+    Reading reading = {check, .scopes = scopes_of(check->arena, check->project)};
     for (const RegistrySettings *row = registry_settings; row->tools; row++) {
         reading.next = (RegistrySetting){.row = row, .tool = reader_of(check->project, row)};
         if (!reading.next.tool)

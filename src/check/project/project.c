@@ -98,6 +98,8 @@ static void read_parts(const Reader *reader, Str asked)
     if (is_c && !asked.length)
         parts.count = 1; /* its build runs whatever it needs of the others */
     FOR_EACH (WorkspaceFolder, entry, parts) {
+        if (entry->folder.length && !reader_spend(reader, entry->folder, 0))
+            break;
         LIST_PUSH(reader->arena, &reader->project->folders, entry->folder);
         entry->is_optional |= is_c; /* bindings, documentation and scripts */
         read_languages(reader, entry);

@@ -77,6 +77,7 @@ typedef struct Project {
     size_t folder_count; /* that a file watcher would watch; set by project_scan_sources */
     Map listings;        /* what the Reader has seen so far */
     Map files;
+    uint64_t work; /* see reader_spend */
 } Project;
 
 /* Finds the project at or above `folder` and reads its manifests. Of `host` it uses the system, the

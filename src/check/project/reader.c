@@ -60,8 +60,11 @@ FileKind reader_kind(const Reader *reader, Str path)
     Str name = path_name(path);
     /* No listing holds these, and a path of endless parts must not exhaust the stack. */
     enum { LONGEST_LISTED_PATH = 1024 };
-    if (!name.length || str_is_one_of(name, ". ..") || path_is_absolute(path) ||
-        path.length > LONGEST_LISTED_PATH)
+    if (path.length > LONGEST_LISTED_PATH) {
+        FileKind kind = file_status(reader->arena, absolute(reader, path)).kind;
+        return kind == FILE_UNREACHABLE ? FILE_MISSING : kind; /* too long to name a file */
+    }
+    if (!name.length || str_is_one_of(name, ". ..") || path_is_absolute(path))
         return file_status(reader->arena, absolute(reader, path)).kind;
 
     FileKind kind = listed_kind(reader_list(reader, path_parent(path)), name);
@@ -144,6 +147,20 @@ void reader_problem(const Reader *reader, Source source, const char *format, ...
         reader, (Problem){.error = {.file = source.file, .line = source.line, .cause = cause}});
 }
 
+bool reader_spend(const Reader *reader, Str path, uint64_t work)
+{
+    Project *project = reader->project;
+    if (project->work > READER_WORK_LIMIT)
+        return false;
+    project->work += arena_size(reader->arena) > READER_MEMORY_LIMIT ? READER_WORK_LIMIT + 1 : work;
+    if (project->work <= READER_WORK_LIMIT)
+        return true;
+    Str cause = STR("and later files lie past the limit on reading a whole project");
+    reader_add_problem(reader,
+                       (Problem){.kind = PROBLEM_SKIPPED, .error = {.file = path, .cause = cause}});
+    return false;
+}
+
 static CachedFile *load(const Reader *reader, Str path)
 {
     Arena *arena = reader->arena;
@@ -151,20 +168,20 @@ static CachedFile *load(const Reader *reader, Str path)
     if (*slot)
         return *slot;
     CachedFile *file = *slot = ARENA_NEW(arena, CachedFile);
-    if (!is_file(reader_kind(reader, path)))
+    if (!is_file(reader_kind(reader, path)) || !reader_spend(reader, path, 0))
         return file;
 
     Str bytes;
     Error error = {0};
     if (!file_read(arena, absolute(reader, path), READER_FILE_LIMIT, &bytes, &error))
         add_problem(reader, PROBLEM_UNREADABLE, path, error);
+    else if (!reader_spend(reader, path, READER_TEXT_WORK * bytes.length))
+        return file;
     else if (!encoding_decode(arena, bytes, &file->text, &file->encoding, &error))
         add_problem(reader, PROBLEM_MALFORMED, path, error);
     else
         file->is_readable = true;
-    /* Lines that end in CR alone would otherwise be read as one. */
-    if (str_find_char(file->text, '\n') == STR_NOT_FOUND && str_contains(file->text, "\r"))
-        file->text = str_replace(arena, file->text, "\r", STR("\n"));
+    file->text = encoding_mend_line_ends(arena, file->text);
     return file;
 }
 
@@ -184,9 +201,12 @@ Encoding reader_encoding(const Reader *reader, Str path)
 Str reader_start(const Reader *reader, Str path, size_t limit)
 {
     Str start = STR_EMPTY;
-    if (reader_kind(reader, path) == FILE_REGULAR)
+    if (reader_kind(reader, path) == FILE_REGULAR && reader_spend(reader, path, 0))
         file_read_start(reader->arena, absolute(reader, path), limit, &start, NULL);
-    return start;
+    Str text = STR_EMPTY;
+    if (reader_spend(reader, path, READER_TEXT_WORK * start.length))
+        text = start;
+    return text;
 }
 
 static const Value *parse(Arena *arena, Str text, Syntax syntax, Error *error)
@@ -244,6 +264,8 @@ Stream *reader_open(const Reader *reader, Str path)
     StreamedFile *source = ARENA_NEW(arena, StreamedFile);
     Str place = absolute(reader, path);
     uint64_t size = file_status(arena, place).size;
+    if (size <= READER_STREAM_LIMIT && !reader_spend(reader, path, size))
+        return NULL;
     if (size > READER_STREAM_LIMIT || !file_open_to_read(arena, place, &source->file)) {
         Str unused;
         Error error = {0};

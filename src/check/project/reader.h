@@ -16,7 +16,13 @@
 enum {
     READER_FILE_LIMIT = 4 * 1024 * 1024,
     READER_STREAM_LIMIT = 256 * 1024 * 1024,
-    READER_PROBLEM_LIMIT = 100
+    READER_PROBLEM_LIMIT = 100,
+
+    /* Of a whole project. A byte of a lockfile is one unit of work, and a byte of any other file
+     * is READER_TEXT_WORK. */
+    READER_WORK_LIMIT = 400 * 1024 * 1024,
+    READER_TEXT_WORK = 8,
+    READER_MEMORY_LIMIT = 512 * 1024 * 1024,
 };
 
 typedef struct Reader {
@@ -76,6 +82,11 @@ Stream *reader_open(const Reader *reader, Str path);
 
 /* False when the stream had an error, which becomes a Problem. */
 bool reader_close(const Reader *reader, Stream *stream);
+
+/* Asks leave for `work` on behalf of `path`. Reading a file asks by itself; a loop whose length is
+ * the product of two lists' must ask too. False, with one Problem, once the project is past its
+ * limits. No further file is read then. */
+bool reader_spend(const Reader *reader, Str path, uint64_t work);
 
 /* Records a Problem, unless that file already has one on that line. */
 void reader_add_problem(const Reader *reader, Problem problem);

@@ -69,6 +69,10 @@ static void read_uses(const ProjectPart *part, const BuildFile *kind, Str file)
             continue;
         if (sought++ == SOUGHT_LIMIT)
             return;
+        if (!reader_spend(&part->reader, file, text.length / READER_TEXT_WORK) ||
+            str_find(text, path_name(folder)) == STR_NOT_FOUND ||
+            !reader_spend(&part->reader, file, text.length * (READER_TEXT_WORK + folder.length)))
+            continue;
         Str rest = text;
         Source source = {file, 1};
         for (Str line; str_next_line(&rest, &line) && !submodule->named_by.file.length;

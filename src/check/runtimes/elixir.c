@@ -18,7 +18,7 @@ static bool find_setting(const ProjectPart *part, Str key, Str *value, Source *s
             continue;
         rest = str_trim_start(rest);
         ScriptText attribute = {.rest = text};
-        if (str_take_prefix(&rest, "@") &&
+        if (str_take_prefix(&rest, "@") && reader_spend(&part->reader, source->file, text.length) &&
             script_find(&attribute, "#", str_take_while(&rest, ascii_is_identifier)))
             rest = str_trim_start(attribute.after);
         source->line = script.line;

@@ -6,6 +6,8 @@
 #include "check/topics/installation.h"
 #include "platform/path.h"
 
+enum { INDEX_SEARCH_LIMIT = 100 };
+
 struct DependencyFacts {
     LIST(Installation) installations;
     bool has_submodules;
@@ -26,12 +28,13 @@ static void gather_large_files(const CheckContext *check, DependencyFacts *facts
 }
 
 /* Git makes a folder for each submodule in its index, and ignores any other in .gitmodules. */
-static bool is_stale(const CheckContext *check, const Submodule *submodule)
+static bool is_stale(const CheckContext *check, const Submodule *submodule, size_t *searches)
 {
     Arena *arena = check->arena;
     const Project *project = check->project;
     Str folder = path_join(arena, project->root, submodule->folder);
-    if (!project->git_root.length || file_status(arena, folder).kind != FILE_MISSING)
+    if (!project->git_root.length || file_status(arena, folder).kind != FILE_MISSING ||
+        ++*searches > INDEX_SEARCH_LIMIT)
         return false;
     Str entry = str_copy(arena, path_below(project->git_root, folder));
     entry.length++; /* its NUL */
@@ -48,8 +51,9 @@ DependencyFacts *dependencies_gather(const CheckContext *check)
         if ((*set)->ecosystem->gather_installation(check, *set, &installation))
             LIST_PUSH(arena, &facts->installations, installation);
     }
+    size_t searches = 0;
     FOR_EACH (const Submodule, submodule, project->submodules) {
-        if (is_stale(check, submodule))
+        if (is_stale(check, submodule, &searches))
             continue;
         facts->has_submodules = true;
         if (work_tree_is_empty_submodule(arena, path_join(arena, project->root, submodule->folder)))

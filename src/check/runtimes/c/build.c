@@ -4,6 +4,8 @@
 #include "check/runtimes/c/compiler.h"
 #include "platform/path.h"
 
+enum { STEP_WORK = 64 };
+
 /* Every Unix has these, or they come with the compiler or with the build tool that asks. */
 static const char EVERYDAY_PROGRAMS[] =
     "sh bash env sed awk grep egrep cat cp mv rm ln ls mkdir touch chmod install find sort tr cut "
@@ -34,6 +36,9 @@ bool build_step(Build *build)
 {
     if (++build->logic.steps > BUILD_STEP_LIMIT)
         return cut_short(build, "takes more than 2,000,000 steps to follow");
+    uint64_t work = STEP_WORK * (build->logic.steps - build->paid_steps);
+    build->paid_steps = build->logic.steps;
+    build->is_cut_short |= !reader_spend(build->reader, build->at.file, work);
     return !build->is_cut_short;
 }
 

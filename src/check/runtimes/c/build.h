@@ -19,6 +19,7 @@ typedef struct Build {
     const Host *host;
     Source at;
     int depth;
+    size_t paid_steps; /* to reader_spend */
     bool is_cut_short;
     bool is_embedded;       /* another language's installer runs it, and brings the build tools */
     Str brought;            /* the packages which that installer brings, in lower case */

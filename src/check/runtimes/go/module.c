@@ -25,14 +25,17 @@ static bool header_holds(const GoTarget *target, const GoHeader *header)
     return header->package.length;
 }
 
-static GoHeader read_header(Arena *scratch, Str root, Str file)
+static GoHeader read_header(Arena *scratch, const Reader *reader, Str file)
 {
-    Str path = path_join(scratch, root, file);
+    Str path = path_join(scratch, reader->project->root, file);
     Str text = STR_EMPTY;
+    if (!reader_spend(reader, file, USUAL_HEADER_SIZE))
+        return (GoHeader){0};
     file_read_start(scratch, path, USUAL_HEADER_SIZE, &text, NULL);
     GoHeader header = go_header(scratch, text);
     if (!header.is_whole && text.length == USUAL_HEADER_SIZE &&
-        file_read_start(scratch, path, GO_TEXT_LIMIT, &text, NULL))
+        file_read_start(scratch, path, GO_TEXT_LIMIT, &text, NULL) &&
+        reader_spend(reader, file, 2 * text.length))
         header = go_header(scratch, text);
     return header;
 }
@@ -48,7 +51,7 @@ static Str owner_of(const GoModule *module, Str import_path)
 static void read_file(GoModule *module, GoPackage *package, Str path, Arena *scratch)
 {
     const Reader *reader = &module->part->reader;
-    GoHeader header = read_header(scratch, reader->project->root, path);
+    GoHeader header = read_header(scratch, reader, path);
     GoFile file = {path};
     GoTarget target = module->target;
     file.is_built[CGO_OFF] = header_holds(&target, &header);

@@ -7,6 +7,8 @@
 /* Properties and parents may refer to one another, and so in a circle. */
 enum { PROPERTY_EXPANSION_LIMIT = 8, VERSION_LENGTH_LIMIT = 256, PARENT_LIMIT = 8 };
 
+enum { ENTRY_WORK = 16 };
+
 #define WRAPPER_PROPERTIES ".mvn/wrapper/maven-wrapper.properties"
 
 /* It downloads its jar when that is absent. */
@@ -41,6 +43,15 @@ static Source place_of(Element element)
     return source_of(element.file, element.value);
 }
 
+/* Every module goes through its parents' lists again. */
+static MemberList entries(const Pom *pom, const Value *list)
+{
+    MemberList all = limited_members(list);
+    bool may_go_on =
+        reader_spend(&pom->build.part->reader, pom->lineage.items[0].file, ENTRY_WORK * all.count);
+    return may_go_on ? all : (MemberList){0};
+}
+
 static Element local_parent(const Reader *reader, Element parent)
 {
     const Value *relative = value_get(parent.value, "relativePath");
@@ -71,7 +82,10 @@ static void read_lineage(Pom *pom, Element project)
 static Element property(const Pom *pom, Str name)
 {
     FOR_EACH (const Element, project, pom->lineage) {
-        const Member *member = value_member(value_get(project->value, "properties"), name);
+        const Value *properties = value_get(project->value, "properties");
+        if (!reader_spend(&pom->build.part->reader, project->file, value_members(properties).count))
+            break;
+        const Member *member = value_member(properties, name);
         if (member)
             return (Element){project->file, member->value};
     }
@@ -97,9 +111,10 @@ static Str expand(const Pom *pom, Element element)
     return STR_EMPTY;
 }
 
-static const Value *plugin_in(const Value *project, const char *list, const char *name)
+static const Value *plugin_in(const Pom *pom, const Value *project, const char *list,
+                              const char *name)
 {
-    MemberList plugins = limited_members(value_at(project, list));
+    MemberList plugins = entries(pom, value_at(project, list));
     FOR_EACH (const Member, plugin, plugins)
         if (str_is(text_at(plugin->value, "artifactId"), name))
             return plugin->value;
@@ -109,10 +124,10 @@ static const Value *plugin_in(const Value *project, const char *list, const char
 static const char *const PLUGIN_LISTS[] = {"build.plugins", "build.pluginManagement.plugins"};
 
 /* A setting of the compiler, such as "release", as one project or profile configures it. */
-static const Value *configured_setting(const Value *project, const char *name)
+static const Value *configured_setting(const Pom *pom, const Value *project, const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(PLUGIN_LISTS); i++) {
-        const Value *plugin = plugin_in(project, PLUGIN_LISTS[i], "maven-compiler-plugin");
+        const Value *plugin = plugin_in(pom, project, PLUGIN_LISTS[i], "maven-compiler-plugin");
         const Value *setting = value_get(value_get(plugin, "configuration"), name);
         if (setting)
             return setting;
@@ -123,8 +138,8 @@ static const Value *configured_setting(const Value *project, const char *name)
 static Element compiler_setting(const Pom *pom, const char *name)
 {
     FOR_EACH (const Element, project, pom->lineage)
-        if (configured_setting(project->value, name))
-            return (Element){project->file, configured_setting(project->value, name)};
+        if (configured_setting(pom, project->value, name))
+            return (Element){project->file, configured_setting(pom, project->value, name)};
     return property(pom, str_format(pom->arena, "maven.compiler.%s", name));
 }
 
@@ -155,9 +170,9 @@ static bool may_activate_itself(const Value *profile)
 /* A profile may set a level, or the property that `level` names. */
 static void widen_by_profile(const Pom *pom, LevelSpan *span, Element level, Element profile)
 {
-    widen(pom, span, (Element){profile.file, configured_setting(profile.value, "release")});
-    widen(pom, span, (Element){profile.file, configured_setting(profile.value, "source")});
-    MemberList properties = limited_members(value_get(profile.value, "properties"));
+    widen(pom, span, (Element){profile.file, configured_setting(pom, profile.value, "release")});
+    widen(pom, span, (Element){profile.file, configured_setting(pom, profile.value, "source")});
+    MemberList properties = entries(pom, value_get(profile.value, "properties"));
     FOR_EACH (const Member, each, properties)
         if (str_is_one_of(each->key, "maven.compiler.release maven.compiler.source") ||
             str_find(value_text(level.value), each->key) != STR_NOT_FOUND)
@@ -168,7 +183,7 @@ static LevelSpan span_of(const Pom *pom, Element level)
 {
     LevelSpan span = {level, level};
     FOR_EACH (const Element, project, pom->lineage) {
-        MemberList profiles = limited_members(value_get(project->value, "profiles"));
+        MemberList profiles = entries(pom, value_get(project->value, "profiles"));
         FOR_EACH (const Member, profile, profiles)
             if (may_activate_itself(profile->value))
                 widen_by_profile(pom, &span, level, (Element){project->file, profile->value});
@@ -259,9 +274,10 @@ static void read_enforcer_rules(const Pom *pom, Element holder)
 static void read_enforcer(const Pom *pom, Element project)
 {
     for (size_t i = 0; i < COUNT_OF(PLUGIN_LISTS); i++) {
-        const Value *plugin = plugin_in(project.value, PLUGIN_LISTS[i], "maven-enforcer-plugin");
+        const Value *plugin =
+            plugin_in(pom, project.value, PLUGIN_LISTS[i], "maven-enforcer-plugin");
         read_enforcer_rules(pom, (Element){project.file, plugin});
-        MemberList executions = limited_members(value_get(plugin, "executions"));
+        MemberList executions = entries(pom, value_get(plugin, "executions"));
         FOR_EACH (const Member, execution, executions)
             read_enforcer_rules(pom, (Element){project.file, execution->value});
     }
@@ -280,7 +296,7 @@ static Element version_of(const Pom *pom, Element artifact)
     Element version = child(artifact, "version");
     FOR_EACH (const Element, project, pom->lineage) {
         MemberList managed =
-            limited_members(value_at(project->value, "dependencyManagement.dependencies"));
+            entries(pom, value_at(project->value, "dependencyManagement.dependencies"));
         for (size_t i = 0; !version.value && i < managed.count; i++)
             if (str_equal(text_at(managed.items[i].value, "artifactId"),
                           text_at(artifact.value, "artifactId")))
@@ -319,7 +335,7 @@ static void read_artifacts(const Pom *pom, Element project)
     static const char *const lists[] = {"dependencyManagement.dependencies", "dependencies",
                                         "build.plugins"};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        MemberList artifacts = limited_members(value_at(project.value, lists[i]));
+        MemberList artifacts = entries(pom, value_at(project.value, lists[i]));
         FOR_EACH (const Member, artifact, artifacts)
             if (i > 0 || str_is(text_at(artifact->value, "scope"), "import"))
                 read_artifact(pom, (Element){project.file, artifact->value});
@@ -346,7 +362,7 @@ void maven_read(const ProjectPart *part, bool has_gradle)
     pom.build.has_unread_rules = pom.outside.value && !has_boot_parent(&pom);
     /* Maven's toolchains choose among JDKs that we do not know of. */
     FOR_EACH (const Element, each, pom.lineage)
-        if (plugin_in(each->value, "build.plugins", "maven-toolchains-plugin"))
+        if (plugin_in(&pom, each->value, "build.plugins", "maven-toolchains-plugin"))
             pom.build.compiler = MAY_BIND;
 
     FOR_EACH (const Element, each, pom.lineage)

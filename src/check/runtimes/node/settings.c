@@ -104,7 +104,7 @@ static const Value *user_npmrc(const CheckContext *check, NodeSettings *settings
     return settings->user_npmrc;
 }
 
-Str node_setting(const CheckContext *check, const PackageSet *set, const char *name)
+static Str find_setting(const CheckContext *check, const PackageSet *set, const char *name)
 {
     NodeSettings *settings = &node_set(set)->settings;
     Str in_yaml = camel_case(check->arena, str_from(name));
@@ -119,6 +119,16 @@ Str node_setting(const CheckContext *check, const PackageSet *set, const char *n
         if (values[i].length)
             return values[i];
     return STR_EMPTY;
+}
+
+Str node_setting(const CheckContext *check, const PackageSet *set, const char *name)
+{
+    void **slot = map_slot(check->arena, &node_set(set)->settings.answers, str_from(name));
+    if (!*slot) {
+        Str *answer = *slot = ARENA_NEW(check->arena, Str);
+        *answer = find_setting(check, set, name);
+    }
+    return *(Str *)*slot;
 }
 
 static bool is_on(const CheckContext *check, const PackageSet *set, const char *name)

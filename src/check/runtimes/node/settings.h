@@ -10,6 +10,7 @@ typedef struct NodeSettings {
     Str yarnrc;
     bool is_yarn_1;
     const Value *user_npmrc; /* read when it is first asked */
+    Map answers;             /* by name, since each package asks again */
 } NodeSettings;
 
 NodeSettings node_settings_read(const ProjectPart *part, Str manager);

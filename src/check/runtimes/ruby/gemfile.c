@@ -3,7 +3,7 @@
 #include "check/project/script_text.h"
 #include "check/runtimes/ruby/ruby.h"
 
-enum { NESTING_LIMIT = 32 };
+enum { NESTING_LIMIT = 32, GROUPS_LENGTH_LIMIT = 256 };
 
 typedef struct Block {
     size_t indent;
@@ -162,8 +162,8 @@ static bool read_gems(Bundle *bundle, Str file, const char *without)
 void gemfile_read_gems(Bundle *bundle, Str file, Str gemspec)
 {
     Arena *arena = bundle->part->reader.arena;
-    const char *without = str_to_c(
-        arena, str_replace(arena, bundle_setting(bundle->part, "BUNDLE_WITHOUT"), ":", STR(" ")));
+    Str groups = str_slice(bundle_setting(bundle->part, "BUNDLE_WITHOUT"), 0, GROUPS_LENGTH_LIMIT);
+    const char *without = str_to_c(arena, str_replace(arena, groups, ":", STR(" ")));
     if (read_gems(bundle, file, without) && gemspec.length)
         read_gems(bundle, gemspec, without);
 }

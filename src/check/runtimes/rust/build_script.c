@@ -6,7 +6,7 @@
 
 #define PROBES "probe probe_library find_library"
 
-enum { DEPTH_LIMIT = 64, STATEMENT_LIMIT = 2000, SIZE_LIMIT = 256 * 1024 };
+enum { DEPTH_LIMIT = 64, STATEMENT_LIMIT = 2000, SIZE_LIMIT = 256 * 1024, TOKEN_WORK = 16 };
 
 typedef struct Function {
     size_t body;
@@ -49,7 +49,8 @@ static bool reads(const BuildScript *script, size_t index, const char *words)
 static size_t find(const BuildScript *script, size_t index, const char *symbols)
 {
     for (int i = 0; i < STATEMENT_LIMIT && index < script->tokens.count; i++) {
-        if (is_one_of(script, index, symbols))
+        if (is_one_of(script, index, symbols) ||
+            !reader_spend(&script->workspace->part->reader, script->file, TOKEN_WORK))
             break;
         index = token_at(script, index).end + 1;
     }

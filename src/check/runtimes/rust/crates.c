@@ -5,6 +5,8 @@
 #include "check/project/dependency_needs.h"
 #include "check/runtimes/rust/target.h"
 
+enum { EDGE_WORK = 8 };
+
 /* The features of other people's crates that the workspace names, as "crate/feature". */
 typedef struct Features {
     Map on;
@@ -195,6 +197,8 @@ static Crate crate_for(const Walk *walk, const CargoPackage *package,
     Constraint wanted = {DIALECT_CARGO, requirement->version};
     const LockedCrate *own = cargo_lock_find(walk->lock, package->name);
     for (size_t i = 0; own && i < own->edge_count; i++) {
+        if (!reader_spend(&walk->workspace->part->reader, walk->lock->file, EDGE_WORK))
+            break;
         const LockedCrate *next = cargo_lock_dependency(walk->lock, own, i);
         if (next && str_equal(locked_name(next), crate.name) &&
             (!crate.locked ||

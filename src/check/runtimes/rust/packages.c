@@ -4,6 +4,9 @@
 #include "formats/glob.h"
 #include "platform/path.h"
 
+/* For reader_spend: of comparing a path, and of a name. */
+enum { PATH_WORK = 32, NAME_WORK = 2 };
+
 /* A feature to turn on. The empty one stands for the package itself. */
 typedef struct Activation {
     CargoPackage *package;
@@ -12,6 +15,7 @@ typedef struct Activation {
 
 typedef struct Resolver {
     Arena *arena;
+    const Reader *reader;
     LIST(Activation) pending;
 } Resolver;
 
@@ -140,6 +144,8 @@ static StrList expand(const CargoWorkspace *workspace, Str pattern)
             FolderEntryList entries = is_wild && reader_is_in_checkout(reader, *folder)
                                           ? reader_list(reader, *folder)
                                           : (FolderEntryList){0};
+            if (!reader_spend(reader, workspace->file, PATH_WORK * entries.count))
+                return (StrList){0};
             FOR_EACH (const FolderEntry, entry, entries)
                 if (entry->kind == FILE_FOLDER && below.count < LIST_LENGTH_LIMIT &&
                     glob_match(name, entry->name) == GLOB_MATCHES)
@@ -155,6 +161,8 @@ static bool is_excluded(const CargoWorkspace *workspace, Str folder)
 {
     Arena *arena = workspace->part->reader.arena;
     MemberList paths = limited_members(value_get(workspace->table, "exclude"));
+    if (!reader_spend(&workspace->part->reader, workspace->file, PATH_WORK * paths.count))
+        return true;
     FOR_EACH (const Member, path, paths)
         if (path_is_within(folder_below(arena, workspace->folder, value_text(path->value)), folder))
             return true;
@@ -222,7 +230,8 @@ static void apply_item(Resolver *resolver, CargoPackage *package, Str item)
             LIST_PUSH(resolver->arena, &requirement->features, feature);
         if (has_feature && !is_weak && requirement->is_optional)
             activate(resolver, package, key);
-        if (!is_weak || requirement->is_enabled)
+        if ((!is_weak || requirement->is_enabled) &&
+            reader_spend(resolver->reader, package->file, NAME_WORK * requirement->features.count))
             enable(resolver, requirement);
     }
 }
@@ -234,6 +243,9 @@ static void apply(Resolver *resolver, Activation activation)
         value_member(value_get(package->manifest, "features"), activation.feature);
     package->is_built = true;
     MemberList items = limited_members(feature ? feature->value : NULL);
+    if (!reader_spend(resolver->reader, package->file,
+                      NAME_WORK * (items.count + 1) * package->requirements.count))
+        return;
     FOR_EACH (const Member, item, items)
         apply_item(resolver, package, value_text(item->value));
     /* An optional dependency is a feature too, unless another has its name. */
@@ -249,7 +261,7 @@ CargoWorkspace cargo_workspace_read(const ProjectPart *part, Str triple)
     Str top = cargo_workspace_folder(part);
     CargoWorkspace workspace = {part, top, reader_path(reader, top, "Cargo.toml"),
                                 value_get(manifest_in(reader, top), "workspace"), triple};
-    Resolver resolver = {reader->arena};
+    Resolver resolver = {reader->arena, reader};
     CargoPackage *own = package_in(&workspace, part->folder);
     bool has_defaults =
         str_equal(top, part->folder) && value_get(workspace.table, "default-members");

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "platform/path.h"
 
 static void assign(Make *make, Str name, char sign, Str value)
 {
@@ -10,7 +11,8 @@ static void assign(Make *make, Str name, char sign, Str value)
     const Str *old = *slot;
     if (logic_is_skipping(logic) || (sign == '?' && old))
         return;
-    if (logic->reach != truth_if(true))
+    /* What an included .env holds may be a secret, so it is never taken. */
+    if (logic->reach != truth_if(true) || str_contains(path_name(make->build->at.file), ".env"))
         value = STR(UNKNOWN);
     else if (sign == '!')
         value = make_command_output(make, str_trim(make_expand(make, value)));
@@ -172,7 +174,8 @@ void make_read_file(Make *make, Str file)
     Build *build = make->build;
     Str rest;
     if (reader_kind(build->reader, file) != FILE_REGULAR || str_list_contains(make->files, file) ||
-        !reader_text(build->reader, file, &rest) || !build_enter(build))
+        !reader_text(build->reader, file, &rest) ||
+        !reader_spend(build->reader, file, rest.length) || !build_enter(build))
         return;
     LIST_PUSH(make->arena, &make->files, file);
     bool is_defining = false;

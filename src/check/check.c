@@ -16,6 +16,7 @@
 #include "check/topics/toolchain.h"
 #include "check/topics/variables.h"
 #include "check/topics/wrapper_scripts.h"
+#include "formats/url.h"
 #include "programs/probe.h"
 
 static FindingList examine(const CheckContext *check, Project *project, const CheckOptions *options)
@@ -76,6 +77,17 @@ static FindingList apply_settings(Arena *arena, FindingList findings, CheckResul
     return kept;
 }
 
+/* Where a version is expected, a lockfile or manifest may hold an address with a password. */
+static void drop_credentials(Arena *arena, FindingList findings)
+{
+    FOR_EACH (Finding, finding, findings) {
+        Str *texts[] = {&finding->subject, &finding->message, &finding->note, &finding->required,
+                        &finding->found};
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            *texts[i] = url_drop_credentials(arena, *texts[i]);
+    }
+}
+
 static FindingList worst_first(Arena *arena, FindingList findings)
 {
     FindingList sorted = {0};
@@ -102,6 +114,7 @@ bool check_run(Arena *arena, const Host *host, const CheckOptions *options, Chec
 
     check.locator = checkout_locator(arena, host, &options->tool_flags, &result->project);
     FindingList findings = examine(&check, &result->project, options);
+    drop_credentials(arena, findings);
     result->findings = worst_first(arena, apply_settings(arena, findings, result));
     result->verdict = result->findings.count ? result->findings.items[0].status : STATUS_PASS;
     return true;

@@ -1,6 +1,7 @@
 #include "formats/url.h"
 
 #include "base/ascii.h"
+#include "base/buffer.h"
 #include "base/utf8.h"
 #include "formats/address.h"
 #include "formats/punycode.h"
@@ -222,4 +223,24 @@ Str url_text(Arena *arena, const Url *url)
 {
     Str parts[] = {url->scheme, STR("://"), url_authority(arena, url), url->path, url->query};
     return str_join(arena, (StrList){parts, COUNT_OF(parts)}, "");
+}
+
+static bool is_in_authority(char byte)
+{
+    return byte != '/' && !ascii_is_space(byte);
+}
+
+Str url_drop_credentials(Arena *arena, Str text)
+{
+    if (!str_contains(text, "://"))
+        return text;
+    Buffer out = {.arena = arena};
+    for (Str before, after; str_cut(text, "://", &before, &after);) {
+        buffer_add(&out, before);
+        buffer_add(&out, STR("://"));
+        text = after;
+        text = str_skip(text, str_find_last_char(str_take_while(&after, is_in_authority), '@') + 1);
+    }
+    buffer_add(&out, text);
+    return buffer_text(&out);
 }

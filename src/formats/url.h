@@ -37,6 +37,9 @@ Str url_authority(Arena *arena, const Url *url);
 /* The URL without its credentials. */
 Str url_text(Arena *arena, const Url *url);
 
+/* Any text, without the credentials of the URLs in it. */
+Str url_drop_credentials(Arena *arena, Str text);
+
 /* The byte that a %XX at `index` stands for, or -1. */
 int url_escaped_byte(Str text, size_t index);
 

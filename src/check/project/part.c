@@ -1,5 +1,7 @@
 #include "check/project/part.h"
 
+#include "formats/url.h"
+
 Str part_path(const ProjectPart *part, const char *name)
 {
     return reader_path(&part->reader, part->folder, name);
@@ -55,6 +57,8 @@ const Value *part_manifest(const ProjectPart *part, Str path, Syntax syntax)
 static Need complete(const ProjectPart *part, Need need)
 {
     need.folder = part->folder;
+    need.constraint.text = url_drop_credentials(part->reader.arena, need.constraint.text);
+    need.reason = url_drop_credentials(part->reader.arena, need.reason);
     need.is_optional |= part->is_optional;
     return need;
 }

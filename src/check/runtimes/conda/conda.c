@@ -68,7 +68,8 @@ static void add_dependencies(const ProjectPart *part, PackageSet *set, Str file,
         Str text = item->key.length ? item->key : value_text(item->value);
         text = str_skip(text, str_find_last_char(text, ':') + 1);
         Str name = str_lower(arena, str_take_while(&text, ascii_is_name));
-        if (name.length && !str_starts_with(name, "__"))
+        bool is_address = str_contains(text, "/");
+        if (name.length && !is_address && !str_starts_with(name, "__"))
             LIST_PUSH(arena, &set->dependencies,
                       (Dependency){name, .source = source_of(file, item->value), part->folder});
     }

@@ -40,6 +40,8 @@ bool stream_next_line(Stream *stream, Str *line)
     *line = str_slice(stream->rest, 0, end);
     stream->rest = str_skip(stream->rest, line->length + 1);
     line->length -= str_at(*line, line->length - 1) == '\r';
+    if (stream->line == 1 && end == STR_NOT_FOUND && str_contains(*line, "\r"))
+        return stream_fail(stream, "its lines end in CR alone");
     if (str_at(*line, 0) == '<' && str_starts_with(*line, "<<<<<<< "))
         return stream_fail(stream, "holds an unresolved merge conflict");
     return true;

@@ -23,7 +23,8 @@ typedef struct Stream {
  * fills the window or the text is UTF-16. A leading BOM is dropped. */
 bool stream_refill(Stream *stream);
 
-/* The next line, without its LF or CRLF. A merge conflict's marker is an error. */
+/* The next line, without its LF or CRLF. A merge conflict's marker is an error, and so is a text
+ * whose lines all end in CR alone. */
 bool stream_next_line(Stream *stream, Str *line);
 
 /* Stops the stream with an error at its present line, unless it has one. Returns false. */

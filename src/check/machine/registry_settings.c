@@ -201,6 +201,7 @@ static void read_file(Reading *reading, Str name)
     if (!file.length || !file_read(arena, path, SETTINGS_FILE_LIMIT, &bytes, NULL) ||
         !encoding_decode(arena, bytes, &reading->text, &encoding, NULL))
         return;
+    reading->text = encoding_mend_line_ends(arena, reading->text);
     /* Cargo's paths start above its .cargo folder. */
     reading->folder = path_parent(path);
     if (str_is(path_name(reading->folder), ".cargo"))

@@ -205,8 +205,8 @@ Str reader_start(const Reader *reader, Str path, size_t limit)
         file_read_start(reader->arena, absolute(reader, path), limit, &start, NULL);
     Str text = STR_EMPTY;
     if (reader_spend(reader, path, READER_TEXT_WORK * start.length))
-        text = start;
-    return text;
+        encoding_decode(reader->arena, start, &text, NULL, NULL);
+    return encoding_mend_line_ends(reader->arena, text);
 }
 
 static const Value *parse(Arena *arena, Str text, Syntax syntax, Error *error)

@@ -70,7 +70,7 @@ bool reader_text(const Reader *reader, Str path, Str *text);
 /* How a file that reader_text has read was saved. */
 Encoding reader_encoding(const Reader *reader, Str path);
 
-/* At most `limit` bytes of a file's start, as they are; empty, and no Problem, on any failure. */
+/* The text of at most the first `limit` bytes of a file; empty, and no Problem, on any failure. */
 Str reader_start(const Reader *reader, Str path, size_t limit);
 
 /* A parsed file, or NULL when it is missing or a Problem. */

@@ -14,7 +14,7 @@ static bool find_setting(const ProjectPart *part, Str key, Str *value, Source *s
     reader_text(&part->reader, source->file, &text);
     for (ScriptText script = {.rest = text}; script_find(&script, "#", key);) {
         Str rest = script.after;
-        if (!str_take_prefix(&rest, ": "))
+        if (!str_take_prefix(&rest, ":") || !ascii_is_space(str_at(rest, 0)))
             continue;
         rest = str_trim_start(rest);
         ScriptText attribute = {.rest = text};

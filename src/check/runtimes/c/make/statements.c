@@ -190,7 +190,7 @@ void make_read_file(Make *make, Str file)
         Str line = make->is_template ? fill_in(make, buffer_text(&whole)) : buffer_text(&whole);
         bool is_recipe = make->rule && str_starts_with(line, "\t");
         str_cut(line, "#", &line, NULL);
-        line = str_trim(line);
+        line = str_replace(make->arena, str_trim(line), "\t", STR(" "));
         if (is_defining || str_starts_with(line, "define "))
             is_defining = !str_is(line, "endef");
         else if (is_recipe && build->logic.reach == truth_if(true))

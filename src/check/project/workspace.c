@@ -10,7 +10,7 @@ enum { WILDCARD_DEPTH = 4, VISIT_LIMIT = 20000 };
 
 static const char MAIN_PARTS[] = "frontend backend front-end back-end client server src-tauri";
 static const char SIDE_PARTS[] = "web webapp ui api app admin dashboard desktop worker";
-static const char CONTAINERS[] = "apps services packages";
+static const char CONTAINERS[] = "apps services packages pkgs";
 static const char INSTALLED[] =
     "node_modules bower_components vendor third_party third-party target dist venv site-packages";
 static const char ASIDES[] =

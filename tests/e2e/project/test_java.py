@@ -147,6 +147,17 @@ CLASHES = {
         "17.0.9",
         "Android Gradle Plugin 8.1.0",
     ),
+    "a compiler plugin's Error Prone": (
+        pom(
+            "<build><plugins><plugin><artifactId>maven-compiler-plugin</artifactId><dependencies>"
+            "<dependency><groupId>com.google.errorprone</groupId><version>2.3.1</version>"
+            "<artifactId>error_prone_core</artifactId></dependency>"
+            "</dependencies></plugin></plugins></build>"
+        ),
+        "17.0.9",
+        "11.0.2",
+        "Error Prone 2.3.1",
+    ),
     "toolchain": (
         gradle("8.9", "java { toolchain { languageVersion = JavaLanguageVersion.of(13) } }"),
         "17.0.9",
@@ -169,6 +180,14 @@ def test_a_jdk_that_cannot_build_it_blocks(sandbox, name):
     assert finding["status"] == "block"
     assert finding["message"].endswith(ending)
     assert not check(sandbox, files, fit).problems("runtime.", "java")
+
+
+@pytest.mark.parametrize(("version", "floor"), [("104", ["3.9"]), ("98", ["3.8.1"]), ("52", [])])
+def test_a_known_parent_sets_the_oldest_maven(sandbox, version, floor):
+    name = "<groupId>org.apache.commons</groupId><artifactId>commons-parent</artifactId>"
+    sandbox.write(pom(f"<parent>{name}<version>{version}</version></parent>"))
+    ranges = [need["constraint"] for need in sandbox.needs() if need["subject"] == "mvn"]
+    assert list(filter(None, ranges)) == floor
 
 
 def profile(activation, level):

@@ -216,6 +216,7 @@ CASES = {
         | {"go.mod": GO + "tool a.test/b\nrequire a.test/b v1.0.0 // indirect\n"},
         "go 1.22?|node|npm",
     ),
+    "only a folder of packages": ({"pkgs/a/pubspec.yaml": "name: a\n"}, "dart"),
     "turbo installed": (package(devDependencies={"turbo": "2"}) | {"turbo.json": "{}"}, "node|npm"),
     "turbo not installed": (
         package(scripts={"build": "turbo build"}) | {"turbo.json": "{}"},

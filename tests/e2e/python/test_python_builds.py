@@ -185,6 +185,10 @@ CASES = {
         under("True", "try:\n    compiler.compile([test])\nexcept CompileError:\n    pass"),
         "cc",
     ),
+    "a backend that only pip would run": (
+        {"pyproject.toml": '[build-system]\nbuild-backend = "mesonpy"\n[tool.uv]\npackage = false'},
+        "cc?",
+    ),
     "unless cleaning": (under('"clean" not in sys.argv'), "cc"),
     "by a switch that may change": (under("fast", "fast = True\nif x:\n  fast = False"), "cc?"),
     "in a function": (function('"clean" in sys.argv'), "cc"),

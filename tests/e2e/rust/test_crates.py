@@ -15,6 +15,11 @@ MANIFESTS = {
     "plain": (depending_on(ALSA), "alsa"),
     "renamed": (depending_on('sound = { package = "alsa-sys", version = "0.3" }'), "alsa"),
     "by way of known crates": (depending_on('cpal = "0.16"'), "alsa"),
+    "a checkout of a known crate": ('[package]\nname = "gdal-sys"\n', "gdal?"),
+    "one that bundles its library": (
+        '[package]\nname = "gdal-sys"\n[features]\ndefault = ["bundled"]\nbundled = []\n',
+        "",
+    ),
     "optional": (depending_on(OPTIONAL_ALSA), ""),
     "a default feature": (
         depending_on(OPTIONAL_ALSA, '[features]\ndefault = ["a"]\na = ["dep:alsa-sys"]'),

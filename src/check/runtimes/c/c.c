@@ -119,7 +119,10 @@ static bool is_taught_first(const Reader *reader, const BuildSystem *system)
 /* Whether a script or Makefile is only a product of another build system, or a way to run it. */
 static bool only_wraps(const Reader *reader, const BuildSystem *system, Str file)
 {
-    if (system->read == read_script || path_parent(file).length ||
+    if (system->read == read_script)
+        return reader_find(reader, STR_EMPTY, "configure.ac configure.in").length ||
+               mentions(reader, file, "cmake meson");
+    if (path_parent(file).length ||
         mentions(reader, file, "automake.in cmakefiles @configure_input@ config.status:"))
         return true;
     return !mentions(reader, file, "cflags cxxflags") &&

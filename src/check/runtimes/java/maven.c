@@ -342,6 +342,31 @@ static void read_artifacts(const Pom *pom, Element project)
     }
 }
 
+static void read_compiler_plugin(const Pom *pom, Element project)
+{
+    const Value *plugin = plugin_in(project.value, "build.plugins", "maven-compiler-plugin");
+    MemberList artifacts = limited_members(value_get(plugin, "dependencies"));
+    FOR_EACH (const Member, artifact, artifacts)
+        read_artifact(pom, (Element){project.file, artifact->value});
+}
+
+static void read_known_parent(const Pom *pom)
+{
+    Element version = child(pom->outside, "version");
+    for (const MavenParent *row = maven_parents; row->name; row++) {
+        Constraint since = {DIALECT_MAVEN, str_from(row->since)};
+        if (!str_is(coordinates(pom, pom->outside), row->name) ||
+            constraint_match(pom->arena, since, expand(pom, version)) != MATCH_YES)
+            continue;
+        Need need = need_range(STR("mvn"), ORIGIN_IMPLIED, place_of(version), DIALECT_MAVEN,
+                               str_from(row->maven));
+        need.reason = STR("its parent POM");
+        need.is_optional = property(pom, STR("minimalMavenBuildVersion")).value != NULL;
+        declare_maven(pom, need);
+        return;
+    }
+}
+
 static void read_wrapper(const Pom *pom)
 {
     ProjectPart part = *pom->build.part;
@@ -369,7 +394,9 @@ void maven_read(const ProjectPart *part, bool has_gradle)
         read_enforcer(&pom, *each);
     read_levels(&pom);
     read_artifact(&pom, pom.outside);
+    read_known_parent(&pom);
     read_artifacts(&pom, project);
+    read_compiler_plugin(&pom, project);
     if (!part->is_member)
         read_wrapper(&pom);
 

@@ -82,8 +82,11 @@ static Certainty read_backend(const ProjectPart *part)
     const Value *backend = value_at(python_pyproject(part), "build-system.build-backend");
     Str name = value_text(backend);
     ModuleBuild build = {part, source_of(file, backend), part->is_member};
-    if (str_is(value_text(value_at(tools, "uv.package")), "false") || has_fallback(tools))
+    /* uv then installs only its dependencies, but pip still builds it. */
+    bool is_left_unbuilt = str_is(value_text(value_at(tools, "uv.package")), "false");
+    if ((is_left_unbuilt && (!backend || part_has(part, "uv.lock"))) || has_fallback(tools))
         return SURELY_NOT;
+    build.is_doubtful |= is_left_unbuilt;
     if (!backend || str_starts_with(name, "setuptools") ||
         value_at(python_pyproject(part), "build-system.backend-path"))
         return read_setuptools(part, file, tools);

@@ -146,7 +146,7 @@ Interpreter interpreter_gather(ToolchainFacts *facts, const PackageSet *set)
     /* Without a lockfile, pip stands in for a manager that is not here. */
     const PythonSet *details = set->details;
     bool uses_pip = str_is(set->manager, "pip") ||
-                    (str_is(set->manager, "poetry") && !details->lock.file.length &&
+                    (!str_is(set->manager, "pipenv") && !details->lock.file.length &&
                      !locate(check->locator, set->manager)->on_path);
     if (interpreter.lacks_venv && uses_pip) {
         interpreter.is_venv_needed =

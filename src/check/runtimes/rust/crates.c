@@ -305,6 +305,21 @@ static void declare_needs(const Walk *walk, const Map *index, const Crate *crate
         part_declare(walk->workspace->part, *need);
 }
 
+/* A checkout of a known crate may have moved on from its row, and its script has been read. */
+static void declare_own_needs(const Walk *walk, const Map *index, const CargoPackage *package)
+{
+    const KnownDependencyList *rows = map_get(index, package->name);
+    DependencyUse use = {package->name, .source = {package->file, 0}, .is_doubtful = true};
+    for (size_t i = 0; rows && i < rows->count; i++)
+        for (Str rest = str_from(rows->items[i]->unless), word; str_next_word(&rest, &word);)
+            if (map_get(&package->features, word))
+                LIST_PUSH(walk->arena, &use.features, word);
+    NeedList needs = dependency_needs(walk->arena, index, &use);
+    FOR_EACH (const Need, need, needs)
+        if (need->kind == NEED_LIBRARY)
+            part_declare(walk->workspace->part, *need);
+}
+
 static void index_edges(Walk *walk)
 {
     for (const KnownEdge *edge = crate_edges; edge->from; edge++) {
@@ -336,5 +351,8 @@ CrateList crates_read(const CargoWorkspace *workspace, const CargoLock *lock)
     Map index = dependencies_index(reader->arena, crate_dependencies);
     FOR_EACH (const CratePointer, crate, walk.crates)
         declare_needs(&walk, &index, *crate);
+    FOR_EACH (const CargoPackagePointer, package, workspace->packages)
+        if ((*package)->is_built)
+            declare_own_needs(&walk, &index, *package);
     return walk.crates;
 }

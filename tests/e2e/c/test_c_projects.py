@@ -68,7 +68,10 @@ def test_a_tool_of_one_way_to_build_blocks_only_if_that_is_taught(sandbox, guide
 def test_a_taught_script_is_a_way_to_build_unless_it_wraps_one(sandbox, script, wants_cmake):
     sandbox.write({"CMakeLists.txt": CMAKE, "configure": script, "a.c": ""})
     sandbox.write({"README": 'In short "./configure; make".\n'})
-    assert any(need["subject"] == "cmake" and not need["optional"] for need in sandbox.needs()) == wants_cmake
+    assert (
+        any(need["subject"] == "cmake" and not need["optional"] for need in sandbox.needs())
+        == wants_cmake
+    )
 
 
 def test_a_library_that_every_way_to_build_needs_blocks(sandbox):

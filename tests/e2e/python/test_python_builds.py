@@ -189,6 +189,15 @@ CASES = {
         {"pyproject.toml": '[build-system]\nbuild-backend = "mesonpy"\n[tool.uv]\npackage = false'},
         "cc?",
     ),
+    "a binding that loads libraries": (
+        setup('setup(description="Bindings for a shop")')
+        | {"shop/__init__.py": 'a = find_library("zbar")\nb = CDLL("libasound.so.2")\nCDLL("c")'},
+        "alsa? zbar?",
+    ),
+    "one that only speaks of loading": (
+        setup('setup(description="Bindings for a shop")') | {"a.py": '# find_library("zbar")'},
+        "",
+    ),
     "unless cleaning": (under('"clean" not in sys.argv'), "cc"),
     "by a switch that may change": (under("fast", "fast = True\nif x:\n  fast = False"), "cc?"),
     "in a function": (function('"clean" in sys.argv'), "cc"),

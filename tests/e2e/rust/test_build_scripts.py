@@ -71,6 +71,13 @@ def test_a_generator_needs_its_program(sandbox, body, tools, expected):
     assert lacking(sandbox) == expected
 
 
+@pytest.mark.parametrize(("fallback", "expected"), [("", "alsa?"), ('b.compile("a");', "")])
+def test_a_crate_that_links_wants_what_it_probes_for(sandbox, fallback, expected):
+    script = f'fn main() {{ let found = Config::new().probe("alsa"); {fallback} }}'
+    sandbox.write({"Cargo.toml": manifest('links = "asound"'), "build.rs": script})
+    assert lacking(sandbox) == expected
+
+
 def test_system_deps_reads_the_manifest(sandbox):
     table = '[package.metadata.system-deps]\nalsa = "1"\njack = { version = "1", optional = true }'
     script = "fn main() { system_deps::Config::new().probe().unwrap(); }"

@@ -28,3 +28,6 @@ Certainty setup_build_read(const ProjectPart *part, Str file, Str entries);
 
 /* Likewise for one of `cffi_modules`: "path/build.py:ffi". */
 bool setup_build_read_cffi(ModuleBuild build, Str builder);
+
+/* Declares what the modules in `folders` load, where the project calls itself a binding. */
+void python_bindings_read(const ProjectPart *part, StrList folders);

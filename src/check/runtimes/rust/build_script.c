@@ -264,6 +264,20 @@ static void index_functions(BuildScript *script)
     }
 }
 
+/* A crate that links a library, and has no copy to build, wants whatever it probes for. */
+static void read_any_probes(const BuildScript *script)
+{
+    if (!value_at(script->package->manifest, "package.links") ||
+        str_contains_any(script->text, ".compile( cmake _src::"))
+        return;
+    for (size_t i = 0; i < script->tokens.count; i++) {
+        i = skip_disabled(script, i);
+        RustToken name = token_at(script, i + 2);
+        if (is_one_of(script, i, PROBES) && name.is_string)
+            declare_module(script, name.text, (Source){script->file, name.line}, PERHAPS);
+    }
+}
+
 BuildScript *build_script_read(const CargoWorkspace *workspace, const CargoPackage *package)
 {
     const Reader *reader = &workspace->part->reader;
@@ -278,6 +292,7 @@ BuildScript *build_script_read(const CargoWorkspace *workspace, const CargoPacka
                             file,      text,    rust_tokens(reader->arena, text)};
     index_functions(script);
     follow_function(script, STR("main"), SURELY);
+    read_any_probes(script);
     Certainty probes = build_script_uses(script, STR("system-deps"));
     if (str_contains(text, "system_deps"))
         declare_system_deps(script, value_at(package->manifest, "package.metadata.system-deps"),

@@ -8,12 +8,22 @@ static bool is_version_byte(char byte)
     return ascii_is_digit(byte) || byte == '.' || byte == '-';
 }
 
+/* To apt-get, a dot may stand for any byte. In a library's real name, it is part of a version. */
+static bool may_be_pattern(Str package)
+{
+    while (str_cut(package, ".", NULL, &package))
+        if (!ascii_is_digit(str_at(package, 0)))
+            return true;
+    return false;
+}
+
 /* Debian calls Foo's headers libfoo-dev or libfoo2-dev. */
 static bool is_named_after(Str package, Str name)
 {
     str_take_prefix(&name, "lib");
     str_take_prefix(&package, "lib");
-    if (!str_take_suffix(&package, "-dev") || !str_has_prefix(package, name))
+    if (may_be_pattern(package) || !str_take_suffix(&package, "-dev") ||
+        !str_has_prefix(package, name))
         return false;
     package = str_skip(package, name.length);
     str_take_while(&package, is_version_byte);

@@ -164,3 +164,21 @@ def test_project_that_compiles_nothing_hears_of_no_library(sandbox):
     Sysroot(sandbox)
     sandbox.write(MANIFESTS["python"] | {"Dockerfile": "RUN apt-get install libpq-dev"})
     assert not sandbox.check().select("library.")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_offered"), [("shop2.0", True), ("shop++", True), ("s.+", False)]
+)
+def test_a_recipes_package_is_not_offered_where_apt_would_take_it_for_a_pattern(
+    sandbox, name, is_offered
+):
+    Sysroot(sandbox)
+    sandbox.fake("apt-get", "")
+    sandbox.write(
+        {
+            "meson.build": f"project('a', 'c')\ndependency('{name}')\n",
+            "Dockerfile": f"RUN apt-get install lib{name}-dev",
+        }
+    )
+    fix = sandbox.check().one("library.missing", name)["fix"]
+    assert (f"lib{name}-dev" in fix[-1]) == is_offered

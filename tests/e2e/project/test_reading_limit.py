@@ -79,6 +79,13 @@ COSTLY = {
             + "</dependencies></project>"
         },
     ),
+    "cgo": lambda: (
+        {"go.mod": "module a.test/a\n"}
+        | {
+            f"{name}.go": "package a\n/*\n" + "#include <a>\n" * 30_000 + '*/\nimport "C"\n'
+            for name in "ab"
+        }
+    ),
     "mix.exs": lambda: {"mix.exs": numbered("elixir: &a@\n", 30_000).replace("&", "@")},
     "submodules": lambda: {
         "setup.py": "b " + "a/" * 500_000,

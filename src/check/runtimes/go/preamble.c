@@ -2,6 +2,8 @@
 
 #include "platform/path.h"
 
+enum { CATALOG_SEARCH_WORK = 8000 };
+
 /* Those of one package, whose flags cgo joins. */
 typedef struct Preambles {
     const Reader *reader;
@@ -54,6 +56,7 @@ static void read_include(Preambles *preambles, Str line, Source source)
     const Reader *reader = preambles->reader;
     Str header = str_slice(line, 1, line.length);
     if ((str_cut(header, ">", &header, NULL) || str_cut(header, "\"", &header, NULL)) &&
+        reader_spend(reader, source.file, CATALOG_SEARCH_WORK) &&
         library_find(header, LIBRARY_BY_HEADER) &&
         !reader_has(reader, preambles->folder, str_to_c(reader->arena, header)))
         add_library(preambles, header, LIBRARY_BY_HEADER, source);

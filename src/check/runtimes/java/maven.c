@@ -345,7 +345,7 @@ static void read_artifacts(const Pom *pom, Element project)
 static void read_compiler_plugin(const Pom *pom, Element project)
 {
     const Value *plugin = plugin_in(pom, project.value, "build.plugins", "maven-compiler-plugin");
-    MemberList artifacts = limited_members(value_get(plugin, "dependencies"));
+    MemberList artifacts = entries(pom, value_get(plugin, "dependencies"));
     FOR_EACH (const Member, artifact, artifacts)
         read_artifact(pom, (Element){project.file, artifact->value});
 }

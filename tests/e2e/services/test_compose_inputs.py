@@ -34,10 +34,11 @@ def test_an_absent_input_blocks_until_it_is_there(sandbox, what):
     assert sandbox.check().select("compose.") == []
 
 
-def test_inputs_that_compose_does_without_are_quiet(sandbox):
+@pytest.mark.parametrize("context", ["https://example.com/a.git", "ci@example.com:a.git"])
+def test_inputs_that_compose_does_without_are_quiet(sandbox, context):
     unused = {"secrets": {"a": {"file": "a.txt"}}}
     optional = [{"path": "a.env", "required": False}]
-    sandbox.write(compose(unused, env_file=optional, build="https://example.com/a.git"))
+    sandbox.write(compose(unused, env_file=optional, build=context))
     assert sandbox.check().select("compose.") == []
 
 

@@ -6,8 +6,10 @@ void compose_add_input(Arena *arena, Compose *compose, ComposeEntry entry, Compo
 {
     Str written = value_text(entry.value);
     Str text = env_scope_expand(arena, &entry.file->scope, written).text;
-    bool is_remote = str_contains(text, "://") || str_starts_with(text, "git@") ||
-                     str_starts_with(text, "github.com/");
+    Str host = STR_EMPTY; /* of user@host:repository */
+    str_cut(text, ":", &host, NULL);
+    bool is_remote = str_contains(text, "://") || str_starts_with(text, "github.com/") ||
+                     (host.length < text.length && str_contains(host, "@"));
     if (!text.length || is_remote || str_starts_with(text, "~") ||
         compose->inputs.count == COMPOSE_ENTRY_LIMIT)
         return;

@@ -28,6 +28,7 @@ static const Library rows[] = {
     {"libcrypto++", "crypto++/cryptlib.h cryptopp/cryptlib.h", "cryptopp crypto++",
      "libcrypto++-dev", "crypto++", "cryptopp", "CryptoPP", .dnf = "cryptopp-devel",
      .apk = "crypto++-dev"},
+    {"libcbor", "cbor.h", "cbor", "libcbor-dev", "libcbor", "libcbor", "libcbor"},
     {"libfido2", "fido.h", "fido2", "libfido2-dev", "libfido2", "libfido2"},
     {"p11-kit-1", NULL, "p11-kit", "libp11-kit-dev", "libp11-kit", "p11-kit"},
     {"tss2-esys", "tss2/tss2_esys.h", "tss2-esys", "libtss2-dev", "tpm2-tss",

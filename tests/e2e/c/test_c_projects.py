@@ -26,6 +26,7 @@ BUILDS = {
         ({"Makefile": "", "a.cpp": ""}, "c++ make"),
         ({"configure": "", "a.c": ""}, "cc make"),
         ({"Makefile": "", "a.py": ""}, "make"),
+        ({"Makefile": "", "src/a.c": "", "test.py": ""}, "cc make"),
         ({"Makefile": "", "a.c": "", "Dockerfile": "FROM scratch\n"}, "cc make"),
         (
             {"CMakeLists.txt": CMAKE, "meson.build": MESON, "README.md": "meson setup build\n"},

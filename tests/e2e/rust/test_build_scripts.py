@@ -15,6 +15,7 @@ SCRIPTS = {
         "alsa",
     ),
     "one with a way out": ('if Config::new().probe("alsa").is_err() { bundled(); }', ""),
+    "in a closure": (f"let ways = [&|| {{ {PROBE} }}];", "alsa?"),
     "a comment": (f"/* {PROBE} */ // {PROBE}", ""),
     "on this system": (f'if cfg!(target_os = "linux") {{ {PROBE} }}', "alsa"),
     "on another": (f"if cfg!(windows) {{ {PROBE} }}", ""),

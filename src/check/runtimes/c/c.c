@@ -167,7 +167,8 @@ Str c_build_file(const Reader *reader)
         return STR_EMPTY;
     if (is_contested || !system->sign) {
         Census census = take_census(reader, system->sign || !is_contested ? CENSUS_DEPTH : 1);
-        if (census.c + census.cpp <= census.others)
+        /* A tie goes to a language with a manifest, and not to a lone script. */
+        if (!(census.c + census.cpp) || census.c + census.cpp < census.others + is_contested)
             return STR_EMPTY;
     }
     return file;

@@ -234,6 +234,9 @@ static Certainty follow_block(BuildScript *script, size_t open, Certainty certai
             if (follow_block(script, i, PERHAPS) != SURELY)
                 goes_on = PERHAPS;
             i = token_at(script, i).end;
+        } else if (reads(script, i, "| {")) {
+            follow_block(script, i + 1, PERHAPS); /* a closure, which may never be called */
+            i = token_at(script, i + 1).end;
         } else if (is_one_of(script, i, "fn use")) {
             i = token_at(script, find(script, i, "{ ;")).end;
         } else if (is_one_of(script, i, "return")) {

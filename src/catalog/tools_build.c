@@ -91,6 +91,8 @@ const Tool build_tools[] = {
     {"intltoolize", NULL, SAME("intltool"), "https://launchpad.net/intltool"},
     {"gtkdocize", NULL, {"gtk-doc-tools", "gtk-doc", "gtk-doc", "gtk-doc", "gtk-doc"},
      "https://gitlab.gnome.org/GNOME/gtk-doc"},
+    {"gtkdoc-scan", NULL, {"gtk-doc-tools", "gtk-doc", "gtk-doc", "gtk-doc", "gtk-doc"},
+     "https://gitlab.gnome.org/GNOME/gtk-doc"},
     {"m4", NULL, SAME("m4"), "https://www.gnu.org/software/m4/"},
 
     {"bison", "--version", SAME("bison"), "https://www.gnu.org/software/bison/",

@@ -77,6 +77,13 @@ def test_generators_are_needed_for_what_is_not_committed(sandbox, files, tools):
     assert required_tools(sandbox) == tools
 
 
+@pytest.mark.parametrize(("main", "is_required"), [("src/lib/a.cc", True), ("src/lib/a.c", False)])
+def test_a_cxx_compiler_is_required_only_of_a_cxx_project(sandbox, main, is_required):
+    sandbox.write({"configure.ac": "AC_INIT([shop], [1])\nAC_PROG_CXX\n", "os/haiku.cc": ""})
+    sandbox.write({main: "", "src/lib/b.c": ""})
+    assert ("c++" in required_tools(sandbox)) == is_required
+
+
 def test_no_autoconf_blocks(sandbox):
     sandbox.link(*TOOLS)
     sandbox.write({"configure.ac": "AC_INIT([shop], [1])\n"})

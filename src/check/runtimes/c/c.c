@@ -183,16 +183,28 @@ static const BuildSystem *system_of(Str file)
     return system;
 }
 
+/* AC_PROG_CXX goes on without a compiler, and the C++ of a C project is often another system's. */
+static void doubt_cxx(const Reader *reader, size_t first)
+{
+    Census census = take_census(reader, CENSUS_DEPTH);
+    NeedList needs = reader->project->needs;
+    for (size_t i = first; i < needs.count && census.c > census.cpp; i++)
+        needs.items[i].is_optional |= str_is(needs.items[i].subject, "c++");
+}
+
 static void read_system(const ProjectPart *root, const BuildSystem *system)
 {
     Build build = build_start(root, reader_find(&root->reader, STR_EMPTY, system->files));
     const char *compiler = main_compiler(&root->reader);
+    size_t first = root->reader.project->needs.count;
     if (!system->sign)
         build_require_program(&build, compiler, STR_EMPTY);
     build.downloads =
         system->read == meson_read && reader_has_folder(&root->reader, STR_EMPTY, "subprojects");
     system->read(&build);
     build_finish(&build);
+    if (system->read == autotools_read)
+        doubt_cxx(&root->reader, first);
     includes_read(&build, !system->sign || system->read == autotools_read);
     guides_read_compiler(&build, str_from(compiler));
 }

@@ -5,8 +5,7 @@
 
 enum { MODULE_LIMIT = 64, START_LIMIT = 32 * 1024 };
 
-/* Other projects are spared the reading of their modules. */
-static bool calls_itself_a_binding(const ProjectPart *part)
+bool python_is_binding(const ProjectPart *part)
 {
     const Reader *reader = &part->reader;
     for (Str rest = STR("pyproject.toml setup.py setup.cfg"), name; str_next_word(&rest, &name);) {
@@ -41,10 +40,8 @@ static void read_module(const ProjectPart *part, Str file)
     }
 }
 
-void python_bindings_read(const ProjectPart *part, StrList folders)
+void python_binding_read(const ProjectPart *part, StrList folders)
 {
-    if (!calls_itself_a_binding(part))
-        return;
     size_t count = 0;
     FOR_EACH (const Str, folder, folders) {
         FolderEntryList entries = reader_list(&part->reader, *folder);

@@ -29,5 +29,8 @@ Certainty setup_build_read(const ProjectPart *part, Str file, Str entries);
 /* Likewise for one of `cffi_modules`: "path/build.py:ffi". */
 bool setup_build_read_cffi(ModuleBuild build, Str builder);
 
-/* Declares what the modules in `folders` load, where the project calls itself a binding. */
-void python_bindings_read(const ProjectPart *part, StrList folders);
+/* Whether its manifest says so. Other projects are spared the reading of their modules. */
+bool python_is_binding(const ProjectPart *part);
+
+/* Declares what the modules in `folders` load. */
+void python_binding_read(const ProjectPart *part, StrList folders);

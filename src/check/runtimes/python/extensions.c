@@ -134,16 +134,21 @@ static void add_folders(const Reader *reader, Str parent, bool takes_all, StrLis
     }
 }
 
+static StrList source_folders(const ProjectPart *part)
+{
+    StrList folders = {0};
+    add_folders(&part->reader, part->folder, false, &folders);
+    add_folders(&part->reader, part_path(part, "src"), true, &folders);
+    return folders;
+}
+
 void python_extensions_read(const ProjectPart *part)
 {
     Certainty builds = read_backend(part);
     if (part->is_member || read_own_row(part, builds))
         return;
-    StrList folders = {0};
-    add_folders(&part->reader, part->folder, false, &folders);
-    add_folders(&part->reader, part_path(part, "src"), true, &folders);
     if (builds && part_has(part, "setup.py"))
-        c_read_includes(part, folders);
-    else
-        python_bindings_read(part, folders);
+        c_read_includes(part, source_folders(part));
+    else if (python_is_binding(part))
+        python_binding_read(part, source_folders(part));
 }

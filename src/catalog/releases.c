@@ -17,6 +17,8 @@ static const Releases releases[] = {
     {"dotnet", .packaged = "10"},
     {"elixir", "1.18 1.19 1.17 1.16 1.15"},
     {"zig", "0.15 0.14 0.13 0.12 0.11"},
+    {"cmake", "3 4"},
+    {"meson", "1"},
     {"npm", "10 11 9 8"},
     {"pnpm", "10 9 8"},
     {"yarn", "1 4 3"},
@@ -32,16 +34,20 @@ static const struct {
 } apt_versions[] = {
     {"debian 12",
      "node=18.19.0 python=3.11.2 rustc=1.63.0 go=1.19.8 ruby=3.1.2 java=17.0.8 php=8.2.7 "
-     "elixir=1.14.0 poetry=1.3.2"},
+     "elixir=1.14.0 poetry=1.3.2 cmake=3.25.1 meson=1.0.1 ninja=1.11.1 autoconf=2.71 "
+     "automake=1.16.5 make=4.3 bison=3.8.2 flex=2.6.4 mvn=3.8.7"},
     {"debian 13",
      "node=20.19.2 python=3.13.5 rustc=1.85.0 go=1.24.4 ruby=3.3.8 java=21.0.8 php=8.4.11 "
-     "elixir=1.18.3 docker-compose=2.26.1 poetry=2.1.2"},
+     "elixir=1.18.3 docker-compose=2.26.1 poetry=2.1.2 cmake=3.31.6 meson=1.7.0 ninja=1.12.1 "
+     "autoconf=2.72 automake=1.17 make=4.4.1 bison=3.8.2 flex=2.6.4 mvn=3.9.9"},
     {"ubuntu 22.04",
      "node=12.22.9 python=3.10.12 rustc=1.75.0 go=1.18.1 ruby=3.0.2 java=11.0.20 php=8.1.2 "
-     "elixir=1.12.2 poetry=1.1.12"},
+     "elixir=1.12.2 poetry=1.1.12 cmake=3.22.1 meson=0.61.2 ninja=1.10.1 autoconf=2.71 "
+     "automake=1.16.5 make=4.3 bison=3.8.2 flex=2.6.4 mvn=3.6.3"},
     {"ubuntu 24.04",
      "node=18.19.1 python=3.12.3 rustc=1.75.0 go=1.22.2 ruby=3.2.3 java=21.0.3 php=8.3.6 "
-     "elixir=1.14.0 poetry=1.8.2"},
+     "elixir=1.14.0 poetry=1.8.2 cmake=3.28.3 meson=1.3.2 ninja=1.11.1 autoconf=2.71 "
+     "automake=1.16.5 make=4.3 bison=3.8.2 flex=2.6.4 mvn=3.8.7"},
 };
 
 const Releases *releases_of(Str name)

@@ -74,16 +74,16 @@ Str file_read_end(Arena *arena, Str path, size_t limit);
 bool file_contains(Arena *arena, Str path, Str wanted);
 
 /* A regular file that is read piece by piece. */
-typedef struct OpenFile {
+typedef struct OpenedFile {
     int descriptor;
     uint64_t offset;
-} OpenFile;
+} OpenedFile;
 
-bool file_open_to_read(Arena *arena, Str path, OpenFile *file);
+bool file_open_to_read(Arena *arena, Str path, OpenedFile *file);
 
 /* The number of bytes put in `room`: 0 at the end, and on failure. */
-size_t file_read_next(OpenFile *file, char *room, size_t size);
-void file_end_reading(OpenFile *file);
+size_t file_read_next(OpenedFile *file, char *room, size_t size);
+void file_end_reading(OpenedFile *file);
 
 /* The bytes that a user without privileges may still write beside `path`. */
 bool disk_free_space(Arena *arena, Str path, uint64_t *bytes, Error *error);

@@ -72,13 +72,13 @@ bool file_contains(Arena *arena, Str path, Str wanted)
     return is_found;
 }
 
-bool file_open_to_read(Arena *arena, Str path, OpenFile *file)
+bool file_open_to_read(Arena *arena, Str path, OpenedFile *file)
 {
-    *file = (OpenFile){.descriptor = open_regular(arena, path)};
+    *file = (OpenedFile){.descriptor = open_regular(arena, path)};
     return file->descriptor >= 0;
 }
 
-size_t file_read_next(OpenFile *file, char *room, size_t size)
+size_t file_read_next(OpenedFile *file, char *room, size_t size)
 {
     size_t count =
         read_at(file->descriptor, uv_buf_init(room, (unsigned)size), file->offset).length;
@@ -86,7 +86,7 @@ size_t file_read_next(OpenFile *file, char *room, size_t size)
     return count;
 }
 
-void file_end_reading(OpenFile *file)
+void file_end_reading(OpenedFile *file)
 {
     close_file(file->descriptor);
 }

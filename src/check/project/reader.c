@@ -247,7 +247,7 @@ const Value *reader_parse(const Reader *reader, Str path, Syntax syntax)
 }
 
 typedef struct StreamedFile {
-    OpenFile file;
+    OpenedFile file;
     Str path;
 } StreamedFile;
 

@@ -66,6 +66,10 @@ static bool fix_version(const ToolchainFacts *facts, const Subject *subject, con
     }
     if (!target->constraints.count || !subject->tool)
         return false;
+    Installer system = facts->installers->system;
+    if (!subject->inspection && system != INSTALLER_COUNT && subject->tool->packages[system] &&
+        target_accepts_system_package(facts, subject, target))
+        return false;
     if (package) {
         bool is_exact = str_equal(target->version, target->exact);
         Str word = str_format(arena, "%s==%.*s%s", package, STR_ARG(target->version),

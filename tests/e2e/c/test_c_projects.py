@@ -75,6 +75,22 @@ def test_a_taught_script_is_a_way_to_build_unless_it_wraps_one(sandbox, script, 
     )
 
 
+@pytest.mark.parametrize(
+    ("files", "tool", "command"),
+    [
+        ({"meson.build": "project('a', meson_version: '>=0.59')"}, "meson", "install -y meson"),
+        ({"meson.build": "project('a', meson_version: '>=1.90')"}, "meson", "'meson==1.*'"),
+        ({"CMakeLists.txt": f"cmake_minimum_required(VERSION 2.8)\n{CMAKE}"}, "cmake", "-y cmake"),
+        ({"configure.ac": "AC_PREREQ([2.69])\nAC_INIT\n"}, "autoconf", "install -y autoconf"),
+    ],
+)
+def test_a_build_tool_comes_from_apt_where_that_is_new_enough(sandbox, files, tool, command):
+    sandbox.link("apt-get")
+    sandbox.write(files)
+    fix = sandbox.check().one("tool.missing", tool, "block")["fix"]
+    assert any(line.endswith(command) for line in fix), fix
+
+
 def test_a_library_that_every_way_to_build_needs_blocks(sandbox):
     only_cmake = "pkg_check_modules(B REQUIRED libb)\n"
     sandbox.write({"CMakeLists.txt": BUILDS["CMakeLists.txt"] + only_cmake})

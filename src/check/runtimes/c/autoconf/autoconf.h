@@ -22,18 +22,38 @@ typedef struct Code {
 
 typedef LIST(Code) CodeList;
 
+/* words.c */
+
+void code_skip(Code *code, size_t count);
+Str code_peek_name(const Code *code);
+
+/* Stops at the end of the line, unless `crosses_lines`. */
+void code_skip_blanks(Code *code, bool crosses_lines);
+void code_skip_here_document(Code *code, Str delimiter);
+
+/* The length of the quotation or substitution that starts `text`; 0 when none does. */
+size_t code_enclosure_length(Str text);
+Str code_take_word(Code *code);
+bool code_take_keyword(Code *code, const char *keyword);
+
+/* The arguments of the macro whose "(" starts `*rest`, each less one pair of brackets. */
+CodeList configure_take_arguments(Arena *arena, Code *rest);
+
+/* values.c */
+
+void configure_set(Configure *configure, Str name, const Text *value);
+
+/* Text with its variables replaced and its quotes removed, under every condition or just here. */
+const Text *configure_text(Configure *configure, Str rest);
+Str configure_expand(Configure *configure, Str text);
+
+/* `words` are those of a `test` command, its name included. */
+Truth *configure_test(Configure *configure, StrList words);
+
 /* shell.c */
 
 /* Returns whether its last command succeeds. */
 Truth *configure_run(Configure *configure, Code code);
-
-/* Text with its variables replaced and its quotes removed. */
-Str configure_expand(Configure *configure, Str text);
-
-void configure_set(Configure *configure, Str name, const Text *value);
-
-/* The arguments of the macro whose "(" starts `*rest`, each less one pair of brackets. */
-CodeList configure_take_arguments(Arena *arena, Code *rest);
 
 /* macros.c */
 

@@ -34,8 +34,9 @@ bool catalog_belongs_to_language(const Tool *tool)
 
 bool catalog_serves_development(Str name)
 {
+    const Tool *tool = catalog_find(name);
     for (size_t i = 0; i < build_tool_count; i++)
-        if (catalog_find(name) == &build_tools[i])
+        if (tool == &build_tools[i])
             return true;
     return str_is_one_of(name,
                          "black eslint flake8 isort mypy prettier pylint pytest rubocop ruff");

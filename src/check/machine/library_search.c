@@ -291,7 +291,7 @@ static LibraryCopy as_config_shows(const Search *search, LibraryCopy copy)
         copy.prefix = path_parent(copy.prefix);
         Str programs = path_join(arena, copy.prefix, STR("bin"));
         FOR_EACH (const Str, name, names)
-            if (file_status(arena, path_join(arena, programs, *name)).kind == FILE_REGULAR)
+            if (file_is_regular(arena, path_join(arena, programs, *name)))
                 return copy;
     }
     return (LibraryCopy){0};

@@ -34,13 +34,8 @@ const Value *part_manifest(const ProjectPart *part, Str path, Syntax syntax)
     if (manifest) {
         const Value *overlong = find_overlong(manifest);
         if (overlong)
-            reader_add_problem(
-                reader,
-                (Problem){.kind = PROBLEM_SKIPPED,
-                          .error = {.file = path,
-                                    .line = overlong->line,
-                                    .cause = STR(
-                                        "only the first 2,000 entries of this list were read")}});
+            reader_skip(reader, source_of(path, overlong),
+                        STR("only the first 2,000 entries of this list were read"));
         if (syntax != SYNTAX_XML && reader_encoding(reader, path) == ENCODING_UTF16)
             reader_add_problem(
                 reader, (Problem){.kind = PROBLEM_ENCODING,

@@ -143,9 +143,7 @@ static void drop_repeats_and_excess(const Reader *reader)
     Source source = project->needs.items[NEED_LIMIT].source;
     Str cause = str_format(reader->arena, "the project asks for more than %d runtimes and tools",
                            NEED_LIMIT);
-    reader_add_problem(
-        reader, (Problem){.kind = PROBLEM_SKIPPED,
-                          .error = {.file = source.file, .line = source.line, .cause = cause}});
+    reader_skip(reader, source, cause);
     project->needs.count = NEED_LIMIT;
 }
 

@@ -137,6 +137,11 @@ static void add_problem(const Reader *reader, ProblemKind kind, Str path, Error 
     reader_add_problem(reader, (Problem){.kind = kind, .error = error});
 }
 
+void reader_skip(const Reader *reader, Source source, Str cause)
+{
+    add_problem(reader, PROBLEM_SKIPPED, source.file, (Error){.line = source.line, .cause = cause});
+}
+
 void reader_problem(const Reader *reader, Source source, const char *format, ...)
 {
     va_list arguments;
@@ -155,9 +160,8 @@ bool reader_spend(const Reader *reader, Str path, uint64_t work)
     project->work += arena_size(reader->arena) > READER_MEMORY_LIMIT ? READER_WORK_LIMIT + 1 : work;
     if (project->work <= READER_WORK_LIMIT)
         return true;
-    Str cause = STR("and later files lie past the limit on reading a whole project");
-    reader_add_problem(reader,
-                       (Problem){.kind = PROBLEM_SKIPPED, .error = {.file = path, .cause = cause}});
+    reader_skip(reader, (Source){path, 0},
+                STR("and later files lie past the limit on reading a whole project"));
     return false;
 }
 

@@ -91,5 +91,8 @@ bool reader_spend(const Reader *reader, Str path, uint64_t work);
 /* Records a Problem, unless that file already has one on that line. */
 void reader_add_problem(const Reader *reader, Problem problem);
 
+/* Likewise, for input past one of our limits. */
+void reader_skip(const Reader *reader, Source source, Str cause);
+
 /* Likewise, for a file that is malformed. */
 void reader_problem(const Reader *reader, Source source, const char *format, ...) PRINTF_LIKE(3);

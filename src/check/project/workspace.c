@@ -60,8 +60,7 @@ static void cut_short(Search *search, Str folder, const char *limit)
     Str cause =
         str_format(search->reader->arena, "and later folders lie past the limit of %s", limit);
     if (!search->is_cut_short)
-        reader_add_problem(search->reader, (Problem){.kind = PROBLEM_SKIPPED,
-                                                     .error = {.file = folder, .cause = cause}});
+        reader_skip(search->reader, (Source){folder, 0}, cause);
     search->is_cut_short = true;
 }
 

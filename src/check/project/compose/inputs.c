@@ -6,10 +6,9 @@ void compose_add_input(Arena *arena, Compose *compose, ComposeEntry entry, Compo
 {
     Str written = value_text(entry.value);
     Str text = env_scope_expand(arena, &entry.file->scope, written).text;
-    Str host = STR_EMPTY; /* of user@host:repository */
-    str_cut(text, ":", &host, NULL);
+    Str host; /* of user@host:repository */
     bool is_remote = str_contains(text, "://") || str_starts_with(text, "github.com/") ||
-                     (host.length < text.length && str_contains(host, "@"));
+                     (str_cut(text, ":", &host, NULL) && str_contains(host, "@"));
     if (!text.length || is_remote || str_starts_with(text, "~") ||
         compose->inputs.count == COMPOSE_ENTRY_LIMIT)
         return;

@@ -24,10 +24,7 @@ Build build_start(const ProjectPart *part, Str file)
 static bool cut_short(Build *build, const char *cause)
 {
     if (!build->is_cut_short)
-        reader_add_problem(build->reader, (Problem){.kind = PROBLEM_SKIPPED,
-                                                    .error = {.file = build->at.file,
-                                                              .line = build->at.line,
-                                                              .cause = str_from(cause)}});
+        reader_skip(build->reader, build->at, str_from(cause));
     build->is_cut_short = true;
     return false;
 }

@@ -70,11 +70,8 @@ static const char *main_compiler(const Reader *reader)
 
 static bool mentions(const Reader *reader, Str file, const char *words)
 {
-    Str text = str_lower(reader->arena, reader_start(reader, file, README_LIMIT));
-    for (Str rest = str_from(words), word; str_next_word(&rest, &word);)
-        if (str_find(text, word) != STR_NOT_FOUND)
-            return true;
-    return false;
+    return str_contains_any(str_lower(reader->arena, reader_start(reader, file, README_LIMIT)),
+                            words);
 }
 
 /* A configure script written by hand cannot be followed. */

@@ -29,15 +29,10 @@ Str guides_text(const Reader *reader)
                       STR_ARG(reader_start(reader, guide_file(reader), GUIDE_LIMIT)));
 }
 
-static bool is_blank(char byte)
-{
-    return byte == ' ' || byte == '\t';
-}
-
 /* Whether the word between them is a command that builds, as opposed to the verb. */
 static bool runs_make(Str before, Str after)
 {
-    while (is_blank(str_at(before, before.length - 1)))
+    while (ascii_is_blank(str_at(before, before.length - 1)))
         before.length--;
     Str word = STR_EMPTY;
     str_cut(after, "\n", &after, NULL);

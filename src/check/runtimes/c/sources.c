@@ -160,6 +160,5 @@ static IncludeList read_block(Scanner *scanner, int depth)
 IncludeList source_includes(Build *build, Str file)
 {
     Scanner scanner = {build, reader_start(build->reader, file, START_LIMIT), {file, 0}};
-    str_take_prefix(&scanner.rest, "\xEF\xBB\xBF");
     return read_block(&scanner, 0);
 }

@@ -7,11 +7,8 @@ enum { USUAL_HEADER_SIZE = 4096, DEPTH_LIMIT = 32, PATH_LIMIT = 512 };
 static bool count_file(GoModule *module)
 {
     if (module->file_count++ == GO_FILE_LIMIT)
-        reader_add_problem(
-            &module->part->reader,
-            (Problem){.kind = PROBLEM_SKIPPED,
-                      .error = {.file = part_path(module->part, "go.mod"),
-                                .cause = STR("covers more than 20,000 files and folders")}});
+        reader_skip(&module->part->reader, (Source){part_path(module->part, "go.mod"), 0},
+                    STR("covers more than 20,000 files and folders"));
     return module->file_count <= GO_FILE_LIMIT;
 }
 

@@ -353,9 +353,10 @@ static void read_compiler_plugin(const Pom *pom, Element project)
 static void read_known_parent(const Pom *pom)
 {
     Element version = child(pom->outside, "version");
+    Str name = coordinates(pom, pom->outside);
     for (const MavenParent *row = maven_parents; row->name; row++) {
         Constraint since = {DIALECT_MAVEN, str_from(row->since)};
-        if (!str_is(coordinates(pom, pom->outside), row->name) ||
+        if (!str_is(name, row->name) ||
             constraint_match(pom->arena, since, expand(pom, version)) != MATCH_YES)
             continue;
         Need need = need_range(STR("mvn"), ORIGIN_IMPLIED, place_of(version), DIALECT_MAVEN,

@@ -51,10 +51,11 @@ Str python_project_name(const ProjectPart *part, Source *source)
     file = part_path(part, "setup.py");
     if (!reader_text(&part->reader, file, &text) || !str_cut(text, "setup(", NULL, &call))
         return STR_EMPTY;
-    if (str_contains(text, "setup(**") && !setup_script_string(call, "name", &literal))
-        call = text; /* its arguments are a dictionary further up */
-    if (!setup_script_string(call, "name", &literal))
-        return STR_EMPTY;
+    if (!setup_script_string(call, "name", &literal)) {
+        call = text; /* its arguments may be a dictionary further up */
+        if (!str_contains(text, "setup(**") || !setup_script_string(call, "name", &literal))
+            return STR_EMPTY;
+    }
     *source = (Source){file, str_line_at(text, text.length - call.length) + literal.line - 1};
     return literal.text;
 }

@@ -147,11 +147,17 @@ static void read_instruction(const BuildScript *script, Str text, Source source,
         return;
     bool is_shared = str_take_prefix(&text, "dylib=");
     bool is_the_systems = is_shared && library_find(text, LIBRARY_BY_LINK);
-    bool may_make_it = str_contains(script->text, "rustc-link-search") ||
-                       str_contains(script->text, ".compile(") ||
-                       str_contains(script->text, "cmake");
+    bool may_make_it = str_contains_any(script->text, "rustc-link-search .compile( cmake");
     if (need_is_program_name(text) && (is_the_systems || (certainty == SURELY && !may_make_it)))
         declare(script, need_library(text, LIBRARY_BY_LINK, ORIGIN_BUILD_FILE, source), certainty);
+}
+
+/* `index` is the name of a function among PROBES. */
+static void declare_probed(const BuildScript *script, size_t index, Certainty certainty)
+{
+    RustToken name = token_at(script, index + 2);
+    if (name.is_string)
+        declare_module(script, name.text, (Source){script->file, name.line}, certainty);
 }
 
 /* `if let Err(e) = probe("name") { panic!() }`, whose block opens at `open`. */
@@ -162,9 +168,8 @@ static void read_fatal_probe(const BuildScript *script, size_t index, size_t ope
         !is_one_of(script, find(script, index, "Err is_err {"), "Err is_err"))
         return;
     index = find(script, index, PROBES " {");
-    RustToken name = token_at(script, index + 2);
-    if (index < open && name.is_string)
-        declare_module(script, name.text, (Source){script->file, name.line}, certainty);
+    if (index < open)
+        declare_probed(script, index, certainty);
 }
 
 static void read_token(BuildScript *script, size_t index, Certainty certainty)
@@ -275,9 +280,8 @@ static void read_any_probes(const BuildScript *script)
         return;
     for (size_t i = 0; i < script->tokens.count; i++) {
         i = skip_disabled(script, i);
-        RustToken name = token_at(script, i + 2);
-        if (is_one_of(script, i, PROBES) && name.is_string)
-            declare_module(script, name.text, (Source){script->file, name.line}, PERHAPS);
+        if (is_one_of(script, i, PROBES))
+            declare_probed(script, i, PERHAPS);
     }
 }
 

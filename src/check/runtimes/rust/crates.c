@@ -343,10 +343,8 @@ CrateList crates_read(const CargoWorkspace *workspace, const CargoLock *lock)
         note_features(&walk, *package, false);
     walk_graph(&walk);
     if (walk.crates.count == BUILT_CRATE_LIMIT)
-        reader_add_problem(
-            reader, (Problem){.kind = PROBLEM_SKIPPED,
-                              .error = {.file = lock->file.length ? lock->file : workspace->file,
-                                        .cause = STR("leads to more than 20,000 crates")}});
+        reader_skip(reader, (Source){lock->file.length ? lock->file : workspace->file, 0},
+                    STR("leads to more than 20,000 crates"));
 
     Map index = dependencies_index(reader->arena, crate_dependencies);
     FOR_EACH (const CratePointer, crate, walk.crates)

@@ -2,19 +2,23 @@
 
 /* clang-format off */
 const InstallerCommands installer_commands[INSTALLER_COUNT] = {
-    [INSTALLER_APT] = {"apt-get", "Debian/Ubuntu", "apt-get install -y", "apt-cache search",
+    [INSTALLER_APT] = {"apt-get", "Debian/Ubuntu", "apt-get install -y",
                        "apt-get install --reinstall -y", true},
-    [INSTALLER_DNF] = {"dnf", "Fedora", "dnf install -y", "dnf search", "dnf reinstall -y", true},
-    [INSTALLER_PACMAN] = {"pacman", "Arch", "pacman -S --needed", "pacman -Ss", "pacman -S", true},
-    [INSTALLER_APK] = {"apk", "Alpine", "apk add", "apk search", "apk fix", true},
-    [INSTALLER_BREW] = {"brew", "macOS", "brew install", "brew search", "brew reinstall"},
-    [INSTALLER_WINGET] = {"winget", "Windows", "winget install --exact --id", "winget search"},
-    [INSTALLER_CHOCO] = {"choco", "Windows", "choco install -y", "choco search"},
-    [INSTALLER_NPM] = {"npm", "With npm", "npm install -g"},
+    [INSTALLER_DNF] = {"dnf", "Fedora", "dnf install -y", "dnf reinstall -y", true},
+    [INSTALLER_PACMAN] = {"pacman", "Arch", "pacman -S --needed", "pacman -S", true},
+    [INSTALLER_APK] = {"apk", "Alpine", "apk add", "apk fix", true},
+    [INSTALLER_BREW] = {"brew", "macOS", "brew install", "brew reinstall"},
+    [INSTALLER_WINGET] = {"winget", "Windows", "winget install --exact --id", .takes_one = true,
+                          .test_installed = "winget list --exact --id {} | Select-String -SimpleMatch {}"},
+    [INSTALLER_CHOCO] = {"choco", "Windows", "choco install -y"},
+    [INSTALLER_NPM] = {"npm", "With npm", "npm install -g", .is_for_language = true},
     [INSTALLER_BREW_CASK] = {"brew", "macOS desktop app", "brew install --cask"},
-    [INSTALLER_PIPX] = {"pipx", "With pipx", "pipx install"},
-    [INSTALLER_CARGO] = {"cargo", "With Cargo", "cargo install --locked"},
-    [INSTALLER_GO] = {"go", "With Go", "go install"},
+    [INSTALLER_PIPX] = {"pipx", "With pipx", "pipx install", .is_for_language = true,
+                        .programs = "$PIPX_BIN_DIR|~/.local/bin"},
+    [INSTALLER_CARGO] = {"cargo", "With Cargo", "cargo install --locked", .is_for_language = true,
+                         .programs = "$CARGO_HOME/bin|~/.cargo/bin"},
+    [INSTALLER_GO] = {"go", "With Go", "go install", .is_for_language = true,
+                      .programs = "$GOBIN|$GOPATH/bin|~/go/bin"},
 };
 
 const PackageVariant package_variants[] = {

@@ -23,9 +23,12 @@ typedef struct InstallerCommands {
     const char *program;
     const char *system; /* for hints */
     const char *install;
-    const char *search; /* may be NULL, as may `repair` */
     const char *repair; /* for a package that it has already, where `install` would do nothing */
     bool needs_administrator;
+    bool is_for_language;       /* rather than for the system */
+    bool takes_one;             /* package in a command */
+    const char *test_installed; /* of the package {}, where installing it again fails */
+    const char *programs;       /* where it puts them, which may not be on PATH; for place_expand */
 } InstallerCommands;
 
 extern const InstallerCommands installer_commands[INSTALLER_COUNT];

@@ -20,8 +20,7 @@ static const Manager rows[] = {
      .loaded_variable = "FNM_MULTISHELL_PATH",
      .commands = {"{run} install {version}", "{run} use {version}",
                   .activate = "eval \"$({run} env --shell bash)\"",
-                  .activate_powershell = "{run} env | Out-String | Invoke-Expression"},
-     .packages = {[INSTALLER_BREW] = "fnm"}},
+                  .activate_powershell = "{run} env | Out-String | Invoke-Expression"}},
 
     {"volta", "node",
      .home = "$VOLTA_HOME|~/.volta", .windows_home = "$VOLTA_HOME|$LOCALAPPDATA/Volta",
@@ -36,7 +35,7 @@ static const Manager rows[] = {
      .home = "$NODENV_ROOT|~/.nodenv", .installs = "versions",
      .pin_format = PIN_FORMAT_VERSION, .pin_files = ".node-version", .version_prefix = "v",
      .style = SHIMS_RBENV, .shims = "{home}/shims", .variable = "NODENV_VERSION",
-     .commands = {"{run} install -s {exact}", "{run} local {exact}", .acts_on_folder = true}},
+     .commands = {"{run} install -s {exact}"}},
 
     {"pyenv", "python",
      .home = "$PYENV_ROOT|~/.pyenv", .windows_home = "$PYENV_ROOT|~/.pyenv/pyenv-win",
@@ -45,22 +44,21 @@ static const Manager rows[] = {
      .takes_several = true,
      .style = SHIMS_RBENV, .shims = "{home}/shims", .variable = "PYENV_VERSION",
      .shim_text = "call pyenv exec" /* on Windows */, .skips_absent_program = true,
-     .commands = {"{run} install -s {version}", "{run} local {version}", .exec = "{run} exec",
-                  .acts_on_folder = true}},
+     .commands = {"{run} install -s {version}", .exec = "{run} exec"}},
 
     {"rbenv", "ruby",
      .home = "$RBENV_ROOT|~/.rbenv", .installs = "versions",
      .pin_format = PIN_FORMAT_VERSION, .pin_files = ".ruby-version", .version_prefix = "ruby-",
      .needs_full_version = true,
      .style = SHIMS_RBENV, .shims = "{home}/shims", .variable = "RBENV_VERSION",
-     .commands = {"{run} install -s {exact}", "{run} local {exact}", .acts_on_folder = true}},
+     .commands = {"{run} install -s {exact}"}},
 
     /* Version 2. With GOENV_GOMOD_VERSION_ENABLE it reads go.mod too, which is not followed. */
     {"goenv", "go",
      .home = "$GOENV_ROOT|~/.goenv", .installs = "versions",
      .pin_format = PIN_FORMAT_VERSION, .pin_files = ".go-version", .version_prefix = "go-",
      .style = SHIMS_RBENV, .shims = "{home}/shims", .variable = "GOENV_VERSION",
-     .commands = {"{run} install -s {version}", "{run} local {version}", .acts_on_folder = true}},
+     .commands = {"{run} install -s {version}"}},
 
     /* Of these, only the file is read. */
     {"jenv", "java", .pin_format = PIN_FORMAT_VERSION, .pin_files = ".java-version"},
@@ -75,7 +73,7 @@ static const Manager rows[] = {
      .downloads_on_first_use = true,
      .commands = {"{run} toolchain install {version}", "{run} override set {version}",
                   .acts_on_folder = true},
-     .packages = {[INSTALLER_WINGET] = "Rustlang.Rustup"},
+     .is_makers_own = true, .packages = {[INSTALLER_WINGET] = "Rustlang.Rustup"},
      .installer = "https://sh.rustup.rs | sh -s -- -y --default-toolchain none",
      .installed_at = "$CARGO_HOME/bin/rustup|~/.cargo/bin/rustup"},
 
@@ -96,8 +94,8 @@ static const Manager rows[] = {
                   ".mise/config.toml .config/mise.toml .config/mise/config.toml",
      .style = SHIMS_MISE, .shims = "{home}/shims", .shim_target = "mise", .shim_text = "mise x --",
      .variable = "MISE_{TOOL}_VERSION", .skips_absent_version = true, .skips_absent_program = true,
-     .commands = {"{run} install {both}", "{run} use {both}", .install_listed = "{run} install",
-                  .exec = "{run} exec --", .acts_on_folder = true, .select_installs = true},
+     .commands = {"{run} install {both}", .install_listed = "{run} install",
+                  .exec = "{run} exec --", .trust = "{run} trust"},
      .packages = {[INSTALLER_BREW] = "mise", [INSTALLER_WINGET] = "jdx.mise"},
      .installer = "https://mise.run | sh", .installed_at = "~/.local/bin/mise"},
 
@@ -108,18 +106,14 @@ static const Manager rows[] = {
      .installs_only_full_versions = true,
      .style = SHIMS_ASDF, .shims = "{home}/shims", .shim_text = "# asdf-plugin:",
      .variable = "ASDF_{TOOL}_VERSION",
-     .commands = {"{run} plugin add {tool}; {run} install {tool} {exact}",
-                  "export ASDF_{TOOL}_VERSION={exact}", .add_plugin = "{run} plugin add {tool}",
+     .commands = {"{run} install {tool} {exact}", .add_plugin = "{run} plugin add {tool}",
                   .install_listed = "{run} install", .exec = "{run} exec"}},
 
     /* It selects nothing: a version is used through a virtualenv. */
     {"uv", "python",
      .home = "$UV_PYTHON_INSTALL_DIR|$XDG_DATA_HOME/uv/python|~/.local/share/uv/python",
      .windows_home = "$UV_PYTHON_INSTALL_DIR|$APPDATA/uv/python",
-     .commands = {"{run} python install {version}"},
-     .packages = {[INSTALLER_BREW] = "uv", [INSTALLER_WINGET] = "astral-sh.uv",
-                  [INSTALLER_PIPX] = "uv"},
-     .installer = "https://astral.sh/uv/install.sh | sh", .installed_at = "~/.local/bin/uv"},
+     .commands = {"{run} python install {version}"}},
 
     /* From the project, a download is checked against the hash in its package.json. */
     {"corepack", "",
@@ -151,6 +145,11 @@ const Manager *manager_named(const char *name)
         if (strcmp(manager->name, name) == 0)
             return manager;
     return NULL;
+}
+
+const Manager *manager_for_all(void)
+{
+    return manager_named("mise");
 }
 
 bool manager_serves(const Manager *manager, Str program)

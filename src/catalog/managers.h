@@ -28,18 +28,19 @@ typedef enum PinFormat {
     PIN_FORMAT_COUNT,
 } PinFormat;
 
-/* In a command, {run} is the manager, {tool} its name for the runtime and {TOOL} that in capitals,
+/* In a command, {run} is the manager, {tool} its name for the runtime,
  * {version} a version or the start of one, {exact} a whole version, and {both} tool@version. */
 typedef struct ManagerCommands {
     const char *install;
-    const char *select;
-    const char *select_pinned;  /* in place of `select`, where a project's file has chosen */
+    const char *select; /* for the shell or outside the project; without it, `variable` is set */
+    const char *select_pinned;  /* in its place, where only editing a project's file will do */
     const char *fetch;          /* in place of `install`, for a version that is selected already */
     const char *fetch_pinned;   /* the same where a project's file has chosen */
-    const char *add_plugin;     /* comes before `install_listed` */
+    const char *add_plugin;     /* comes before either way to install; fails the second time */
     const char *install_listed; /* installs all the tools that its file lists */
     const char *apply_pins;     /* installs and selects them, and is the only way to do so */
     const char *exec;           /* starts the command that follows with the selected version */
+    const char *trust;          /* lets it read the project's file that follows */
     const char *activate;       /* makes `select` work in a POSIX shell */
     const char *activate_powershell;
     bool acts_on_folder;       /* `select` does, rather than on the shell */
@@ -86,6 +87,7 @@ typedef struct Manager {
     ManagerCommands commands;
 
     /* For a machine that has no manager: a package, or else the makers' own script. */
+    bool is_makers_own; /* a runtime's own installer, which other managers only call */
     const char *packages[INSTALLER_COUNT];
     const char *installer;    /* its address, and what it is piped to */
     const char *installed_at; /* where that puts the program or the script */
@@ -98,6 +100,9 @@ typedef struct ManagerTable {
 
 /* Where several could do a job, the earlier is asked. */
 extern const ManagerTable managers;
+
+/* The one to install where a project names none, or has several runtimes: it serves them all. */
+const Manager *manager_for_all(void);
 
 /* NULL for any other name. */
 const Manager *manager_named(const char *name);

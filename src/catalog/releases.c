@@ -9,6 +9,7 @@ static const Releases releases[] = {
                   "hydrogen=18 iron=20 jod=22 krypton=24"},
     {"python", "3.12 3.13 3.14 3.11 3.10 3.9 3.8", .packaged = "3.13",
      .numbered = "3.6 3.7 3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15 3.16 3.17 3.18 3.19 3.20"},
+    {"rustc", .oldest = "1.85"},
     {"go", "1.24 1.25"},
     {"ruby", "3.3 3.4 3.2 3.1 3.0 2.7", .packaged = "3.3"},
     {"java", "21 17 25 11 8", .packaged = "21"},

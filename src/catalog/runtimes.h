@@ -11,6 +11,7 @@ typedef struct Runtime {
     const char *unix_command; /* that starts it outside Windows, if not its name */
     const char *asdf_plugin;  /* where asdf's name for it is not mise's */
 
+    const char *declared_in;  /* where a project says which versions it needs */
     const char *pin_prefixes; /* that may stand before a pinned version, and say nothing */
     const char *old_prefix;   /* that early versions had: Java 8 calls itself 1.8.0 */
     const char *vendor;       /* goes before a version to install, where builds go by vendor */

@@ -18,6 +18,7 @@ typedef struct Tool {
     const char *substitute;     /* a program that does its job when it is missing */
     const char *bootstrap;      /* arguments with which the runtime that it comes with adds it */
     const char *plugin;         /* what mise and SDKMAN! call it, if not by its name */
+    bool is_managed;            /* mise installs it, as it does every runtime */
     bool has_minor_lines;       /* a release line has two numbers, as 3.12 has, rather than one */
 } Tool;
 

@@ -69,9 +69,11 @@ static FindingList apply_settings(Arena *arena, FindingList findings, CheckResul
             result->silenced += finding->status != STATUS_PASS;
             continue;
         }
-        if (finding->status == STATUS_BLOCK &&
-            settings_make_optional(&result->project, finding->subject))
+        if (finding->status != STATUS_PASS &&
+            settings_make_optional(&result->project, finding->subject)) {
             finding->status = STATUS_WARN;
+            finding->is_optional = true;
+        }
         LIST_PUSH(arena, &kept, *finding);
     }
     return kept;
@@ -107,12 +109,15 @@ bool check_run(Arena *arena, const Host *host, const CheckOptions *options, Chec
         .host = host,
         .project = &result->project,
         .probes = process_pool_create(arena, PROBE_BUDGET_MS),
+        .writer = &result->writer,
         .is_thorough = options->is_thorough,
     };
     if (!project_read(arena, host, options->folder, options->way, &result->project, error))
         return false;
 
     check.locator = checkout_locator(arena, host, &options->tool_flags, &result->project);
+    result->writer =
+        writer_create(arena, host, check.locator, result->project.root, options->is_for_script);
     FindingList findings = examine(&check, &result->project, options);
     drop_credentials(arena, findings);
     result->findings = worst_first(arena, apply_settings(arena, findings, result));

@@ -3,6 +3,7 @@
 
 #include "check/finding.h"
 #include "check/project/project.h"
+#include "check/remedies/writer.h"
 #include "platform/host.h"
 #include "platform/process.h"
 
@@ -11,6 +12,7 @@ typedef struct CheckOptions {
     Environment tool_flags;
     bool is_thorough;
     Way way;
+    bool is_for_script;        /* as writer_create takes it */
     ProcessProgress *progress; /* may be NULL */
     void *progress_context;
 } CheckOptions;
@@ -19,6 +21,7 @@ typedef struct CheckResult {
     Project project;
     FindingList findings; /* worst first */
     size_t silenced;      /* by the project's settings, and not among `findings` */
+    Writer writer;        /* of their fixes */
     Status verdict;       /* the worst status */
 } CheckResult;
 

@@ -8,6 +8,7 @@
 
 #include "check/finding.h"
 #include "check/project/project.h"
+#include "check/remedies/writer.h"
 #include "platform/process.h"
 #include "programs/locate.h"
 
@@ -17,20 +18,15 @@ typedef struct CheckContext {
     const Project *project;
     ProcessPool *probes;
     Locator *locator; /* the only one: it knows which files are not safe to run */
+    const Writer *writer;
     bool is_thorough; /* run every tool rather than reading its metadata */
 } CheckContext;
 
-/* A project file's path, quoted, as a fix typed in the working directory must name it. */
+/* A project file's path as one word of a remedy. */
 Str check_quote_file(const CheckContext *check, Str file);
 
-/* `command`, made to run in one of the project's folders without moving the user's shell. */
-Str check_command_in(const CheckContext *check, Str folder, Str command);
-
-/* The command that opens a project file in the user's editor, at `line` if that is not 0. */
-Str check_edit_command(const CheckContext *check, Str file, int line);
-
-/* `command` with sudo in front where this user needs it. */
-Str check_as_administrator(const CheckContext *check, Str command);
+/* Opens a project file in the user's editor, at `line` if that is not 0. */
+Remedy check_edit(const CheckContext *check, Stage stage, Str file, int line);
 
 /* Keeping a project's own files from being executed. A locator for which nothing in the project's
  * checkout is safe to run. `flags` may be NULL. */

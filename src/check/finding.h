@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/project/need.h"
+#include "check/remedies/remedy.h"
 
 /* From best to worst. */
 typedef enum Status { STATUS_PASS, STATUS_WARN, STATUS_BLOCK } Status;
@@ -25,11 +26,15 @@ typedef struct Finding {
     Str required;
     Str found;
     Str path;
-    int tier;        /* of the lookup that found `path`; 0 for none */
-    StrList fix;     /* quoted commands to run in order; never empty unless it passes */
-    Str alternative; /* prose that follows the fix: "or change PORT in .env" */
+    int tier;          /* of the lookup that found `path`; 0 for none */
+    Str cause;         /* the subject of the finding that carries this one: Bundler's is Ruby */
+    bool is_optional;  /* the project does without it, so a plan leaves it out unless asked */
+    bool is_essential; /* a variable that the project cannot start without */
+    RemedyList fix;    /* in order; never empty unless it passes */
+    Str alternative;   /* prose that follows the fix: "or change PORT in .env" */
     StrList hints;
-    Str rebuilt; /* the environment that the fix makes anew, relative to the root */
+    StrList guidance; /* other ways to install it, on this system and others */
+    Str rebuilt;      /* the environment that the fix makes anew, relative to the root */
 } Finding;
 
 typedef LIST(Finding) FindingList;

@@ -3,6 +3,7 @@
 #include "cli/output.h"
 
 extern const Command check_command;
+extern const Command plan_command;
 extern const Command agents_command;
 extern const Command needs_command;
 extern const Command which_command;
@@ -17,9 +18,9 @@ extern const Command completions_command;
 extern const Command manual_command;
 
 static const Command *const commands[] = {
-    &check_command,       &agents_command, &run_command,   &needs_command, &which_command,
-    &satisfies_command,   &policy_command, &audit_command, &ps_command,    &cleanup_command,
-    &completions_command, &manual_command, &hook_command,  NULL,
+    &check_command,   &plan_command,        &agents_command, &run_command,   &needs_command,
+    &which_command,   &satisfies_command,   &policy_command, &audit_command, &ps_command,
+    &cleanup_command, &completions_command, &manual_command, &hook_command,  NULL,
 };
 
 static const Option options[] = {

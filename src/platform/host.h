@@ -16,6 +16,8 @@ typedef struct Host {
     Str architecture; /* "x86_64", "aarch64"... */
     bool is_wsl;
     bool is_administrator; /* needs no sudo */
+    unsigned user_id;      /* 0 on Windows, as is the next */
+    unsigned group_id;
     int process_id;
     Environment environment;
     Str home; /* empty when the environment names none */

@@ -139,6 +139,8 @@ static Finding judge(Machine *machine, NeedKind kind, const char *name)
     CheckContext check = {arena, &machine->host, &project,
                           process_pool_create(arena, PROBE_TIMEOUT_MS)};
     check.locator = locator_create(arena, &machine->host, NULL, project.root);
+    Writer writer = {arena, &machine->host, project.root};
+    check.writer = &writer;
     ToolchainFacts *facts = toolchain_gather(&check);
     toolchain_gather_more(facts);
     process_pool_wait(check.probes, NULL, NULL);
@@ -157,7 +159,7 @@ static void the_store_alias_alone_blocks(void **state)
     Finding finding = judge(machine, NEED_RUNTIME, "python");
     assert_int_equal(finding.status, STATUS_BLOCK);
     assert_true(str_contains(finding.message, "Microsoft Store"));
-    assert_str(finding.fix.items[0], "winget install --exact --id Python.Python.3.13");
+    assert_str(finding.fix.items[0].text, "Python.Python.3.13");
 }
 
 static void apples_stubs_are_hazards_without_the_developer_tools(void **state)
@@ -172,7 +174,7 @@ static void apples_stubs_are_hazards_without_the_developer_tools(void **state)
     if (!look_up(machine, "git")->first) {
         Finding finding = judge(machine, NEED_TOOL, "git");
         assert_int_equal(finding.status, STATUS_BLOCK);
-        assert_true(str_is(finding.fix.items[0], "xcode-select --install"));
+        assert_true(str_is(finding.fix.items[0].text, "xcode-select --install"));
     }
     set(machine, "DEVELOPER_DIR", "~");
     assert_int_equal(look_up(machine, "git")->on_path->hazard, HAZARD_NONE);
@@ -182,7 +184,8 @@ static void fixes_are_written_for_the_system(void **state)
 {
     Machine *machine = windows(state);
     Arena *arena = &machine->arena;
-    const CheckContext check = {.arena = arena, .host = &machine->host};
+    const Writer writer = {arena, &machine->host, .elevator = "sudo"};
+    const CheckContext check = {.arena = arena, .host = &machine->host, .writer = &writer};
     const struct {
         Os os;
         const char *installer;
@@ -193,7 +196,8 @@ static void fixes_are_written_for_the_system(void **state)
         {OS_WINDOWS, "bin/choco.exe", "git", "choco install -y git"},
         {OS_MACOS, "bin/brew", "git", "brew install git"},
         {OS_MACOS, "bin/brew", "docker", "brew install --cask docker-desktop"},
-        {OS_MACOS, "bin/brew", "frob", "brew search frob"},
+        {OS_MACOS, "bin/brew", "frob",
+         "# Install frob by hand, on PATH: no package of it is known for this system"},
         {OS_LINUX, "bin/apk", "pip", "sudo apk add py3-pip"},
     };
     set(machine, "PATH", "~/bin");
@@ -204,7 +208,7 @@ static void fixes_are_written_for_the_system(void **state)
             arena, &machine->host, locator_create(arena, &machine->host, NULL, STR_EMPTY));
         Finding finding = {0};
         install_advise(&check, &installers, str_from(cases[i].tool), &finding);
-        assert_str(str_join(arena, finding.fix, "; "), cases[i].fix);
+        assert_str(writer_commands(&writer, finding.fix).items[0], cases[i].fix);
     }
 }
 

@@ -61,11 +61,6 @@ static void describe_linux(Arena *arena, Installers *installers)
         if (variant->file ? file_is_regular(arena, str_from(variant->file))
                           : str_is(name, variant->distribution))
             LIST_PUSH(arena, &installers->variants, variant);
-
-    FolderEntryList lists = {0};
-    installers->has_no_apt_lists = folder_list(arena, STR("/var/lib/apt/lists"), &lists, NULL);
-    FOR_EACH (const FolderEntry, list, lists)
-        installers->has_no_apt_lists &= !str_contains(list->name, "_Packages");
 }
 
 static Str find_manager(Arena *arena, const Host *host, Locator *locator, const Manager *manager)

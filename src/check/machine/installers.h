@@ -6,10 +6,9 @@
 
 typedef struct Installers {
     bool has[INSTALLER_COUNT];
-    Installer system;      /* the one that comes with this system, or that its users add */
-    Str distribution;      /* "debian 12"; empty outside Linux */
-    bool has_no_apt_lists; /* as in a fresh container */
-    bool is_npm_shared;    /* its global folder belongs to the administrator */
+    Installer system;   /* the one that comes with this system, or that its users add */
+    Str distribution;   /* "debian 12"; empty outside Linux */
+    bool is_npm_shared; /* its global folder belongs to the administrator */
     bool has_curl;
     LIST(const PackageVariant *) variants; /* that apply here */
     Str *managers;                         /* for installers_manager */

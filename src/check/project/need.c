@@ -50,6 +50,12 @@ Need need_library(Str name, LibrarySpelling spelling, Origin origin, Source sour
                   .library = {spelling}};
 }
 
+bool need_can_wait(const Need *need)
+{
+    return need->is_optional && need->origin != ORIGIN_DEPENDENCY &&
+           need->origin != ORIGIN_IMPLIED && need->origin != ORIGIN_HINT;
+}
+
 bool need_holds_on(const Need *need, Os os)
 {
     static const char *const names[] = {

@@ -100,6 +100,10 @@ Need need_pin(Str subject, Origin origin, Source source, Str text);
 /* A need to build against a system library. `name` is whatever `spelling` says it is. */
 Need need_library(Str name, LibrarySpelling spelling, Origin origin, Source source);
 
+/* Whether a machine can be set up without it. A need that is only in doubt, as the compiler for a
+ * dependency is, would cost a second round if it were left out. */
+bool need_can_wait(const Need *need);
+
 /* Whether its `systems` include this one. */
 bool need_holds_on(const Need *need, Os os);
 

@@ -97,17 +97,20 @@ Str env_fix_copy(const CheckContext *check, const EnvFolder *folder, NeedSelecti
                       STR_ARG(from), STR_ARG(to));
 }
 
-Str env_fix_encoding(const CheckContext *check, const EnvFile *file)
+Remedy env_fix_encoding(const CheckContext *check, const EnvFile *file)
 {
     Arena *arena = check->arena;
     Str path = check_quote_file(check, file->path);
     if (file->is_link || host_shell(check->host) != SHELL_POSIX)
-        return check_edit_command(check, file->path, 0);
+        return check_edit(check, STAGE_PERSON, file->path, 0);
     if (file->encoding == ENCODING_UTF8_BOM)
-        return str_format(arena, "perl -i -pe 's/^\\xEF\\xBB\\xBF//' %.*s", STR_ARG(path));
+        return remedy_run(STAGE_PERSON, str_format(arena, "perl -i -pe 's/^\\xEF\\xBB\\xBF//' %.*s",
+                                                   STR_ARG(path)));
     /* The first test keeps a second run from converting the converted file. */
-    return str_format(arena,
-                      "(! iconv -f UTF-8 -t UTF-8 %.*s >/dev/null 2>&1 && "
-                      "text=$(iconv -f UTF-16 -t UTF-8 %.*s) && printf '%%s\\n' \"$text\" > %.*s)",
-                      STR_ARG(path), STR_ARG(path), STR_ARG(path));
+    return remedy_run(
+        STAGE_PERSON,
+        str_format(arena,
+                   "(! iconv -f UTF-8 -t UTF-8 %.*s >/dev/null 2>&1 && "
+                   "text=$(iconv -f UTF-16 -t UTF-8 %.*s) && printf '%%s\\n' \"$text\" > %.*s)",
+                   STR_ARG(path), STR_ARG(path), STR_ARG(path)));
 }

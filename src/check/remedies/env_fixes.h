@@ -17,4 +17,4 @@ Str env_fix_copy_file(const CheckContext *check, Str example, Str destination);
 Str env_fix_copy(const CheckContext *check, const EnvFolder *folder, NeedSelection missing);
 
 /* Saves the file again as UTF-8 without a byte order mark. */
-Str env_fix_encoding(const CheckContext *check, const EnvFile *file);
+Remedy env_fix_encoding(const CheckContext *check, const EnvFile *file);

@@ -2,7 +2,8 @@
  *
  * For a runtime, the first of these that applies: select an installed version; install one with the
  * manager in charge, or another that is here; take the system's package, if the runtime is missing
- * and the package is known to suit; install a version manager, and then the runtime. */
+ * and the package is known to suit; install the version manager that the project uses, or the one
+ * that serves every runtime, and then the runtime. No fix writes a pin into the project. */
 #pragma once
 
 #include "check/remedies/target.h"
@@ -25,21 +26,9 @@ void fix_selection(const ToolchainFacts *facts, const Subject *subject, Finding 
 void fix_tool(const ToolchainFacts *facts, const Subject *subject, const Target *target,
               Finding *finding);
 
-/* Hints at the packages of a missing program, but never at one that is known not to suit. */
-void fix_add_package_hints(const ToolchainFacts *facts, const Subject *subject,
-                           const Target *target, Finding *finding);
-
-/* Declares the installed version of a runtime that the project leaves open. */
-void fix_declaration(const ToolchainFacts *facts, const Subject *subject, Str version,
-                     Finding *finding);
+/* Names the packages of a missing program, but never one that is known not to suit. */
+void fix_add_guidance(const ToolchainFacts *facts, const Subject *subject, const Target *target,
+                      Finding *finding);
 
 /* Makes a copy that is off PATH the one that the shell runs. */
 void fix_path(const ToolchainFacts *facts, const Copy *copy, Finding *finding);
-
-/* The command that adds `line` to a pin file in the subject's folder. */
-Str fix_pin_command(const ToolchainFacts *facts, const Subject *subject, const char *file,
-                    Str line);
-
-/* A pin file is obeyed by the manager in charge, so it must name what that has selected: "system"
- * where its shim passes on to another copy, and otherwise `version`. */
-Str fix_selected_name(const Subject *subject, Str version);

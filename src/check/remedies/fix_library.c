@@ -54,10 +54,6 @@ StrList fix_library_packages(const CheckContext *check, const Installers *instal
         packages = str_words(arena, str_from(row->loaded));
     else if (row)
         packages = library_packages(arena, row, system);
-    else if (system == INSTALLER_APT)
-        packages = str_words(arena, fix_library_evidence(check, need));
-    else if (need->library.spelling == LIBRARY_BY_PKG_CONFIG)
-        packages = library_module_packages(arena, need->subject, system);
     FOR_EACH (Str, package, packages)
         *package = quote_word(arena, host_shell(check->host), *package);
     return packages;
@@ -77,69 +73,45 @@ static Str file_name_of(Arena *arena, const Need *need)
     }
 }
 
-/* Only a .pc file is sure to name one library. For the rest, the user chooses from the answer. */
-static void ask_apt_file(const CheckContext *check, const Installers *installers, const Need *need,
-                         StrList *fix)
-{
-    Arena *arena = check->arena;
-    bool is_module = need->library.spelling == LIBRARY_BY_PKG_CONFIG;
-    Str file =
-        str_concat(arena, is_module ? STR("/pkgconfig/") : STR("/"), file_name_of(arena, need));
-    const char *word = str_to_c(arena, quote_word(arena, SHELL_POSIX, file));
-    install_add_package(check, installers, INSTALLER_APT, STR("apt-file"), fix);
-    LIST_PUSH(arena, fix, check_as_administrator(check, STR("apt-file update")));
-    if (is_module)
-        install_add_package(check, installers, INSTALLER_APT,
-                            str_format(arena, "\"$(apt-file search -l %s | head -n 1)\"", word),
-                            fix);
-    else
-        LIST_PUSH(arena, fix, str_format(arena, "apt-file search -i %s", word));
-}
-
-void fix_library_by_index(const CheckContext *check, const Installers *installers, const Need *need,
-                          Finding *finding)
+void fix_library_by_hand(const CheckContext *check, const Installers *installers, const Need *need,
+                         Finding *finding)
 {
     Arena *arena = check->arena;
     Shell shell = host_shell(check->host);
     Installer system = installers->system;
     const Library *row = library_find(need->subject, need->library.spelling);
+    StrList guesses = {0};
+    if (!row && system == INSTALLER_APT)
+        guesses = str_words(arena, fix_library_evidence(check, need));
+    else if (!row && need->library.spelling == LIBRARY_BY_PKG_CONFIG)
+        guesses = library_module_packages(arena, need->subject, system);
+    if (guesses.count) {
+        install_add_package(check, installers, system, quote_command(arena, shell, guesses),
+                            &finding->fix);
+        FOR_EACH (Remedy, remedy, finding->fix)
+            remedy->stage = STAGE_PERSON;
+        return;
+    }
+    Str file = quote_word(arena, shell, file_name_of(arena, need));
+    LIST_PUSH(
+        arena, &finding->fix,
+        remedy_tell(STAGE_PERSON, str_concat(arena, STR("Install the package that holds "), file)));
     if (row)
         LIST_PUSH(arena, &finding->hints,
                   str_format(arena, "No package of it is known for this system. Debian's is %s.",
                              row->apt));
-    if (system == INSTALLER_APT) {
-        ask_apt_file(check, installers, need, &finding->fix);
-    } else if (system == INSTALLER_DNF) {
-        Str pattern = str_concat(arena, STR("*/"), file_name_of(arena, need));
-        LIST_PUSH(arena, &finding->fix,
-                  str_concat(arena, STR("dnf provides "), quote_word(arena, shell, pattern)));
-    } else {
-        bool can_search = system < INSTALLER_COUNT && check->host->os != OS_WINDOWS;
-        const char *search = can_search ? installer_commands[system].search : NULL;
-        if (!search)
-            search = check->host->os == OS_WINDOWS ? "vcpkg search" : "pkg-config --modversion";
-        Str word = quote_word(arena, shell, need->subject);
-        LIST_PUSH(arena, &finding->fix, str_format(arena, "%s %.*s", search, STR_ARG(word)));
-    }
 }
 
-static void prepend(const CheckContext *check, const char *variable, Str folder, StrList *fix)
+static void prepend(const CheckContext *check, const char *variable, Str folder, RemedyList *fix)
 {
-    Arena *arena = check->arena;
-    Shell shell = host_shell(check->host);
-    const char *word = str_to_c(arena, quote_word(arena, shell, path_to_native(arena, folder)));
-    LIST_PUSH(
-        arena, fix,
-        shell == SHELL_POSIX
-            ? str_format(arena, "export %s=%s\"${%s:+:$%s}\"", variable, word, variable, variable)
-            : str_format(arena, "$env:%s = (%s, $env:%s) -join ';'", variable, word, variable));
+    LIST_PUSH(check->arena, fix, remedy_prepend(STAGE_TOOLS, variable, folder));
 }
 
 void fix_library_aside(const CheckContext *check, const Need *need, const LibraryCopy *copy,
                        Finding *finding)
 {
     Arena *arena = check->arena;
-    StrList *fix = &finding->fix;
+    RemedyList *fix = &finding->fix;
     LibrarySpelling spelling = need->library.spelling;
     if (need->library.is_only_loaded) {
         prepend(check,
@@ -148,8 +120,7 @@ void fix_library_aside(const CheckContext *check, const Need *need, const Librar
         return;
     }
     if (need->library.asks_config) {
-        Str programs = path_join(arena, copy->prefix, STR("bin"));
-        LIST_PUSH(arena, fix, locate_path_command(arena, check->host, programs));
+        prepend(check, "PATH", path_join(arena, copy->prefix, STR("bin")), fix);
         return;
     }
     if (spelling == LIBRARY_BY_CMAKE) {

@@ -12,7 +12,7 @@ static bool is_installed(const ToolchainFacts *facts, const Manager *manager)
 static bool would_select(const ManagerFix *fix, const Install *install)
 {
     const Manager *manager = install->manager;
-    if (!is_installed(fix->facts, manager) || !manager->commands.select)
+    if (!is_installed(fix->facts, manager) || !manager_selects(manager))
         return false;
     if (!manager->commands.select_rewrites_path)
         return !manager->shims || manager == subject_manager(fix->subject);
@@ -24,7 +24,6 @@ static bool would_select(const ManagerFix *fix, const Install *install)
 
 static void select_candidate(ManagerFix *fix, const Install *install)
 {
-    const CheckContext *check = fix->facts->check;
     const Quirks *quirks = fix->subject->quirks;
     bool can_select = would_select(fix, install);
     if (quirks->use_install && quirks->use_install(fix, install, can_select))
@@ -32,28 +31,19 @@ static void select_candidate(ManagerFix *fix, const Install *install)
     if (can_select) {
         fix->version = fix->exact = install->name;
         manager_fix_use(fix, install->manager);
-        manager_fix_add(fix, manager_fix_select_command(fix));
+        manager_fix_add(fix, manager_fix_select(fix));
     } else {
-        manager_fix_add(
-            fix, locate_path_command(check->arena, check->host, path_parent(install->program)));
+        manager_fix_add(fix, remedy_prepend(STAGE_RUNTIMES, "PATH", path_parent(install->program)));
     }
 }
 
-static void install_and_select(const ManagerFix *fix)
+static void add_plugin(const ManagerFix *fix)
 {
-    const CheckContext *check = fix->facts->check;
-    Str install = manager_fix_expand(fix, fix->manager->commands.install);
-    Str select = manager_fix_select_command(fix);
-    if (fix->manager->commands.select_installs) {
-        manager_fix_add(fix, select);
-    } else if (host_shell(check->host) == SHELL_POSIX) {
-        manager_fix_add(
-            fix, str_format(check->arena, "%.*s && %.*s", STR_ARG(install), STR_ARG(select)));
-    } else {
-        manager_fix_add(fix, install);
-        manager_fix_add(fix, select);
-    }
-    manager_fix_add_shims(fix);
+    if (!fix->manager->commands.add_plugin)
+        return;
+    Remedy remedy = manager_fix_expand(fix, fix->manager->commands.add_plugin);
+    remedy.may_fail = true;
+    manager_fix_add(fix, remedy);
 }
 
 static bool can_install(const Manager *manager, const Subject *subject)
@@ -62,15 +52,34 @@ static bool can_install(const Manager *manager, const Subject *subject)
            !str_is_one_of(subject->name, manager->cannot_install);
 }
 
+/* The one that the present copy came from stays, whatever serves the other runtimes. */
 static const Manager *installed_manager(const ToolchainFacts *facts, const Subject *subject)
 {
-    const Manager *in_charge = subject_manager(subject);
-    if (can_install(in_charge, subject))
-        return in_charge;
+    const CheckContext *check = facts->check;
+    const Manager *own = subject_manager(subject);
+    if (!own && subject->inspection)
+        own = manager_holding(check->arena, check->host, subject->inspection->copy);
+    if (can_install(own, subject) && (own == subject_manager(subject) || is_installed(facts, own)))
+        return own;
     FOR_EACH (const Manager, manager, managers)
-        if (is_installed(facts, manager) && can_install(manager, subject))
+        if (is_installed(facts, manager) && can_install(manager, subject) &&
+            (!facts->wants_one_manager || manager == manager_for_all() || manager->is_makers_own))
             return manager;
     return NULL;
+}
+
+static const Manager *choose_manager(const ToolchainFacts *facts, const Subject *subject)
+{
+    const Manager *installed = installed_manager(facts, subject);
+    if (installed)
+        return installed;
+    FOR_EACH (const Manager, manager, managers) {
+        bool is_the_projects = subject_pin_for(subject, manager) && !facts->wants_one_manager;
+        if ((is_the_projects || manager->is_makers_own) && can_install(manager, subject) &&
+            manager_is_at_hand(facts, manager))
+            return manager;
+    }
+    return manager_for_all();
 }
 
 /* An override outranks whatever else is installed or selected. */
@@ -80,7 +89,7 @@ static void drop_override(const ManagerFix *fix)
     if (!copy || copy->tier > TIER_VARIABLE)
         return;
     if (copy->tier != TIER_FLAG)
-        manager_fix_add(fix, facts_set_variable(fix->facts, copy->setting, STR_EMPTY));
+        manager_fix_add(fix, remedy_set(STAGE_OBSTACLES, copy->setting, STR_EMPTY));
     LIST_PUSH(
         fix->facts->check->arena, &fix->finding->hints,
         str_format(fix->facts->check->arena, "%.*s chose this copy.", STR_ARG(copy->setting)));
@@ -89,7 +98,11 @@ static void drop_override(const ManagerFix *fix)
 bool fix_takes_system_package(const ToolchainFacts *facts, const Subject *subject,
                               const Target *target)
 {
-    return !subject->inspection && !installed_manager(facts, subject) &&
+    Installer system = facts->installers->system;
+    return system < INSTALLER_COUNT && facts->installers->has[system] && subject->tool &&
+           (subject->tool->packages[system] ||
+            (system == INSTALLER_BREW && subject->tool->packages[INSTALLER_BREW_CASK])) &&
+           !subject->inspection && !installed_manager(facts, subject) &&
            !subject_exclusive_pin(subject) &&
            !target_candidate(facts->check->arena, subject, target, false) &&
            target_accepts_system_package(facts, subject, target);
@@ -116,8 +129,7 @@ static bool install_exclusive_pin(ManagerFix *fix, const Target *target)
         !target_accepts(fix->facts->check->arena, fix->subject, target, pin->constraint.text))
         return false;
     fix->version = pin->constraint.text;
-    manager_fix_use_or_install(fix,
-                               is_installed(fix->facts, pin->pinned_for) ? pin->pinned_for : NULL);
+    manager_fix_use(fix, pin->pinned_for);
     manager_fix_add(fix, manager_fix_expand(fix, pin->pinned_for->commands.install));
     manager_fix_add_shims(fix);
     return true;
@@ -129,32 +141,32 @@ static const Manager *manager_of_list(const ToolchainFacts *facts, const Subject
         if (manager->commands.install_listed && is_installed(facts, manager) &&
             (manager->reads_other_pins || subject_pin_for(subject, manager)))
             return manager;
-    return NULL;
+    return manager_for_all();
 }
 
 void fix_pinned_tools(const ToolchainFacts *facts, const Subject *subject, Finding *finding)
 {
     ManagerFix fix = {facts, subject, finding};
-    manager_fix_use_or_install(&fix, manager_of_list(facts, subject));
-    const ManagerCommands *commands = &fix.manager->commands;
-    if (commands->add_plugin)
-        manager_fix_add(&fix, manager_fix_expand(&fix, commands->add_plugin));
-    manager_fix_add(&fix, check_command_in(facts->check, subject->folder,
-                                           manager_fix_expand(&fix, commands->install_listed)));
+    manager_fix_use(&fix, manager_of_list(facts, subject));
+    add_plugin(&fix);
+    manager_fix_add(&fix, manager_fix_expand_there(&fix, fix.manager->commands.install_listed));
     manager_fix_add_shims(&fix);
 }
 
 static void install_through_manager(ManagerFix *fix)
 {
     const Subject *subject = fix->subject;
-    manager_fix_use_or_install(fix, installed_manager(fix->facts, subject));
+    manager_fix_use(fix, choose_manager(fix->facts, subject));
+    const ManagerCommands *commands = &fix->manager->commands;
     if (subject->runtime)
         fix->version =
             str_concat(fix->facts->check->arena, str_from(subject->runtime->vendor), fix->version);
-    if (fix->manager->commands.select)
-        install_and_select(fix);
-    else if (!subject->quirks->after_install)
-        manager_fix_add(fix, manager_fix_expand(fix, fix->manager->commands.install));
+    add_plugin(fix);
+    if (!commands->select_installs)
+        manager_fix_add(fix, manager_fix_expand(fix, commands->install));
+    if (manager_selects(fix->manager))
+        manager_fix_add(fix, manager_fix_select(fix));
+    manager_fix_add_shims(fix);
     if (subject->quirks->after_install)
         subject->quirks->after_install(fix);
 }
@@ -164,10 +176,11 @@ void fix_runtime(const ToolchainFacts *facts, const Subject *subject, const Targ
 {
     const CheckContext *check = facts->check;
     ManagerFix fix = {facts, subject, finding, .version = target->version, .exact = target->exact};
-    if (!fix.version.length) {
-        const char *newest = subject->runtime ? subject->runtime->newest : NULL;
+    const char *newest = subject->runtime ? subject->runtime->newest : NULL;
+    bool is_open =
+        target->constraints.count && target_accepts(check->arena, subject, target, STR("999.0.0"));
+    if (!fix.version.length || (newest && is_open))
         fix.version = fix.exact = str_from(newest ? newest : "latest");
-    }
     drop_override(&fix);
     const Candidate *candidate = target_candidate(check->arena, subject, target, false);
     if (candidate) {
@@ -200,12 +213,12 @@ void fix_selection(const ToolchainFacts *facts, const Subject *subject, Finding 
                       .exact = selection->version};
     manager_fix_use(&fix, selection->manager);
     if (commands->fetch_pinned && selection->file.length) {
-        manager_fix_add(&fix, check_command_in(facts->check, subject->folder,
-                                               manager_fix_expand(&fix, commands->fetch_pinned)));
+        manager_fix_add(&fix, manager_fix_expand_there(&fix, commands->fetch_pinned));
         return;
     }
     if (!fix.version.length)
         fix.version = target_for(facts, subject, NULL).version;
+    add_plugin(&fix);
     manager_fix_add(
         &fix, manager_fix_expand(&fix, commands->fetch ? commands->fetch : commands->install));
 }

@@ -23,21 +23,6 @@ static Str companion_command(const ToolchainFacts *facts, const Subject *subject
                       subject->tool->bootstrap);
 }
 
-/* A companion that is missing along with its runtime comes with it, unless the system packages
- * them apart. */
-static bool fix_through_runtime(const ToolchainFacts *facts, const Subject *subject,
-                                Finding *finding)
-{
-    const Subject *runtime = runtime_subject(facts, subject);
-    if (!runtime || !runtime->runtime || runtime->inspection || subject->inspection)
-        return false;
-    Target target = target_for(facts, runtime, NULL);
-    if (fix_takes_system_package(facts, runtime, &target))
-        return false;
-    fix_runtime(facts, runtime, &target, finding);
-    return true;
-}
-
 /* Whether it is pinned in a list of tools, and a package of the system's would be second best. */
 static bool suits_tool_list(const ToolchainFacts *facts, const Subject *subject)
 {
@@ -80,25 +65,47 @@ static bool fix_version(const ToolchainFacts *facts, const Subject *subject, con
         return true;
     }
     /* A system's package manager has one version of a tool; mise and asdf have them all. */
-    if (!subject->inspection)
+    if (subject->tool->is_managed) {
+        fix_runtime(facts, subject, target, finding);
+        return true;
+    }
+    if (!subject_works(subject))
+        return false;
+    LIST_PUSH(
+        arena, &finding->fix,
+        remedy_tell(STAGE_PERSON,
+                    str_format(arena, "Install %s %s%s%s", subject->tool->name,
+                               facts_quote(facts, target->version).data,
+                               subject->tool->download_page ? " from " : " by hand",
+                               subject->tool->download_page ? subject->tool->download_page : "")));
+    return true;
+}
+
+/* For a tool that no package manager here has. */
+static bool fix_through_manager(const ToolchainFacts *facts, const Subject *subject,
+                                const Target *target, Finding *finding)
+{
+    RemedyList packaged = {0};
+    if (!subject->tool || !(subject->tool->is_managed || runtime_named(subject->name)) ||
+        install_add_commands(facts->check, facts->installers, subject->name, &packaged))
         return false;
     fix_runtime(facts, subject, target, finding);
     return true;
 }
 
-void fix_add_package_hints(const ToolchainFacts *facts, const Subject *subject,
-                           const Target *target, Finding *finding)
+void fix_add_guidance(const ToolchainFacts *facts, const Subject *subject, const Target *target,
+                      Finding *finding)
 {
     Arena *arena = facts->check->arena;
     if (target->constraints.count && target->version.length)
-        LIST_PUSH(arena, &finding->hints,
+        LIST_PUSH(arena, &finding->guidance,
                   str_format(arena,
                              "Version %.*s suits the project; the packages below may be another.",
                              STR_ARG(target->version)));
     Str in_apt = releases_in_apt(facts->installers->distribution, subject->name);
     bool is_apt_unsuitable = in_apt.length && !target_accepts(arena, subject, target, in_apt);
-    install_add_hints(facts->check, subject->name,
-                      is_apt_unsuitable ? INSTALLER_APT : INSTALLER_COUNT, finding);
+    install_add_guidance(facts->check, subject->name,
+                         is_apt_unsuitable ? INSTALLER_APT : INSTALLER_COUNT, finding);
 }
 
 void fix_tool(const ToolchainFacts *facts, const Subject *subject, const Target *target,
@@ -107,13 +114,13 @@ void fix_tool(const ToolchainFacts *facts, const Subject *subject, const Target 
     const CheckContext *check = facts->check;
     Str command = companion_command(facts, subject);
     if (command.length)
-        LIST_PUSH(check->arena, &finding->fix, command);
-    bool is_fixed = command.length || fix_through_runtime(facts, subject, finding) ||
-                    fix_version(facts, subject, target, finding);
+        LIST_PUSH(check->arena, &finding->fix, remedy_run(STAGE_TOOLS, command));
+    bool is_fixed = command.length || fix_version(facts, subject, target, finding) ||
+                    fix_through_manager(facts, subject, target, finding);
     if (!is_fixed)
         install_advise(check, facts->installers, subject->name, finding);
     else if (!subject->inspection)
-        fix_add_package_hints(facts, subject, target, finding);
+        fix_add_guidance(facts, subject, target, finding);
 }
 
 void fix_path(const ToolchainFacts *facts, const Copy *copy, Finding *finding)
@@ -121,19 +128,22 @@ void fix_path(const ToolchainFacts *facts, const Copy *copy, Finding *finding)
     const CheckContext *check = facts->check;
     Arena *arena = check->arena;
     Str folder = path_parent(copy->path);
+    Stage stage = runtime_holding(copy->name) ? STAGE_RUNTIMES : STAGE_TOOLS;
     if (copy->tier == TIER_RELEASE_NAME) {
         bool is_windows = check->host->os == OS_WINDOWS;
         Str name = str_concat(arena, copy->name, is_windows ? STR(".exe") : STR_EMPTY);
         Str from = facts_quote_path(facts, copy->path);
         Str to = facts_quote_path(facts, path_join(arena, folder, name));
-        Str command = str_format(arena, "%s %.*s %.*s", is_windows ? "Copy-Item" : "ln -s",
-                                 STR_ARG(from), STR_ARG(to));
-        if (installers_is_system_file(check->host, folder))
-            command = check_as_administrator(check, command);
-        LIST_PUSH(arena, &finding->fix, command);
+        Remedy link =
+            remedy_run(stage, str_format(arena, "%s %.*s %.*s", is_windows ? "Copy-Item" : "ln -s",
+                                         STR_ARG(from), STR_ARG(to)));
+        link.needs_administrator = installers_is_system_file(check->host, folder);
+        if (check->writer->is_script)
+            link.unless = writer_test_exists(check->writer, to);
+        LIST_PUSH(arena, &finding->fix, link);
         if (str_list_contains(places_on_path(arena, check->host), folder))
             return;
     }
-    LIST_PUSH(arena, &finding->fix, locate_path_command(arena, check->host, folder));
+    LIST_PUSH(arena, &finding->fix, remedy_prepend(stage, "PATH", folder));
     LIST_PUSH(arena, &finding->hints, STR("Add that line to your shell's profile to keep it."));
 }

@@ -21,29 +21,46 @@ static Str package_here(Arena *arena, const Installers *installers, const Tool *
     return package_name(arena, tool, installer);
 }
 
-void install_add_package(const CheckContext *check, const Installers *installers,
-                         Installer installer, Str package, StrList *fix)
+void install_add_to_path(const CheckContext *check, Stage stage, Str folder, RemedyList *fix)
+{
+    if (folder.length && !str_list_contains(places_on_path(check->arena, check->host), folder))
+        LIST_PUSH(check->arena, fix, remedy_prepend(stage, "PATH", folder));
+}
+
+static void add_package(const CheckContext *check, const Installers *installers, Remedy remedy,
+                        RemedyList *fix)
 {
     Arena *arena = check->arena;
     const Host *host = check->host;
-    if (!installers->has[installer] && (installer == INSTALLER_NPM || installer == INSTALLER_PIPX))
-        install_add_commands(check, installers, str_from(installer_commands[installer].program),
-                             fix);
-    if (installer == INSTALLER_APT && installers->has_no_apt_lists)
-        str_list_add_once(arena, fix, check_as_administrator(check, STR("apt-get update")));
+    const InstallerCommands *commands = &installer_commands[remedy.installer];
+    remedy.kind = REMEDY_INSTALL;
+    remedy.stage = commands->is_for_language ? STAGE_TOOLS : STAGE_SYSTEM;
+    remedy.needs_administrator = commands->needs_administrator;
+    remedy.program = str_from(commands->program);
+    if (commands->is_for_language && !installers->has[remedy.installer])
+        install_add_commands(check, installers, remedy.program, fix);
 
-    Str command =
-        str_format(arena, "%s %.*s", installer_commands[installer].install, STR_ARG(package));
-    if (installer_commands[installer].needs_administrator ||
-        (installer == INSTALLER_NPM && installers->is_npm_shared))
-        command = check_as_administrator(check, command);
-    LIST_PUSH(arena, fix, command);
-
-    if (installer == INSTALLER_PIPX) {
-        Str folder = place_expand(arena, host, "$PIPX_BIN_DIR|~/.local/bin");
-        if (folder.length && !str_list_contains(places_on_path(arena, host), folder))
-            LIST_PUSH(arena, fix, locate_path_command(arena, host, folder));
+    Str programs = commands->programs ? place_expand(arena, host, commands->programs) : STR_EMPTY;
+    if (remedy.installer == INSTALLER_NPM && installers->is_npm_shared && !host->is_administrator) {
+        remedy.text = str_concat(arena, STR("--prefix ~/.local "), remedy.text);
+        programs = place_expand(arena, host, "~/.local/bin");
     }
+    LIST_PUSH(arena, fix, remedy);
+    install_add_to_path(check, STAGE_TOOLS, programs, fix);
+    /* An installer there changes PATH for new shells only. */
+    if (host->os == OS_WINDOWS && !commands->is_for_language)
+        LIST_PUSH(
+            arena, fix,
+            remedy_run(
+                STAGE_RUNTIMES,
+                STR("$env:Path = [Environment]::GetEnvironmentVariable('Path', 'Machine'), "
+                    "[Environment]::GetEnvironmentVariable('Path', 'User'), $env:Path -join ';'")));
+}
+
+void install_add_package(const CheckContext *check, const Installers *installers,
+                         Installer installer, Str package, RemedyList *fix)
+{
+    add_package(check, installers, (Remedy){.text = package, .installer = installer}, fix);
 }
 
 static Installer choose_installer(const Installers *installers, const Tool *tool)
@@ -69,19 +86,30 @@ static Installer choose_installer(const Installers *installers, const Tool *tool
 }
 
 bool install_add_commands(const CheckContext *check, const Installers *installers, Str name,
-                          StrList *fix)
+                          RemedyList *fix)
 {
     const Tool *tool = catalog_find(name);
     Installer installer = tool ? choose_installer(installers, tool) : INSTALLER_COUNT;
     if (installer == INSTALLER_COUNT)
         return false;
     Str package = package_here(check->arena, installers, tool, installer);
-    install_add_package(check, installers, installer, package, fix);
+    add_package(check, installers,
+                (Remedy){.text = package, .installer = installer, .provides = name}, fix);
     return true;
 }
 
+void install_add_curl(const CheckContext *check, const Installers *installers, RemedyList *fix)
+{
+    /* Debian's curl only recommends them, and a container's apt may be set to pass that over. */
+    static const char *const roots[INSTALLER_COUNT] = {[INSTALLER_APT] = "ca-certificates"};
+    if (installers->has_curl)
+        return;
+    install_add_commands(check, installers, STR("curl"), fix);
+    install_add_system_package(check, installers, roots, fix);
+}
+
 bool install_add_system_package(const CheckContext *check, const Installers *installers,
-                                const char *const packages[INSTALLER_COUNT], StrList *fix)
+                                const char *const packages[INSTALLER_COUNT], RemedyList *fix)
 {
     Installer system = installers->system;
     if (system == INSTALLER_COUNT || !installers->has[system] || !packages[system])
@@ -91,22 +119,23 @@ bool install_add_system_package(const CheckContext *check, const Installers *ins
 }
 
 bool install_add_repair(const CheckContext *check, const Installers *installers, Str name, Str file,
-                        StrList *fix)
+                        RemedyList *fix)
 {
     const Tool *tool = catalog_find(name);
     Installer owner = installers_owner(check->host, installers, file);
     if (!tool || owner == INSTALLER_COUNT || !tool->packages[owner])
         return false;
     Str package = package_name(check->arena, tool, owner);
-    Str command =
-        str_format(check->arena, "%s %.*s", installer_commands[owner].repair, STR_ARG(package));
-    LIST_PUSH(check->arena, fix,
-              installer_commands[owner].needs_administrator ? check_as_administrator(check, command)
-                                                            : command);
+    Remedy remedy =
+        remedy_run(STAGE_SYSTEM, str_format(check->arena, "%s %.*s",
+                                            installer_commands[owner].repair, STR_ARG(package)));
+    remedy.needs_administrator = installer_commands[owner].needs_administrator;
+    LIST_PUSH(check->arena, fix, remedy);
     return true;
 }
 
-void install_add_hints(const CheckContext *check, Str name, Installer unsuitable, Finding *finding)
+void install_add_guidance(const CheckContext *check, Str name, Installer unsuitable,
+                          Finding *finding)
 {
     static const Installer listed[] = {
         INSTALLER_APT, INSTALLER_BREW, INSTALLER_BREW_CASK, INSTALLER_WINGET, INSTALLER_CHOCO,
@@ -114,19 +143,20 @@ void install_add_hints(const CheckContext *check, Str name, Installer unsuitable
     };
     Arena *arena = check->arena;
     const Tool *tool = catalog_find(name);
-    Str fix = str_join(arena, finding->fix, "\n");
+    Str fix = str_join(arena, writer_commands(check->writer, finding->fix), "\n");
     for (size_t i = 0; tool && i < COUNT_OF(listed); i++) {
         const InstallerCommands *commands = &installer_commands[listed[i]];
         Str package = package_name(arena, tool, listed[i]);
         Str command = str_format(arena, "%s %.*s", commands->install, STR_ARG(package));
         if (package.length && listed[i] != unsuitable && !str_contains(fix, command.data))
-            LIST_PUSH(arena, &finding->hints,
+            LIST_PUSH(arena, &finding->guidance,
                       str_format(arena, "%s: %s%s", commands->system,
                                  commands->needs_administrator ? "sudo " : "", command.data));
     }
     if (tool && tool->download_page)
-        LIST_PUSH(arena, &finding->hints, str_format(arena, "Download: %s", tool->download_page));
-    LIST_PUSH(arena, &finding->hints,
+        LIST_PUSH(arena, &finding->guidance,
+                  str_format(arena, "Download: %s", tool->download_page));
+    LIST_PUSH(arena, &finding->guidance,
               str_format(arena,
                          host_shell(check->host) == SHELL_POSIX
                              ? "Already installed? export %s_BIN=/path/to/%.*s"
@@ -134,43 +164,25 @@ void install_add_hints(const CheckContext *check, Str name, Installer unsuitable
                          locate_variable_stem(arena, name).data, STR_ARG(name)));
 }
 
-static const char *page_opener(const CheckContext *check)
-{
-    static const char *const openers[] = {
-        [OS_LINUX] = "xdg-open",
-        [OS_MACOS] = "open",
-        [OS_WINDOWS] = "Start-Process",
-    };
-    /* A server or a container has no browser to open, so there the address is only shown. */
-    if (check->host->os == OS_LINUX && !locate(check->locator, STR("xdg-open"))->on_path)
-        return "echo Download it from";
-    return openers[check->host->os];
-}
-
-/* Without a package to name, the fix takes the user to where one can be found. */
-static Str command_to_look(const CheckContext *check, const Installers *installers, Str name)
+/* A server or a container has no browser to open, so the address is only shown. */
+static Remedy by_hand(const CheckContext *check, Str name)
 {
     const Tool *tool = catalog_find(name);
-    bool has_page = tool && tool->download_page;
-    Installer system = installers->system;
-    const char *command = "command -v";
-    if (has_page)
-        command = page_opener(check);
-    else if (system < INSTALLER_COUNT && installers->has[system])
-        command = installer_commands[system].search;
-    Str word = quote_word(check->arena, host_shell(check->host),
-                          has_page ? str_from(tool->download_page) : name);
-    return str_format(check->arena, "%s %.*s", command, STR_ARG(word));
+    Str word = quote_word(check->arena, host_shell(check->host), name);
+    if (tool && tool->download_page)
+        return remedy_tell(STAGE_PERSON, str_format(check->arena, "Install %.*s from %s",
+                                                    STR_ARG(word), tool->download_page));
+    return remedy_tell(
+        STAGE_PERSON,
+        str_format(check->arena,
+                   "Install %.*s by hand, on PATH: no package of it is known for this system",
+                   STR_ARG(word)));
 }
 
 void install_advise(const CheckContext *check, const Installers *installers, Str name,
                     Finding *finding)
 {
-    Arena *arena = check->arena;
-    if (!install_add_commands(check, installers, name, &finding->fix)) {
-        LIST_PUSH(arena, &finding->fix, command_to_look(check, installers, name));
-        LIST_PUSH(arena, &finding->hints,
-                  STR("No package of it is known for this system: install it by hand, on PATH."));
-    }
-    install_add_hints(check, name, INSTALLER_COUNT, finding);
+    if (!install_add_commands(check, installers, name, &finding->fix))
+        LIST_PUSH(check->arena, &finding->fix, by_hand(check, name));
+    install_add_guidance(check, name, INSTALLER_COUNT, finding);
 }

@@ -1,5 +1,6 @@
 #include "check/remedies/manager_fix.h"
 
+#include "base/ascii.h"
 #include "catalog/releases.h"
 #include "platform/path.h"
 #include "programs/places.h"
@@ -24,57 +25,44 @@ Str fix_manager_word(const ToolchainFacts *facts, const Manager *manager)
     return found.length ? fix_program_word(facts, found) : str_from(manager->name);
 }
 
-void manager_fix_add(const ManagerFix *fix, Str command)
+void manager_fix_add(const ManagerFix *fix, Remedy remedy)
 {
-    LIST_PUSH(fix->facts->check->arena, &fix->finding->fix, command);
+    remedy.manager = fix->manager;
+    LIST_PUSH(fix->facts->check->arena, &fix->finding->fix, remedy);
 }
 
-/* `found` is as from installers_manager. */
-static void use_at(ManagerFix *fix, const Manager *manager, Str found)
+/* Managers also take paths, addresses and git references there. */
+static bool is_version_byte(char byte)
 {
-    Arena *arena = fix->facts->check->arena;
-    const Host *host = fix->facts->check->host;
-    fix->manager = manager;
-    fix->run = found.length ? fix_program_word(fix->facts, found) : str_from(manager->name);
-    if (manager->script && str_ends_with(found, manager->script)) {
-        manager_fix_add(fix, str_concat(arena, STR(". "), fix->run));
-        fix->run = str_from(manager->function);
-    } else if (manager->script && found.length) {
-        Str script =
-            path_join(arena, manager_home(arena, host, manager), str_from(manager->script));
-        LIST_PUSH(arena, &fix->finding->hints,
-                  str_format(arena, "In a script or an agent's shell, first load %.*s: . %s",
-                             STR_ARG(found), facts_quote_path(fix->facts, script).data));
-    }
-    const char *activate = host_shell(host) == SHELL_POSIX ? manager->commands.activate
-                                                           : manager->commands.activate_powershell;
-    if (activate && !environment_get(&host->environment, manager->loaded_variable).length)
-        manager_fix_add(fix, manager_fix_expand(fix, activate));
+    return ascii_is_alphanumeric(byte) || byte == '.' || byte == '-' || byte == '+' || byte == '_';
 }
 
-void manager_fix_use(ManagerFix *fix, const Manager *manager)
+static bool is_version(Str text)
 {
-    use_at(fix, manager, installers_manager(fix->facts->installers, manager));
+    bool starts_well = ascii_is_alphanumeric(str_at(text, 0));
+    str_take_while(&text, is_version_byte);
+    return starts_well && !text.length;
 }
 
 /* One pass, so that text from the project is never read as a placeholder. */
-Str manager_fix_expand(const ManagerFix *fix, const char *pattern)
+Remedy manager_fix_expand(const ManagerFix *fix, const char *pattern)
 {
     const ToolchainFacts *facts = fix->facts;
     Arena *arena = facts->check->arena;
     Str tool = manager_tool_name(fix->manager, fix->subject->name);
+    Str both = str_format(arena, "%.*s@%.*s", STR_ARG(tool), STR_ARG(fix->version));
     const struct {
         const char *name;
         Str value;
+        bool is_safe;
     } words[] = {
-        {"run", fix->run},
-        {"tool", facts_quote(facts, tool)},
-        {"TOOL", locate_variable_stem(arena, tool)},
-        {"version", facts_quote(facts, fix->version)},
-        {"exact", facts_quote(facts, fix->exact)},
-        {"both",
-         facts_quote(facts, str_format(arena, "%.*s@%.*s", STR_ARG(tool), STR_ARG(fix->version)))},
+        {"run", fix->run, true},
+        {"tool", facts_quote(facts, tool), fix->subject->tool},
+        {"version", facts_quote(facts, fix->version), is_version(fix->version)},
+        {"exact", facts_quote(facts, fix->exact), is_version(fix->exact)},
+        {"both", facts_quote(facts, both), fix->subject->tool && is_version(fix->version)},
     };
+    Stage stage = STAGE_RUNTIMES;
     StrList pieces = {0};
     for (Str rest = str_from(pattern), before, name; rest.length;) {
         bool has_placeholder =
@@ -82,28 +70,172 @@ Str manager_fix_expand(const ManagerFix *fix, const char *pattern)
         LIST_PUSH(arena, &pieces, before);
         if (!has_placeholder)
             break;
-        for (size_t i = 0; i < COUNT_OF(words); i++)
-            if (str_is(name, words[i].name))
-                LIST_PUSH(arena, &pieces, words[i].value);
+        for (size_t i = 0; i < COUNT_OF(words); i++) {
+            if (!str_is(name, words[i].name))
+                continue;
+            LIST_PUSH(arena, &pieces, words[i].value);
+            if (!words[i].is_safe)
+                stage = STAGE_PERSON;
+        }
     }
-    return str_join(arena, pieces, "");
+    return remedy_run(stage, str_join(arena, pieces, ""));
 }
 
-Str manager_fix_select_command(const ManagerFix *fix)
+Remedy manager_fix_expand_there(const ManagerFix *fix, const char *pattern)
 {
-    const ManagerCommands *commands = &fix->manager->commands;
-    bool is_in_charge = fix->manager == subject_manager(fix->subject);
-    Selection selection = is_in_charge ? fix->subject->inspection->selection : (Selection){0};
-    if (selection.variable.length) {
-        bool takes_line = str_contains(str_from(commands->select), "{version}");
-        return facts_set_variable(fix->facts, selection.variable,
-                                  takes_line ? fix->version : fix->exact);
+    Remedy remedy = manager_fix_expand(fix, pattern);
+    return remedy_run_in(remedy.stage, fix->subject->folder, remedy.text);
+}
+
+/* Sourcing it ends with the status of selecting a version, which may not be installed yet. */
+static void load_script(ManagerFix *fix, Str script)
+{
+    const Manager *manager = fix->manager;
+    Str home = script;
+    str_take_suffix(&home, manager->script);
+    str_take_suffix(&home, "/");
+    /* Only bash and zsh tell a sourced script where it is. */
+    manager_fix_add(fix, remedy_set(STAGE_RUNTIMES, str_from(manager->loaded_variable), home));
+    fix->run = fix_program_word(fix->facts, script);
+    Remedy load = manager_fix_expand(fix, ". {run}");
+    load.may_fail = true;
+    manager_fix_add(fix, load);
+    fix->run = str_from(manager->function);
+}
+
+/* `found` is as from installers_manager. */
+static void use_at(ManagerFix *fix, Str found)
+{
+    Arena *arena = fix->facts->check->arena;
+    const Host *host = fix->facts->check->host;
+    const Manager *manager = fix->manager;
+    fix->run = str_from(manager->name);
+    if (manager->script && str_ends_with(found, manager->script)) {
+        load_script(fix, found);
+    } else if (manager->script) {
+        Str script =
+            path_join(arena, manager_home(arena, host, manager), str_from(manager->script));
+        /* The variable is inherited by a script or an agent's shell, but the function is not. */
+        if (fix->facts->check->writer->is_script)
+            load_script(fix, script);
+        fix->run = found;
+        LIST_PUSH(arena, &fix->finding->hints,
+                  str_format(arena, "In a script or an agent's shell, first load %.*s: . %s",
+                             STR_ARG(found), facts_quote_path(fix->facts, script).data));
+    } else if (path_is_absolute(found)) {
+        manager_fix_add(fix, remedy_prepend(STAGE_RUNTIMES, "PATH", path_parent(found)));
     }
-    bool is_pinned = selection.file.length && commands->select_pinned;
-    Str command = manager_fix_expand(fix, is_pinned ? commands->select_pinned : commands->select);
-    return is_pinned || commands->acts_on_folder
-               ? check_command_in(fix->facts->check, fix->subject->folder, command)
-               : command;
+    const char *activate = host_shell(host) == SHELL_POSIX ? manager->commands.activate
+                                                           : manager->commands.activate_powershell;
+    if (activate && !environment_get(&host->environment, manager->loaded_variable).length)
+        manager_fix_add(fix, manager_fix_expand(fix, activate));
+}
+
+static void install_by_script(ManagerFix *fix)
+{
+    const CheckContext *check = fix->facts->check;
+    Arena *arena = check->arena;
+    const Manager *manager = fix->manager;
+    install_add_curl(check, fix->facts->installers, &fix->finding->fix);
+    Str program = place_expand(arena, check->host, manager->installed_at);
+    Str installer = releases_expand(arena, str_from(manager->name), manager->installer);
+    Remedy remedy = remedy_run(STAGE_RUNTIMES, str_concat(arena, STR("curl -fsSL "), installer));
+    remedy.runs_download = true;
+    if (check->writer->is_script)
+        remedy.unless = writer_test_exists(check->writer, facts_quote_path(fix->facts, program));
+    manager_fix_add(fix, remedy);
+    use_at(fix, program);
+    LIST_PUSH(arena, &fix->finding->hints,
+              str_format(arena, "This downloads and runs the installer of %s.", manager->name));
+}
+
+/* On Windows winget is taken to be there, as it comes with the system. */
+static Installer installer_of(const ToolchainFacts *facts, const Manager *manager)
+{
+    bool is_windows = facts->check->host->os == OS_WINDOWS;
+    Installer installer = 0;
+    for (; installer < INSTALLER_COUNT; installer++)
+        if (manager->packages[installer] &&
+            (is_windows ? installer == INSTALLER_WINGET : facts->installers->has[installer]))
+            break;
+    return installer;
+}
+
+bool manager_is_at_hand(const ToolchainFacts *facts, const Manager *manager)
+{
+    return installers_manager(facts->installers, manager).length ||
+           installer_of(facts, manager) < INSTALLER_COUNT ||
+           (manager->installer && facts->check->host->os != OS_WINDOWS);
+}
+
+void manager_fix_add_trust(const ManagerFix *fix, Str file)
+{
+    const CheckContext *check = fix->facts->check;
+    Remedy remedy = manager_fix_expand(fix, fix->manager->commands.trust);
+    remedy.text = str_format(check->arena, "%.*s %s", STR_ARG(remedy.text),
+                             check_quote_file(check, file).data);
+    remedy.caution = "Read that file first: a trusted one can run commands.";
+    manager_fix_add(fix, remedy);
+    str_list_add_once(check->arena, &fix->finding->hints, str_from(remedy.caution));
+}
+
+/* It refuses every command in a folder whose file it has not been told to trust. */
+static void trust_own_files(const ManagerFix *fix)
+{
+    const CheckContext *check = fix->facts->check;
+    Arena *arena = check->arena;
+    if (!fix->manager->commands.trust || fix->manager == subject_manager(fix->subject))
+        return;
+    const Str folders[] = {STR_EMPTY, fix->subject->folder};
+    for (size_t i = 0; i < (fix->subject->folder.length ? 2 : 1); i++) {
+        for (Str rest = str_from(fix->manager->pin_files), name; str_next_word(&rest, &name);) {
+            Str file = path_join(arena, folders[i], name);
+            if (file_is_regular(arena, path_join(arena, check->project->root, file)))
+                manager_fix_add_trust(fix, file);
+        }
+    }
+}
+
+void manager_fix_use(ManagerFix *fix, const Manager *manager)
+{
+    const ToolchainFacts *facts = fix->facts;
+    Str found = installers_manager(facts->installers, manager);
+    Installer installer = installer_of(facts, manager);
+    fix->manager = manager;
+    if (!found.length && installer < INSTALLER_COUNT)
+        install_add_package(facts->check, facts->installers, installer,
+                            str_from(manager->packages[installer]), &fix->finding->fix);
+    if (!found.length && installer == INSTALLER_COUNT && manager->installer)
+        install_by_script(fix);
+    else
+        use_at(fix, found);
+    trust_own_files(fix);
+}
+
+bool manager_selects(const Manager *manager)
+{
+    return manager->commands.select || manager->variable;
+}
+
+Remedy manager_fix_select(const ManagerFix *fix)
+{
+    Arena *arena = fix->facts->check->arena;
+    const Manager *manager = fix->manager;
+    const ManagerCommands *commands = &manager->commands;
+    bool is_in_charge = manager == subject_manager(fix->subject);
+    Selection selection = is_in_charge ? fix->subject->inspection->selection : (Selection){0};
+    Str variable = selection.variable;
+    if (!variable.length && !commands->select)
+        variable = manager_variable(arena, manager, manager_tool_name(manager, fix->subject->name));
+    if (variable.length) {
+        bool takes_line = !str_contains(str_from(commands->install), "{exact}");
+        return remedy_set(STAGE_RUNTIMES, variable, takes_line ? fix->version : fix->exact);
+    }
+    if (selection.file.length && commands->select_pinned)
+        return remedy_run_in(STAGE_PERSON, fix->subject->folder,
+                             manager_fix_expand(fix, commands->select_pinned).text);
+    return commands->acts_on_folder ? manager_fix_expand_there(fix, commands->select)
+                                    : manager_fix_expand(fix, commands->select);
 }
 
 void manager_fix_add_shims(const ManagerFix *fix)
@@ -116,69 +248,7 @@ void manager_fix_add_shims(const ManagerFix *fix)
                      ? str_concat(check->arena,
                                   manager_home(check->arena, check->host, fix->manager), pattern)
                      : place_expand(check->arena, check->host, pattern.data);
-    manager_fix_add(fix, locate_path_command(check->arena, check->host, folder));
-}
-
-static void install_by_script(ManagerFix *fix, const Manager *manager)
-{
-    const CheckContext *check = fix->facts->check;
-    Arena *arena = check->arena;
-    if (!fix->facts->installers->has_curl)
-        install_add_commands(check, fix->facts->installers, STR("curl"), &fix->finding->fix);
-    Str installer = releases_expand(arena, str_from(manager->name), manager->installer);
-    manager_fix_add(fix, str_concat(arena, STR("curl -fsSL "), installer));
-    use_at(fix, manager, place_expand(arena, check->host, manager->installed_at));
-    LIST_PUSH(arena, &fix->finding->hints,
-              str_format(arena,
-                         "No version manager is here, so this runs the install script of %s.",
-                         manager->name));
-}
-
-/* On Windows winget is taken to be there, as it comes with the system. */
-static bool install_by_package(ManagerFix *fix, const Manager *manager)
-{
-    const CheckContext *check = fix->facts->check;
-    const Installers *installers = fix->facts->installers;
-    bool is_windows = check->host->os == OS_WINDOWS;
-    for (Installer installer = 0; installer < INSTALLER_COUNT; installer++) {
-        bool is_there = is_windows ? installer == INSTALLER_WINGET : installers->has[installer];
-        if (!is_there || !manager->packages[installer])
-            continue;
-        install_add_package(check, installers, installer, str_from(manager->packages[installer]),
-                            &fix->finding->fix);
-        if (is_windows)
-            manager_fix_add(
-                fix,
-                STR("$env:Path += ';' + [Environment]::GetEnvironmentVariable('Path', 'User')"));
-        use_at(fix, manager, STR_EMPTY);
-        return true;
-    }
-    return false;
-}
-
-/* One of the managers made for the subject, or with `takes_any` of those that serve any program.
- * A package comes before a script, for which Windows has no shell. */
-static bool install_manager(ManagerFix *fix, bool takes_any)
-{
-    const Manager *scripted = NULL;
-    FOR_EACH (const Manager, manager, managers) {
-        if (takes_any ? manager->programs != NULL
-                      : !str_is_one_of(fix->subject->name, manager->programs))
-            continue;
-        if (install_by_package(fix, manager))
-            return true;
-        if (!scripted && manager->installer && fix->facts->check->host->os != OS_WINDOWS)
-            scripted = manager;
-    }
-    if (scripted)
-        install_by_script(fix, scripted);
-    return scripted != NULL;
-}
-
-void manager_fix_use_or_install(ManagerFix *fix, const Manager *manager)
-{
-    if (manager)
-        manager_fix_use(fix, manager);
-    else if (!install_manager(fix, false))
-        install_manager(fix, true);
+    Remedy remedy = remedy_prepend(STAGE_RUNTIMES, "PATH", folder);
+    remedy.manager = fix->manager;
+    remedies_add(check->arena, &fix->finding->fix, (RemedyList){&remedy, 1});
 }

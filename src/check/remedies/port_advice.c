@@ -51,13 +51,13 @@ static Str reason_to_spare(const CheckContext *check, const Listener *listener)
                           listener->port);
     if (owner->service.length)
         return str_concat(arena, STR("A system service holds the port. If you can spare it: "),
-                          check_as_administrator(check, str_concat(arena, STR("systemctl stop "),
+                          writer_elevate(check->writer, str_concat(arena, STR("systemctl stop "),
                                                                    quote(check, owner->service))));
     if (!owner->process_id && check->host->os == OS_LINUX)
         return str_concat(arena, STR("To see what holds the port: "),
-                          check_as_administrator(check, str_format(arena, "ss -l%snp 'sport = :%d'",
-                                                                   listener->is_udp ? "u" : "t",
-                                                                   listener->port)));
+                          writer_elevate(check->writer,
+                                         str_format(arena, "ss -l%snp 'sport = :%d'",
+                                                    listener->is_udp ? "u" : "t", listener->port)));
     if (owner->process_id <= INIT_PROCESS_ID || !listener->is_ours ||
         str_is_one_of(owner->name, daemons))
         return STR("A service or another user holds the port. If you can spare it, stop it the "
@@ -113,11 +113,11 @@ void port_advise_conflict(const CheckContext *check, const Need *need, const Hol
     Str reason =
         holder->container.name.length ? STR_EMPTY : reason_to_spare(check, holder->listener);
     if (!reason.length) {
-        LIST_PUSH(arena, &finding->fix, stop_command(check, holder));
+        LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_PERSON, stop_command(check, holder)));
         finding->alternative = str_concat(arena, STR("or "), change);
         return;
     }
-    LIST_PUSH(arena, &finding->fix, check_edit_command(check, place.file, place.line));
+    LIST_PUSH(arena, &finding->fix, check_edit(check, STAGE_PERSON, place.file, place.line));
     finding->alternative =
         free_port ? str_format(arena, "and %.*s (%d is free)", STR_ARG(change), free_port)
                   : str_concat(arena, STR("and "), change);
@@ -130,7 +130,7 @@ void port_advise_service(const CheckContext *check, const Need *need, const Need
     Arena *arena = check->arena;
     Str start = server->start_command;
     if (start.length && server->needs_administrator)
-        start = check_as_administrator(check, start);
+        start = writer_elevate(check->writer, start);
     bool is_installed = start.length && !server->missing_package.length;
 
     if (published) {
@@ -138,7 +138,7 @@ void port_advise_service(const CheckContext *check, const Need *need, const Need
         Str command =
             str_format(arena, "%s up -d %s%.*s", compose,
                        str_starts_with(published->port.container, "-") ? "-- " : "", STR_ARG(name));
-        LIST_PUSH(arena, &finding->fix, check_command_in(check, published->folder, command));
+        LIST_PUSH(arena, &finding->fix, remedy_run_in(STAGE_SERVICES, published->folder, command));
         if (is_installed)
             LIST_PUSH(
                 arena, &finding->hints,
@@ -146,7 +146,7 @@ void port_advise_service(const CheckContext *check, const Need *need, const Need
         return;
     }
     if (is_installed) {
-        LIST_PUSH(arena, &finding->fix, start);
+        LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_SERVICES, start));
         return;
     }
 
@@ -156,11 +156,11 @@ void port_advise_service(const CheckContext *check, const Need *need, const Need
     if (server->missing_package.length) {
         install_add_package(check, &server->installers, server->installers.system,
                             server->missing_package, &finding->fix);
-        LIST_PUSH(arena, &finding->fix, start);
+        LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_SERVICES, start));
         finding->alternative =
             str_concat(arena, STR("or name a server that is running in "), place.file);
         return;
     }
-    LIST_PUSH(arena, &finding->fix, check_edit_command(check, place.file, place.line));
+    LIST_PUSH(arena, &finding->fix, check_edit(check, STAGE_PERSON, place.file, place.line));
     finding->alternative = STR("and name a server that is running, or start one on this port");
 }

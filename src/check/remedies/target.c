@@ -82,6 +82,22 @@ Target target_for(const ToolchainFacts *facts, const Subject *subject, const Dem
     return target;
 }
 
+static bool is_unstable(Str version)
+{
+    Release release = {0};
+    release_parse(version, &release);
+    return str_contains_any(version, "nightly alpha beta preview dev rc -ea") ||
+           str_starts_with(release.suffix, "a") || str_starts_with(release.suffix, "b");
+}
+
+static bool asks_for_unstable(const Subject *subject)
+{
+    FOR_EACH (const Demand, demand, subject->demands)
+        if (is_unstable(demand->need->constraint.text))
+            return true;
+    return false;
+}
+
 const Candidate *target_candidate(Arena *arena, const Subject *subject, const Target *target,
                                   bool must_be_used)
 {
@@ -95,9 +111,11 @@ const Candidate *target_candidate(Arena *arena, const Subject *subject, const Ta
             !release_parse(candidate->answer->version, &release) ||
             !target_accepts(arena, subject, target, candidate->answer->version))
             continue;
+        bool is_stable = !is_unstable(candidate->answer->version);
+        if (!is_stable && !must_be_used && !asks_for_unstable(subject))
+            continue;
         const Manager *manager = candidate->install.manager;
-        int rank =
-            (manager && manager == in_charge ? 2 : 0) + !str_contains(release.suffix, "nightly");
+        int rank = (manager && manager == in_charge ? 2 : 0) + is_stable;
         if (rank > best_rank ||
             (rank == best_rank && release_compare(&release, &best_release) > 0)) {
             best = candidate;
@@ -113,10 +131,15 @@ bool target_accepts_system_package(const ToolchainFacts *facts, const Subject *s
 {
     Arena *arena = facts->check->arena;
     const Installers *installers = facts->installers;
-    if (!target->constraints.count)
-        return true;
     if (installers->system != INSTALLER_APT)
         return target_accepts(arena, subject, target, STR("999.0.0"));
     Str version = releases_in_apt(installers->distribution, subject->name);
-    return version.length && target_accepts(arena, subject, target, version);
+    Release packaged;
+    Release oldest;
+    if (!release_parse(version, &packaged))
+        return !target->constraints.count;
+    if (release_parse(str_from(releases_of(subject->name)->oldest), &oldest) &&
+        release_compare(&packaged, &oldest) < 0)
+        return false;
+    return target_accepts(arena, subject, target, version);
 }

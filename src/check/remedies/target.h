@@ -16,7 +16,9 @@ Target target_for(const ToolchainFacts *facts, const Subject *subject, const Dem
 bool target_accepts(Arena *arena, const Subject *subject, const Target *target, Str version);
 
 /* The newest working candidate that the target accepts, preferring one from the manager in charge.
- * With `must_be_used`, only those that something picks by itself count. NULL when there is none. */
+ * With `must_be_used`, only those that something picks by itself count;
+ * otherwise only stable releases do, unless the project asks for another. NULL when there is none.
+ */
 const Candidate *target_candidate(Arena *arena, const Subject *subject, const Target *target,
                                   bool must_be_used);
 

@@ -48,12 +48,15 @@ static void add_annotation(Buffer *out, const CheckResult *result, const Finding
     buffer_format(out, "title=%s %.*s", wording_id(out->arena, result, finding).data,
                   STR_ARG(rule));
     add_line(out, "::", finding->message);
-    FOR_EACH (const Str, command, finding->fix)
-        add_line(out, command == finding->fix.items ? LINE_BREAK "Fix: " : LINE_BREAK "Then: ",
-                 *command);
+    StrList commands = writer_commands(&result->writer, finding->fix);
+    FOR_EACH (const Str, command, commands)
+        add_line(out,
+                 command == commands.items ? LINE_BREAK "Fix: " : LINE_BREAK "Then: ", *command);
     if (finding->alternative.length)
         add_line(out, LINE_BREAK, finding->alternative);
     FOR_EACH (const Str, hint, finding->hints)
+        add_line(out, LINE_BREAK, *hint);
+    FOR_EACH (const Str, hint, finding->guidance)
         add_line(out, LINE_BREAK, *hint);
     buffer_add_char(out, '\n');
 }

@@ -41,13 +41,15 @@ static void add_finding(JsonWriter *json, const CheckResult *result, const Findi
     add_if_known(json, "path", finding->path);
     if (finding->tier > 0)
         json_integer(json, "tier", finding->tier);
-    json_strings(json, "fix", finding->fix);
+    json_strings(json, "fix", writer_commands(&result->writer, finding->fix));
 
     json_begin_array(json, "hints");
     if (finding->alternative.length)
         json_string(json, NULL, finding->alternative);
     FOR_EACH (const Str, hint, finding->hints)
         json_string(json, NULL, *hint);
+    FOR_EACH (const Str, way, finding->guidance)
+        json_string(json, NULL, *way);
     json_end_array(json);
     json_end_object(json);
 }

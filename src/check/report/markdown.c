@@ -78,8 +78,9 @@ static void add_headline(Buffer *out, const CheckResult *result, const Finding *
 static void add_finding(Buffer *out, const CheckResult *result, const Finding *finding)
 {
     add_headline(out, result, finding);
-    FOR_EACH (const Str, command, finding->fix) {
-        buffer_add_c(out, command == finding->fix.items ? "\n  → Fix: " : ", then ");
+    StrList commands = writer_commands(&result->writer, finding->fix);
+    FOR_EACH (const Str, command, commands) {
+        buffer_add_c(out, command == commands.items ? "\n  → Fix: " : ", then ");
         add_code(out, *command);
     }
     if (finding->alternative.length) {
@@ -90,7 +91,10 @@ static void add_finding(Buffer *out, const CheckResult *result, const Finding *f
 
     if (finding != result->findings.items && wording_same_advice(finding - 1, finding))
         return;
-    FOR_EACH (const Str, hint, finding->hints) {
+    StrList hints = {finding->hints.items, finding->hints.count};
+    FOR_EACH (const Str, way, finding->guidance)
+        LIST_PUSH(out->arena, &hints, *way);
+    FOR_EACH (const Str, hint, hints) {
         buffer_add_c(out, "  → Hint: ");
         add_prose(out, *hint);
         buffer_add_char(out, '\n');

@@ -56,14 +56,17 @@ static void add_detail(Page *page, const char *label, const char *style, Str tex
 
 static void add_advice(Page *page, const Finding *finding)
 {
-    FOR_EACH (const Str, command, finding->fix)
-        add_detail(page, command == finding->fix.items ? "fix" : "then", COMMAND, *command);
+    StrList commands = writer_commands(&page->report->result->writer, finding->fix);
+    FOR_EACH (const Str, command, commands)
+        add_detail(page, command == commands.items ? "fix" : "then", COMMAND, *command);
     Str alternative = finding->alternative;
     if (alternative.length) {
         const char *label = str_take_prefix(&alternative, "or ") ? "or" : "note";
         add_detail(page, label, PLAIN, alternative);
     }
     FOR_EACH (const Str, hint, finding->hints)
+        add_detail(page, "hint", FAINT, *hint);
+    FOR_EACH (const Str, hint, finding->guidance)
         add_detail(page, "hint", FAINT, *hint);
 }
 

@@ -86,7 +86,10 @@ static bool same_texts(StrList left, StrList right)
 
 bool wording_same_advice(const Finding *left, const Finding *right)
 {
-    return left->status == right->status && same_texts(left->fix, right->fix) &&
-           same_texts(left->hints, right->hints) &&
+    for (size_t i = 0; i < left->fix.count && left->fix.count == right->fix.count; i++)
+        if (!remedy_equal(&left->fix.items[i], &right->fix.items[i]))
+            return false;
+    return left->status == right->status && left->fix.count == right->fix.count &&
+           same_texts(left->guidance, right->guidance) && same_texts(left->hints, right->hints) &&
            str_equal(left->alternative, right->alternative);
 }

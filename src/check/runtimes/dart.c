@@ -137,7 +137,8 @@ static bool upgrade_flutter(const ToolchainFacts *facts, const Subject *subject,
         !release_parse(target_for(facts, subject, unmet).exact, &lowest) ||
         release_compare(&found, &lowest) > 0)
         return false;
-    LIST_PUSH(facts->check->arena, &finding->fix, STR("flutter upgrade"));
+    LIST_PUSH(facts->check->arena, &finding->fix,
+              remedy_run(STAGE_RUNTIMES, STR("flutter upgrade")));
     return true;
 }
 

@@ -34,15 +34,18 @@ static void ask_more(ToolchainFacts *facts)
         probes->compose = docker_ask_compose(check->arena, facts->inventory, program);
 }
 
-static Str start_command(const CheckContext *check)
+static Remedy start_daemon(const CheckContext *check)
 {
+    /* Docker Desktop takes its time, and may ask its user something first. */
     if (check->host->os == OS_MACOS)
-        return STR("open -a Docker");
+        return remedy_run(STAGE_PERSON, STR("open -a Docker"));
     if (check->host->os == OS_WINDOWS)
-        return STR("Start-Process \"$env:ProgramFiles\\Docker\\Docker\\Docker Desktop.exe\"");
+        return remedy_run(
+            STAGE_PERSON,
+            STR("Start-Process \"$env:ProgramFiles\\Docker\\Docker\\Docker Desktop.exe\""));
     bool runs_systemd = file_is_folder(check->arena, STR("/run/systemd/system"));
-    return check_as_administrator(check, runs_systemd ? STR("systemctl start docker")
-                                                      : STR("service docker start"));
+    return remedy_run_as_administrator(STAGE_SERVICES, runs_systemd ? STR("systemctl start docker")
+                                                                    : STR("service docker start"));
 }
 
 static void judge_daemon(const ToolchainFacts *facts, FindingList *findings)
@@ -70,15 +73,17 @@ static void judge_daemon(const ToolchainFacts *facts, FindingList *findings)
         .source = subject_main_need(docker)->source,
     };
     if (daemon == DAEMON_UNREACHABLE) {
-        LIST_PUSH(arena, &finding.fix, start_command(check));
+        LIST_PUSH(arena, &finding.fix, start_daemon(check));
         finding.alternative =
             check->host->os == OS_LINUX ? STR("or start Docker Desktop") : STR_EMPTY;
     } else if (daemon == DAEMON_FORBIDDEN) {
         LIST_PUSH(arena, &finding.fix,
-                  check_as_administrator(check, STR("usermod -aG docker \"$(id -un)\"")));
+                  remedy_run_as_administrator(
+                      STAGE_PERSON, str_format(arena, "usermod -aG docker \"$(id -un %u)\"",
+                                               check->host->user_id)));
         finding.alternative = STR("then log in again");
     } else if (daemon != DAEMON_ANSWERS) {
-        LIST_PUSH(arena, &finding.fix, STR("docker info"));
+        LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_ADVICE, STR("docker info")));
         finding.alternative = STR("to ask it yourself");
     }
     LIST_PUSH(arena, findings, finding);
@@ -102,12 +107,13 @@ static bool lacks_package(const ToolchainFacts *facts, const Subject *subject)
 static void fix_by_download(const ToolchainFacts *facts, Finding *finding)
 {
     const CheckContext *check = facts->check;
-    if (!facts->installers->has_curl)
-        install_add_commands(check, facts->installers, STR("curl"), &finding->fix);
+    install_add_curl(check, facts->installers, &finding->fix);
     LIST_PUSH(check->arena, &finding->fix,
-              STR("curl -fsSL --create-dirs -o " PLUGIN_FILE " \"https://github.com/docker/compose/"
-                  "releases/latest/download/docker-compose-linux-$(uname -m)\""));
-    LIST_PUSH(check->arena, &finding->fix, STR("chmod +x " PLUGIN_FILE));
+              remedy_run(STAGE_TOOLS,
+                         STR("curl -fsSL --create-dirs -o " PLUGIN_FILE
+                             " \"https://github.com/docker/compose/"
+                             "releases/latest/download/docker-compose-linux-$(uname -m)\"")));
+    LIST_PUSH(check->arena, &finding->fix, remedy_run(STAGE_TOOLS, STR("chmod +x " PLUGIN_FILE)));
 }
 
 /* A Compose that is too old is replaced by the plugin, which no version manager installs. */
@@ -129,7 +135,7 @@ static void drop_useless_hints(const ToolchainFacts *facts, const Subject *subje
     FOR_EACH (Finding, finding, *findings)
         if (finding->kind == FINDING_MISSING && str_equal(finding->subject, subject->name) &&
             lacks_package(facts, subject))
-            finding->hints.count = 0;
+            finding->guidance.count = 0;
 }
 
 static void describe_old_plugin(const ToolchainFacts *facts, const Subject *subject,
@@ -176,7 +182,7 @@ static bool judge_compose(const ToolchainFacts *facts, const Subject *subject,
         finding.status = STATUS_WARN;
         finding.message =
             STR("Could not determine the version of Docker Compose: it did not answer in time");
-        LIST_PUSH(arena, &finding.fix, STR("docker compose version"));
+        LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_ADVICE, STR("docker compose version")));
     }
     LIST_PUSH(arena, findings, finding);
     return true;

@@ -7,14 +7,6 @@
 #include "check/remedies/target.h"
 #include "check/runtimes/ecosystem.h"
 
-/* The command of a language's own tool that puts a minimum version in its manifest. */
-typedef struct ManifestEditor {
-    const char *manifest;
-    const char *tool;
-    const char *arguments;
-    const char *setting; /* the last argument, less the version that ends it */
-} ManifestEditor;
-
 struct Quirks {
     const char *programs;       /* separated by spaces */
     const char *companion_name; /* what it is typed as where it comes with another program */
@@ -52,13 +44,8 @@ struct Quirks {
     /* Comes before an installed version is selected or, failing that, put on PATH. True when it
      * has done the whole job. */
     bool (*use_install)(const ManagerFix *fix, const Install *install, bool can_select);
-    /* Follows the commands by which a manager installs and selects a version. For a manager that
-     * selects nothing, it takes their place. */
+    /* Follows the commands by which a manager installs and selects a version. */
     void (*after_install)(const ManagerFix *fix);
-    /* For a project that names no version. Without an editor, the command that writes a pin file,
-     * in place of .tool-versions. `line` is the release line of the installed `version`. */
-    ManifestEditor editor;
-    Str (*pin_command)(const ToolchainFacts *facts, const Subject *subject, Str version, Str line);
 };
 
 /* Never NULL: most programs have none. */

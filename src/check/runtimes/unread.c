@@ -120,7 +120,7 @@ static Finding unchecked(const CheckContext *check, Str subject, Source source, 
         .message = message,
         .alternative = STR("to list the tools and libraries that it needs, and silence this"),
     };
-    LIST_PUSH(check->arena, &finding.fix, check_edit_command(check, STR(SETTINGS_FILE), 0));
+    LIST_PUSH(check->arena, &finding.fix, check_edit(check, STAGE_ADVICE, STR(SETTINGS_FILE), 0));
     return finding;
 }
 

@@ -78,15 +78,17 @@ static Finding judge_absence(const CheckContext *check, const Absence *absence)
     finding.message = str_format(arena, "Compose needs the %s %.*s, which is not there",
                                  input->what, STR_ARG(input->shown));
     if (absence->example.length) {
-        LIST_PUSH(arena, &finding.fix, env_fix_copy_file(check, absence->example, input->path));
+        LIST_PUSH(
+            arena, &finding.fix,
+            remedy_run(STAGE_VARIABLES, env_fix_copy_file(check, absence->example, input->path)));
         finding.alternative = STR("and enter your own values there");
     } else if (input->is_env_file && str_equal(input->shown, input->path) &&
                !path_is_absolute(input->path) && !str_starts_with(input->path, "..")) {
-        LIST_PUSH(arena, &finding.fix, check_edit_command(check, input->path, 0));
+        LIST_PUSH(arena, &finding.fix, check_edit(check, STAGE_PERSON, input->path, 0));
         finding.alternative = STR("and save it, with a NAME=value line for each setting");
     } else {
         LIST_PUSH(arena, &finding.fix,
-                  check_edit_command(check, input->source.file, input->source.line));
+                  check_edit(check, STAGE_PERSON, input->source.file, input->source.line));
         finding.alternative = STR("and correct the path, or create what it names");
     }
     return finding;
@@ -109,10 +111,12 @@ static Finding judge_unset(const CheckContext *check, const Need *need,
     if (!variable->scope->folder->files.count)
         FOR_EACH (const EnvFile, example, variable->scope->folder->examples)
             if (!finding.fix.count && dotenv_find(&example->dotenv, variable->name))
-                LIST_PUSH(arena, &finding.fix, env_fix_copy_file(check, example->path, file));
+                LIST_PUSH(
+                    arena, &finding.fix,
+                    remedy_run(STAGE_VARIABLES, env_fix_copy_file(check, example->path, file)));
     if (!finding.fix.count)
         LIST_PUSH(arena, &finding.fix,
-                  check_edit_command(check, file, value.entry ? value.entry->line : 0));
+                  check_edit(check, STAGE_PERSON, file, value.entry ? value.entry->line : 0));
     finding.alternative = is_empty && !value.file
                               ? STR("and give it a value there; unset it in your environment")
                               : STR("and give it a value there");

@@ -13,7 +13,8 @@ struct DependencyFacts {
     bool has_submodules;
     LIST(Submodule) empty_submodules;
     bool lacks_lfs;
-    Installers installers; /* only where it does */
+    bool lacks_git;
+    Installers installers; /* only where it lacks either */
     Str lfs_pointer;       /* a file whose contents have not been fetched */
 };
 
@@ -21,8 +22,6 @@ static void gather_large_files(const CheckContext *check, DependencyFacts *facts
 {
     const Project *project = check->project;
     facts->lacks_lfs = !locate(check->locator, STR("git-lfs"))->first;
-    if (facts->lacks_lfs)
-        facts->installers = installers_find(check->arena, check->host, check->locator);
     facts->lfs_pointer =
         work_tree_find_pointer(check->arena, project->root, project->large_files.patterns);
 }
@@ -61,17 +60,26 @@ DependencyFacts *dependencies_gather(const CheckContext *check)
     }
     if (project->large_files.patterns.length)
         gather_large_files(check, facts);
+    if (facts->empty_submodules.count || project->large_files.patterns.length)
+        facts->lacks_git = !locate(check->locator, STR("git"))->first;
+    if (facts->lacks_lfs || facts->lacks_git)
+        facts->installers = installers_find(arena, check->host, check->locator);
     return facts;
 }
 
-static void add_git_command(const CheckContext *check, Finding *finding, Str command)
+static void add_git_command(const CheckContext *check, const DependencyFacts *facts,
+                            Finding *finding, Str command)
 {
-    LIST_PUSH(check->arena, &finding->fix, check_command_in(check, STR_EMPTY, command));
-    if (!check->project->git_root.length && !finding->hints.count)
-        LIST_PUSH(
-            check->arena, &finding->hints,
-            STR("This folder is no git checkout, and archives leave these files out: clone the "
-                "repository first."));
+    Arena *arena = check->arena;
+    if (!check->project->git_root.length) {
+        Remedy clone = remedy_tell(
+            STAGE_PERSON,
+            STR("Clone the repository: this folder is no git checkout, and archives leave these files out"));
+        remedies_add(arena, &finding->fix, (RemedyList){&clone, 1});
+    } else if (facts->lacks_git) {
+        install_add_commands(check, &facts->installers, STR("git"), &finding->fix);
+    }
+    LIST_PUSH(arena, &finding->fix, remedy_run_in(STAGE_SUBMODULES, STR_EMPTY, command));
 }
 
 static Finding judge_submodules(const CheckContext *check, const DependencyFacts *facts)
@@ -94,7 +102,7 @@ static Finding judge_submodules(const CheckContext *check, const DependencyFacts
             ? str_format(check->arena, "Submodules %.*s and %zu more are not initialised",
                          STR_ARG(first->folder), others)
             : str_format(check->arena, "Submodule %.*s is not initialised", STR_ARG(first->folder));
-    add_git_command(check, &finding, STR("git submodule update --init --recursive"));
+    add_git_command(check, facts, &finding, STR("git submodule update --init --recursive"));
     return finding;
 }
 
@@ -115,8 +123,8 @@ static Finding judge_large_files(const CheckContext *check, const DependencyFact
             str_format(check->arena, "Git LFS files are not fetched: %.*s is only a pointer",
                        STR_ARG(facts->lfs_pointer));
     }
-    add_git_command(check, &finding, STR("git lfs install --local"));
-    add_git_command(check, &finding, STR("git lfs pull"));
+    add_git_command(check, facts, &finding, STR("git lfs install --local"));
+    add_git_command(check, facts, &finding, STR("git lfs pull"));
     return finding;
 }
 

@@ -136,7 +136,7 @@ static void describe_tracked(const CheckContext *check, const PrivateFile *entry
         finding->status = STATUS_WARN;
         finding->message = str_format(arena, "%.*s is tracked by git, %s", STR_ARG(file->path),
                                       file->is_link ? "as a link" : file->shared_reason);
-        LIST_PUSH(arena, &finding->fix, check_edit_command(check, file->path, 0));
+        LIST_PUSH(arena, &finding->fix, check_edit(check, STAGE_ADVICE, file->path, 0));
         finding->alternative = STR("and move any secret in plain text to an ignored file");
         return;
     }
@@ -145,7 +145,7 @@ static void describe_tracked(const CheckContext *check, const PrivateFile *entry
         finding->message =
             str_concat(arena, file->path,
                        STR(" is tracked by git, as upstream commits it, with only defaults"));
-        LIST_PUSH(arena, &finding->fix, check_edit_command(check, file->path, 0));
+        LIST_PUSH(arena, &finding->fix, check_edit(check, STAGE_ADVICE, file->path, 0));
         finding->alternative = STR("to see them, but keep your own secrets out of it");
         return;
     }
@@ -154,8 +154,8 @@ static void describe_tracked(const CheckContext *check, const PrivateFile *entry
         str_format(arena, "%.*s is tracked by git, so its secrets go wherever the repository does",
                    STR_ARG(file->path));
     Str untrack = str_concat(arena, STR("git rm --cached --force --quiet "), path_name(file->path));
-    LIST_PUSH(arena, &finding->fix, check_command_in(check, path_parent(file->path), untrack));
-    LIST_PUSH(arena, &finding->fix, ignore_command(check, file));
+    LIST_PUSH(arena, &finding->fix, remedy_run_in(STAGE_PERSON, path_parent(file->path), untrack));
+    LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_PERSON, ignore_command(check, file)));
     LIST_PUSH(arena, &finding->hints,
               STR("Your copy stays. So do earlier commits: replace every secret that was pushed."));
 }
@@ -175,13 +175,16 @@ static void describe_unknown(const CheckContext *check, const PrivateFile *entry
                                                                       : "git failed");
     Str root = quote_word(arena, host_shell(check->host), entry->tree->root);
     if (is_distrusted) {
-        LIST_PUSH(arena, &finding->fix,
-                  str_concat(arena, STR("git config --global --add safe.directory "), root));
+        LIST_PUSH(
+            arena, &finding->fix,
+            remedy_run(STAGE_ADVICE,
+                       str_concat(arena, STR("git config --global --add safe.directory "), root)));
         finding->alternative = STR("if you trust that user");
         return;
     }
     Str ask = str_concat(arena, STR("git ls-files "), path_name(entry->file->path));
-    LIST_PUSH(arena, &finding->fix, check_command_in(check, path_parent(entry->file->path), ask));
+    LIST_PUSH(arena, &finding->fix,
+              remedy_run_in(STAGE_ADVICE, path_parent(entry->file->path), ask));
     finding->alternative = STR("with a working git, which lists the file if it is tracked");
 }
 
@@ -206,7 +209,7 @@ void env_exposure_judge(const CheckContext *check, const ExposureFacts *facts,
             finding.message = str_format(
                 arena, "%.*s is not ignored by git, so it could be committed by accident",
                 STR_ARG(file->path));
-            LIST_PUSH(arena, &finding.fix, ignore_command(check, file));
+            LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_ADVICE, ignore_command(check, file)));
         } else {
             finding.message = str_format(arena, "%.*s is ignored by git", STR_ARG(file->path));
         }

@@ -117,11 +117,9 @@ static void judge_misfit(const CheckContext *check, const Installation *installa
             continue;
         if (str_equal(path_below(check->project->root, runtime->path), place))
             return;
-        finding.fix = (StrList){0};
-        FOR_EACH (const Str, command, runtime->fix)
-            LIST_PUSH(arena, &finding.fix, *command);
-        FOR_EACH (const Str, command, installation->install)
-            LIST_PUSH(arena, &finding.fix, *command);
+        finding.fix = (RemedyList){0};
+        remedies_add(arena, &finding.fix, runtime->fix);
+        remedies_add(arena, &finding.fix, installation->install);
     }
     LIST_PUSH(arena, findings, finding);
 }
@@ -157,13 +155,19 @@ static Finding describe_permission(const CheckContext *check, const Installation
                                              ? "belongs to another user, so you cannot write to it"
                                              : "is read-only"));
     finding.status = is_install_due ? STATUS_BLOCK : STATUS_WARN;
-    finding.fix = (StrList){0};
-    Str place = check_quote_file(check, installation->place);
+    finding.fix = (RemedyList){0};
+    /* The administrator's shell may start elsewhere. */
+    Str place = quote_word(arena, SHELL_POSIX,
+                           path_absolute(arena, check->project->root, installation->place));
     LIST_PUSH(arena, &finding.fix,
               installation->is_anothers
-                  ? check_as_administrator(
-                        check, str_concat(arena, STR("chown -R \"$(id -u):$(id -g)\" "), place))
-                  : str_concat(arena, STR("chmod -R u+w "), place));
+                  ? remedy_run_as_administrator(STAGE_OBSTACLES,
+                                                str_format(arena, "chown -R %u:%u %.*s",
+                                                           check->host->user_id,
+                                                           check->host->group_id, STR_ARG(place)))
+                  : remedy_run(STAGE_OBSTACLES,
+                               str_concat(arena, STR("chmod -R u+w "),
+                                          check_quote_file(check, installation->place))));
     return finding;
 }
 
@@ -193,4 +197,8 @@ void installation_judge(const CheckContext *check, const Installation *installat
     }
     FOR_EACH (const AbsentBrowser, browser, installation->absent_browsers)
         LIST_PUSH(arena, findings, describe_browser(arena, browser));
+    for (size_t i = first; i < findings->count; i++)
+        FOR_EACH (Remedy, remedy, findings->items[i].fix)
+            if (remedy->stage >= STAGE_ENVIRONMENTS && !remedy->program.length)
+                remedy->program = installation->set->manager;
 }

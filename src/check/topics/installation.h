@@ -15,7 +15,7 @@ typedef struct AbsentBrowser {
     const Dependency *dependency;
     const char *title; /* of the dependency: "Playwright" */
     Str cache;         /* where it was looked for */
-    StrList download;
+    RemedyList download;
 } AbsentBrowser;
 
 typedef struct Installation {
@@ -24,10 +24,10 @@ typedef struct Installation {
     const char *noun; /* what to call it where its name does not say: "virtualenv"; or NULL */
     bool exists;
     LIST(Installed) packages;
-    StrList install; /* the commands that complete it */
-    Str misfit;      /* how it was built for another interpreter, to follow its name; or empty */
-    StrList rebuild; /* the commands that mend that */
-    bool is_foreign; /* the misfit is with the system, not the interpreter */
+    RemedyList install; /* what completes it */
+    Str misfit;         /* how it was built for another interpreter, to follow its name; or empty */
+    RemedyList rebuild; /* what mends that */
+    bool is_foreign;    /* the misfit is with the system, not the interpreter */
 
     /* Any of these may be left empty. */
     StrList stale;    /* "name version" of what the lockfile has in other versions only */

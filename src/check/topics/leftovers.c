@@ -35,7 +35,7 @@ void leftovers_judge(const CheckContext *check, const LeftoverFacts *facts, Find
                                   agent->title),
             .path = facts->abandoned[i],
         };
-        LIST_PUSH(arena, &finding.fix, STR("sentinel-env cleanup"));
+        LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_ADVICE, STR("sentinel-env cleanup")));
         LIST_PUSH(arena, &finding.hints,
                   STR("Its entries do nothing outside a run, and your own edits will be kept."));
         LIST_PUSH(arena, findings, finding);

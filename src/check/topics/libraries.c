@@ -6,9 +6,6 @@
 #include "check/topics/toolchain/shortfall.h"
 #include "version/release.h"
 
-/* Beyond this many, passes or warnings of one kind share a line. */
-enum { SEPARATE_LINE_LIMIT = 3 };
-
 /* From best to worst. */
 typedef enum Standing {
     STANDING_FOUND,
@@ -140,7 +137,8 @@ static void keep_worst(Arena *arena, OutcomeList *outcomes, Outcome outcome)
         if (!str_equal(earlier->name, outcome.name))
             continue;
         if (outcome.status > earlier->status ||
-            (outcome.status == earlier->status && earlier->need.library.is_only_loaded))
+            (outcome.status == earlier->status &&
+             (earlier->need.library.is_only_loaded || need_can_wait(&earlier->need))))
             *earlier = outcome;
         return;
     }
@@ -223,6 +221,7 @@ static Finding finding_of(const CheckContext *check, const Outcome *outcome)
         .required = need->constraint.text,
         .found = outcome->copy.version,
         .path = outcome->copy.path,
+        .is_optional = need_can_wait(need),
     };
     const char *link = need->is_optional ? "wanted for" : "required by";
     if (need->origin == ORIGIN_HINT)
@@ -233,8 +232,8 @@ static Finding finding_of(const CheckContext *check, const Outcome *outcome)
     return finding;
 }
 
-static void add_own_fix(const CheckContext *check, const LibraryFacts *facts,
-                        const Outcome *outcome, Finding *finding)
+static void add_fix(const CheckContext *check, const LibraryFacts *facts, const Outcome *outcome,
+                    Finding *finding)
 {
     Arena *arena = check->arena;
     const Installers *installers = facts->installers;
@@ -245,83 +244,19 @@ static void add_own_fix(const CheckContext *check, const LibraryFacts *facts,
         install_add_package(check, installers, installers->system, str_join(arena, packages, " "),
                             &finding->fix);
     else
-        fix_library_by_index(check, installers, &outcome->need, finding);
+        fix_library_by_hand(check, installers, &outcome->need, finding);
     if (outcome->standing == STANDING_UNSUITABLE)
         finding->alternative =
             STR("or, where the system has no such version, install one elsewhere, and "
                 "add it to PKG_CONFIG_PATH or CMAKE_PREFIX_PATH");
 }
 
-/* One line for them all, with the fix that they share. */
-static Finding summary_of(const CheckContext *check, FindingList group)
-{
-    Arena *arena = check->arena;
-    StrList names = {0};
-    FOR_EACH (const Finding, finding, group)
-        LIST_PUSH(arena, &names, finding->subject);
-    Finding *first = group.items;
-    const char *what = "that the project may want were not found";
-    if (first->status == STATUS_PASS)
-        what = "found";
-    else if (check->host->os == OS_WINDOWS)
-        what = "cannot be judged on Windows";
-    return (Finding){
-        .kind = first->kind,
-        .status = first->status,
-        .subject = STR("libraries"),
-        .message = str_format(arena, "%zu libraries %s: %s", names.count, what,
-                              str_join(arena, names, ", ").data),
-        .source = first->source,
-        .fix = first->fix,
-    };
-}
-
-/* Those with a known package share one command, which the text report then shows once. So do any
- * doubtful ones without a package, in the summary, where there are many. */
-static void judge_status(const CheckContext *check, const LibraryFacts *facts, Status status,
-                         FindingList *findings)
-{
-    Arena *arena = check->arena;
-    FindingList packaged = {0};
-    FindingList unpackaged = {0};
-    StrList packages = {0};
-    FOR_EACH (const Outcome, outcome, facts->outcomes) {
-        if (outcome->status != status)
-            continue;
-        Finding finding = finding_of(check, outcome);
-        StrList own = {0};
-        if (status != STATUS_PASS) {
-            add_own_fix(check, facts, outcome, &finding);
-            own = fix_library_packages(check, facts->installers, &outcome->need);
-        }
-        if (settings_silence(check->project, finding_rule(&finding), finding.subject) ||
-            outcome->standing == STANDING_ASIDE || outcome->standing == STANDING_UNSUITABLE) {
-            LIST_PUSH(arena, findings, finding);
-            continue;
-        }
-        FOR_EACH (const Str, package, own)
-            str_list_add_once(arena, &packages, *package);
-        FindingList *group = own.count ? &packaged : &unpackaged;
-        LIST_PUSH(arena, group, finding);
-    }
-
-    FOR_EACH (Finding, finding, packaged) {
-        finding->fix = (StrList){0};
-        install_add_package(check, facts->installers, facts->installers->system,
-                            str_join(arena, packages, " "), &finding->fix);
-    }
-    FindingList groups[] = {packaged, unpackaged};
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        if (status != STATUS_BLOCK && groups[i].count > SEPARATE_LINE_LIMIT)
-            LIST_PUSH(arena, findings, summary_of(check, groups[i]));
-        else
-            FOR_EACH (const Finding, finding, groups[i])
-                LIST_PUSH(arena, findings, *finding);
-    }
-}
-
 void libraries_judge(const CheckContext *check, const LibraryFacts *facts, FindingList *findings)
 {
-    for (Status status = STATUS_PASS; status <= STATUS_BLOCK; status++)
-        judge_status(check, facts, status, findings);
+    FOR_EACH (const Outcome, outcome, facts->outcomes) {
+        Finding finding = finding_of(check, outcome);
+        if (finding.status != STATUS_PASS)
+            add_fix(check, facts, outcome, &finding);
+        LIST_PUSH(check->arena, findings, finding);
+    }
 }

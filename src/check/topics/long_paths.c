@@ -59,7 +59,7 @@ void long_paths_judge(const CheckContext *check, const LongPathFacts *facts, Fin
         finding.message = STR("Git's " SETTING " is off, so it fails on paths of over 260 "
                               "characters, which node_modules often has");
         LIST_PUSH(arena, &finding.fix,
-                  check_command_in(check, STR_EMPTY, STR("git config " SETTING " true")));
+                  remedy_run_in(STAGE_SUBMODULES, STR_EMPTY, STR("git config " SETTING " true")));
         finding.alternative = STR("or add --global to set it for every repository");
     }
     LIST_PUSH(arena, findings, finding);

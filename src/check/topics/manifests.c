@@ -38,13 +38,6 @@ ManifestFacts *manifests_gather(const CheckContext *check)
     return facts;
 }
 
-static Str list_command(const CheckContext *check, Str file)
-{
-    const char *program =
-        check->host->os == OS_WINDOWS ? "Get-ChildItem -Force -LiteralPath " : "ls -lA ";
-    return str_concat(check->arena, str_from(program), check_quote_file(check, file));
-}
-
 static Finding judge_no_project(const CheckContext *check)
 {
     Arena *arena = check->arena;
@@ -56,10 +49,12 @@ static Finding judge_no_project(const CheckContext *check)
             arena, "No project found in %.*s or above it, so only this machine was checked",
             STR_ARG(check->project->root)),
     };
-    LIST_PUSH(arena, &finding.fix, list_command(check, STR_EMPTY));
-    LIST_PUSH(arena, &finding.hints,
-              STR("Name the folder that holds package.json, pyproject.toml or another manifest: "
-                  "sentinel-env check DIR"));
+    LIST_PUSH(
+        arena, &finding.fix,
+        remedy_tell(
+            STAGE_PERSON,
+            STR("Name the folder that holds package.json, pyproject.toml or another manifest: "
+                "sentinel-env check DIR")));
     return finding;
 }
 
@@ -78,31 +73,39 @@ static void advise(const CheckContext *check, const Problem *problem, FaultyFile
 {
     Str file = problem->error.file;
     bool is_posix = check->host->os != OS_WINDOWS;
-    Str fix = check_edit_command(check, file, problem->error.line);
+    Stage stage = problem->is_fatal ? STAGE_PERSON : STAGE_ADVICE;
+    Arena *arena = check->arena;
+    if (faulty.kind != FILE_REGULAR) {
+        const char *advice =
+            faulty.kind == FILE_FOLDER && problem->kind == PROBLEM_SKIPPED
+                ? "Check the rest of %s folder by folder: what lies past the limit is not checked"
+                : "Replace %s with a regular file, or with a link that leads to one";
+        LIST_PUSH(
+            arena, &finding->fix,
+            remedy_tell(stage, str_format(arena, advice, check_quote_file(check, file).data)));
+        return;
+    }
+    Str command = STR_EMPTY;
     const char *hint = "Correct the file there. Until then, what it declares is not checked.";
-    if (faulty.kind == FILE_FOLDER && problem->kind == PROBLEM_SKIPPED) {
-        fix = list_command(check, file);
-        hint = "What lies past the limit may be valid, but what it declares is not checked.";
-    } else if (faulty.kind != FILE_REGULAR) {
-        fix = list_command(check, file);
-        hint = "Replace it with a regular file, or with a link that leads to one.";
-    } else if (faulty.has_utf8_mark) {
-        const char *filter = "LC_ALL=C sed \"1s/^$(printf '\\357\\273\\277')//\"";
-        fix = is_posix ? conversion_command(check, file, filter) : fix;
+    if (faulty.has_utf8_mark) {
+        command =
+            conversion_command(check, file, "LC_ALL=C sed \"1s/^$(printf '\\357\\273\\277')//\"");
         hint = "Save the file as UTF-8 without a byte order mark.";
     } else if (problem->kind == PROBLEM_ENCODING) {
-        fix = is_posix ? conversion_command(check, file, "iconv -f UTF-16 -t UTF-8") : fix;
+        command = conversion_command(check, file, "iconv -f UTF-16 -t UTF-8");
         hint = "Package managers cannot read UTF-16: save the file as UTF-8.";
     } else if (problem->kind == PROBLEM_UNREADABLE && is_posix) {
-        fix = str_concat(check->arena, STR("chmod u+r "), check_quote_file(check, file));
+        command = str_concat(arena, STR("chmod u+r "), check_quote_file(check, file));
         hint = "If the file belongs to another user, they must grant the permission.";
     } else if (problem->kind == PROBLEM_SKIPPED) {
         hint = "The file may be valid, but what it declares is not checked.";
     } else if (problem->kind == PROBLEM_SETTING) {
         hint = "This entry is ignored; the rest of the file applies.";
     }
-    LIST_PUSH(check->arena, &finding->fix, fix);
-    LIST_PUSH(check->arena, &finding->hints, str_from(hint));
+    LIST_PUSH(arena, &finding->fix,
+              command.length && is_posix ? remedy_run(stage, command)
+                                         : check_edit(check, stage, file, problem->error.line));
+    LIST_PUSH(arena, &finding->hints, str_from(hint));
 }
 
 static Finding judge_problem(const CheckContext *check, const Problem *problem, FaultyFile faulty)

@@ -274,7 +274,8 @@ static Finding unknown_ports(const CheckContext *check, const PortFacts *facts)
     finding.message = str_concat(arena, STR("Could not determine which ports are in use: "),
                                  error_describe(arena, &facts->error));
     LIST_PUSH(arena, &finding.fix,
-              check->host->os == OS_LINUX ? STR("ss -ltun") : STR("netstat -an"));
+              remedy_run(STAGE_ADVICE,
+                         check->host->os == OS_LINUX ? STR("ss -ltun") : STR("netstat -an")));
     LIST_PUSH(arena, &finding.hints,
               STR("Compare that list with the ports of `sentinel-env needs`."));
     return finding;

@@ -66,14 +66,12 @@ RegistryFacts *registries_gather(const CheckContext *check)
     return facts;
 }
 
-static Str removal_command(const CheckContext *check, const RegistrySetting *setting)
+/* Whether to do without a proxy or a certificate is for a person to say. */
+static Remedy removal(const CheckContext *check, const RegistrySetting *setting)
 {
     if (setting->source.file.length)
-        return check_edit_command(check, setting->source.file, setting->source.line);
-    return str_concat(check->arena,
-                      host_shell(check->host) == SHELL_POSIX ? STR("unset ")
-                                                             : STR("Remove-Item Env:"),
-                      setting->key);
+        return check_edit(check, STAGE_PERSON, setting->source.file, setting->source.line);
+    return remedy_set(STAGE_PERSON, setting->key, STR_EMPTY);
 }
 
 static void describe_variable(const CheckContext *check, const RegistrySetting *setting,
@@ -89,7 +87,8 @@ static void describe_variable(const CheckContext *check, const RegistrySetting *
     Str prompt = host_shell(check->host) == SHELL_POSIX
                      ? STR("printf '@: ' && read -r @ && export @")
                      : STR("$env:@ = Read-Host '@'");
-    LIST_PUSH(arena, &finding->fix, str_replace(arena, prompt, "@", setting->key));
+    LIST_PUSH(arena, &finding->fix,
+              remedy_run(STAGE_PERSON, str_replace(arena, prompt, "@", setting->key)));
     finding->alternative = STR("and enter its value");
 }
 
@@ -118,7 +117,7 @@ static Finding describe(const CheckContext *check, const RegistrySetting *settin
                                      STR_ARG(setting->value));
         finding.alternative = STR("or put the file back");
     }
-    LIST_PUSH(arena, &finding.fix, removal_command(check, setting));
+    LIST_PUSH(arena, &finding.fix, removal(check, setting));
     return finding;
 }
 

@@ -50,9 +50,10 @@ static Finding unknown_disk(const CheckContext *check, const SystemFacts *facts)
     finding.message = str_format(arena, "Could not determine the free disk space: %.*s",
                                  STR_ARG(facts->disk_error.cause));
     LIST_PUSH(arena, &finding.fix,
-              check->host->os == OS_WINDOWS
-                  ? STR("Get-PSDrive -PSProvider FileSystem")
-                  : str_concat(arena, STR("df -h "), check_quote_file(check, STR_EMPTY)));
+              remedy_run(STAGE_ADVICE, check->host->os == OS_WINDOWS
+                                           ? STR("Get-PSDrive -PSProvider FileSystem")
+                                           : str_concat(arena, STR("df -h "),
+                                                        check_quote_file(check, STR_EMPTY))));
     LIST_PUSH(arena, &finding.hints, STR("Make sure that at least 1 GB is free."));
     return finding;
 }
@@ -76,11 +77,13 @@ static Finding judge_disk(const CheckContext *check, const SystemFacts *facts)
     finding.message = str_format(arena, "Only %.*s of disk space free (under %s)", STR_ARG(size),
                                  finding.status == STATUS_BLOCK ? "500 MB" : "1 GB");
     Str root = check_quote_file(check, STR_EMPTY);
-    LIST_PUSH(arena, &finding.fix,
-              check->host->os == OS_WINDOWS
-                  ? STR("cleanmgr")
-                  : str_format(arena, "du -xh -d 2 %.*s ~ 2>/dev/null | sort -h | tail -n 20",
-                               STR_ARG(root)));
+    LIST_PUSH(
+        arena, &finding.fix,
+        remedy_run(STAGE_PERSON,
+                   check->host->os == OS_WINDOWS
+                       ? STR("cleanmgr")
+                       : str_format(arena, "du -xh -d 2 %.*s ~ 2>/dev/null | sort -h | tail -n 20",
+                                    STR_ARG(root))));
     LIST_PUSH(arena, &finding.hints,
               STR("That shows what takes the most room. Delete what you can spare; package "
                   "caches, build output and unused Docker images come back on demand."));
@@ -107,8 +110,9 @@ static Finding judge_watches(const CheckContext *check, WatchLimit limit)
     while (raised < wanted)
         raised *= 2;
     Str setting = str_format(arena, "%s=%" PRIu64, limit.setting, raised);
-    LIST_PUSH(arena, &finding.fix,
-              check_as_administrator(check, str_concat(arena, STR("sysctl -w "), setting)));
+    LIST_PUSH(
+        arena, &finding.fix,
+        remedy_run_as_administrator(STAGE_ADVICE, str_concat(arena, STR("sysctl -w "), setting)));
     LIST_PUSH(arena, &finding.hints,
               str_format(arena,
                          "An editor and a development server each watch every folder. To keep the "
@@ -133,9 +137,10 @@ static Finding judge_wsl(const CheckContext *check)
     Str tree = project->git_root.length ? project->git_root : project->root;
     Str copy = quote_word(arena, SHELL_POSIX, path_name(tree));
     Str original = quote_word(arena, SHELL_POSIX, tree);
-    LIST_PUSH(arena, &finding.fix,
-              str_format(arena, "mkdir ~/%.*s && cp -a %.*s/. ~/%.*s", STR_ARG(copy),
-                         STR_ARG(original), STR_ARG(copy)));
+    LIST_PUSH(
+        arena, &finding.fix,
+        remedy_run(STAGE_ADVICE, str_format(arena, "mkdir ~/%.*s && cp -a %.*s/. ~/%.*s",
+                                            STR_ARG(copy), STR_ARG(original), STR_ARG(copy))));
     LIST_PUSH(arena, &finding.hints,
               STR("Then work in that copy. Windows programs reach it under \\\\wsl.localhost."));
     return finding;

@@ -1,6 +1,7 @@
 #include "check/topics/toolchain.h"
 
 #include "check/runtimes/quirks.h"
+#include "check/topics/toolchain/causes.h"
 #include "check/topics/toolchain/gather.h"
 #include "check/topics/toolchain/judges.h"
 #include "check/topics/toolchain/lockfiles.h"
@@ -55,7 +56,7 @@ void toolchain_imply(ToolchainFacts *facts, Project *project)
     toolchain_gather_more(facts);
 }
 
-void toolchain_judge(const ToolchainFacts *facts, FindingList *findings)
+static void judge_all(const ToolchainFacts *facts, FindingList *findings)
 {
     FOR_EACH (const SubjectPointer, item, facts->subjects) {
         const Subject *subject = *item;
@@ -73,4 +74,17 @@ void toolchain_judge(const ToolchainFacts *facts, FindingList *findings)
         if ((*ecosystem)->judge &&
             (facts->check->project->way != WAY_DOCKER || *ecosystem == &docker_ecosystem))
             (*ecosystem)->judge(facts, findings);
+}
+
+void toolchain_judge(const ToolchainFacts *facts, FindingList *findings)
+{
+    size_t earlier = findings->count;
+    judge_all(facts, findings);
+    if (causes_count_managers(*findings) > 1) {
+        ToolchainFacts again = *facts;
+        again.wants_one_manager = true;
+        findings->count = earlier;
+        judge_all(&again, findings);
+    }
+    causes_link(facts->check->arena, *findings);
 }

@@ -66,16 +66,18 @@ static void report_value(const Judge *judge, FindingKind kind, const char *compl
     if (value.file) {
         finding.source = (Source){value.file->path, value.entry->line};
         LIST_PUSH(arena, &finding.fix,
-                  check_edit_command(judge->check, value.file->path, value.entry->line));
+                  check_edit(judge->check, STAGE_PERSON, value.file->path, value.entry->line));
         finding.alternative = STR("and enter the real value");
     } else {
         Shell shell = host_shell(judge->check->host);
         finding.note = STR("set in your environment");
         LIST_PUSH(arena, &finding.fix,
-                  shell == SHELL_POSIX
-                      ? str_concat(arena, STR("unset "), quote_word(arena, shell, name))
-                      : str_concat(arena, STR("Remove-Item "),
-                                   quote_word(arena, shell, str_concat(arena, STR("Env:"), name))));
+                  remedy_run(STAGE_PERSON,
+                             shell == SHELL_POSIX
+                                 ? str_concat(arena, STR("unset "), quote_word(arena, shell, name))
+                                 : str_concat(arena, STR("Remove-Item "),
+                                              quote_word(arena, shell,
+                                                         str_concat(arena, STR("Env:"), name)))));
         finding.alternative = STR("so that a file can set it, or export the real value");
     }
     LIST_PUSH(arena, judge->findings, finding);
@@ -97,7 +99,8 @@ static void report_missing(const Judge *judge, NeedSelection missing)
     Str copy = env_fix_copy(judge->check, judge->scope.folder, missing);
     Finding finding = {.kind = FINDING_ENV_MISSING, .status = STATUS_WARN};
     LIST_PUSH(arena, &finding.fix,
-              copy.length ? copy : check_edit_command(judge->check, destination, 0));
+              copy.length ? remedy_run(STAGE_VARIABLES, copy)
+                          : check_edit(judge->check, STAGE_PERSON, destination, 0));
     LIST_PUSH(arena, &finding.hints,
               copy.length
                   ? str_format(arena, "Then enter your own values in %.*s.", STR_ARG(destination))
@@ -127,7 +130,8 @@ static void report_unknown(const Judge *judge, const EnvFile *file, size_t count
         str_format(arena, "%.*s is a pipe or device and was not read, so %zu env var%s not checked",
                    STR_ARG(file->path), count, count == 1 ? " was" : "s were");
     LIST_PUSH(arena, &finding.fix,
-              str_concat(arena, STR("ls -lL "), check_quote_file(judge->check, file->path)));
+              remedy_run(STAGE_ADVICE, str_concat(arena, STR("ls -lL "),
+                                                  check_quote_file(judge->check, file->path))));
     LIST_PUSH(arena, &finding.hints,
               STR("If a password manager provides it, all is well. To check its variables, run "
                   "sentinel-env with them exported."));
@@ -169,7 +173,7 @@ static void report_blank(const Judge *judge, StrList names, EnvValue first)
                        .source = {first.file->path, first.entry->line}};
     finding.message = str_concat(arena, STR("Still blank, as in the example: "), list);
     LIST_PUSH(arena, &finding.fix,
-              check_edit_command(judge->check, first.file->path, first.entry->line));
+              check_edit(judge->check, STAGE_PERSON, first.file->path, first.entry->line));
     finding.alternative = STR("and fill in those that you use");
     LIST_PUSH(arena, judge->findings, finding);
 }

@@ -53,10 +53,12 @@ static Finding unstartable(const CheckContext *check, const BrokenScript *script
         /* The sed of macOS knows no \r. */
         const char *editor = check->host->os == OS_MACOS ? "perl -pi -e" : "sed -i";
         LIST_PUSH(arena, &finding.fix,
-                  str_format(arena, "%s 's/\\r$//' %.*s", editor, STR_ARG(file)));
+                  remedy_run(STAGE_PERSON,
+                             str_format(arena, "%s 's/\\r$//' %.*s", editor, STR_ARG(file))));
     }
     if (script->lacks_run_bit)
-        LIST_PUSH(arena, &finding.fix, str_concat(arena, STR("chmod +x "), file));
+        LIST_PUSH(arena, &finding.fix,
+                  remedy_run(STAGE_PERSON, str_concat(arena, STR("chmod +x "), file)));
     return finding;
 }
 
@@ -73,8 +75,8 @@ static Finding incomplete(const CheckContext *check, const WrapperScriptFacts *f
     else
         install_add_commands(check, &facts->installers, str_from(wrapper->program), &finding.fix);
     LIST_PUSH(arena, &finding.fix,
-              check_command_in(check, script->folder,
-                               str_format(arena, "%s %s", wrapper->program, wrapper->remake)));
+              remedy_run_in(STAGE_PERSON, script->folder,
+                            str_format(arena, "%s %s", wrapper->program, wrapper->remake)));
     finding.alternative = STR("or restore the file, if it was deleted");
     return finding;
 }

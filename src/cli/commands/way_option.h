@@ -1,4 +1,4 @@
-/* The --way option, which `check` and `needs` share. */
+/* The --way option, which `check`, `plan` and `needs` share. */
 #pragma once
 
 #include "check/project/way.h"

@@ -26,7 +26,11 @@ static void identify_system(Arena *arena, Host *host)
 
 bool host_detect(Arena *arena, Host *host, Error *error)
 {
-    *host = (Host){.is_administrator = geteuid() == 0, .process_id = getpid(), .now = time(NULL)};
+    *host = (Host){.is_administrator = geteuid() == 0,
+                   .user_id = geteuid(),
+                   .group_id = getegid(),
+                   .process_id = getpid(),
+                   .now = time(NULL)};
     for (char **entry = environ; entry && *entry; entry++)
         LIST_PUSH(arena, &host->environment.entries, str_from(*entry));
     identify_system(arena, host);

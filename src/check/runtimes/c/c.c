@@ -307,7 +307,7 @@ static void judge_archive(const ToolchainFacts *facts, FindingList *findings)
     };
     if (!install_add_system_package(check, facts->installers, packages, &finding.fix))
         LIST_PUSH(check->arena, &finding.fix,
-                  check_edit_command(check, need->source.file, need->source.line));
+                  check_edit(check, STAGE_PERSON, need->source.file, need->source.line));
     LIST_PUSH(check->arena, findings, finding);
 }
 

@@ -165,8 +165,10 @@ static bool supply(const ToolchainFacts *facts, const Subject *subject, const De
                        "--includeRecommended'",
     };
     const char *command = subject->inspection || unmet ? NULL : commands[facts->check->host->os];
+    /* Apple's opens a dialog, and returns before anything is installed. */
+    Stage stage = facts->check->host->os == OS_MACOS ? STAGE_PERSON : STAGE_SYSTEM;
     if (command)
-        LIST_PUSH(facts->check->arena, &finding->fix, str_from(command));
+        LIST_PUSH(facts->check->arena, &finding->fix, remedy_run(stage, str_from(command)));
     return command != NULL;
 }
 
@@ -178,7 +180,7 @@ static Finding lost_choice(const ToolchainFacts *facts, const Subject *subject)
     finding.message = str_format(facts->check->arena, "%s names %.*s, which is not installed",
                                  compiler->variable, STR_ARG(compiler->lost));
     LIST_PUSH(facts->check->arena, &finding.fix,
-              facts_set_variable(facts, str_from(compiler->variable), STR_EMPTY));
+              remedy_set(STAGE_OBSTACLES, str_from(compiler->variable), STR_EMPTY));
     return finding;
 }
 
@@ -229,8 +231,8 @@ static bool is_too_old(const ToolchainFacts *facts, const Subject *subject, Stat
             name = is_clang ? "clang" : "gcc";
         const CompilerFacts *compiler = subject->details;
         LIST_PUSH(arena, &finding->fix,
-                  facts_set_variable(facts, str_from(compiler->variable),
-                                     str_format(arena, "%s-%d", name, since)));
+                  remedy_set(STAGE_PERSON, str_from(compiler->variable),
+                             str_format(arena, "%s-%d", name, since)));
         finding->alternative = STR("once that compiler is installed");
         return true;
     }

@@ -93,7 +93,8 @@ bool conda_gather_installation(const CheckContext *check, const PackageSet *set,
     if (installation->exists)
         list_packages(arena, folder, installation);
     Str command = is_pixi ? STR("pixi install") : conda_command(check, installation, name);
-    LIST_PUSH(arena, &installation->install, check_command_in(check, set->folder, command));
+    LIST_PUSH(arena, &installation->install,
+              remedy_run_in(STAGE_DEPENDENCIES, set->folder, command));
     return true;
 }
 
@@ -136,7 +137,7 @@ void conda_judge(const ToolchainFacts *facts, FindingList *findings)
             .source = source_of(details->manifest, details->platforms),
         };
         Str command = str_concat(arena, STR("pixi workspace platform add "), own);
-        LIST_PUSH(arena, &finding.fix, check_command_in(check, (*set)->folder, command));
+        LIST_PUSH(arena, &finding.fix, remedy_run_in(STAGE_PERSON, (*set)->folder, command));
         LIST_PUSH(arena, findings, finding);
     }
 }

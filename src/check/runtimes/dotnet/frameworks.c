@@ -59,7 +59,7 @@ static void judge_desktop(const ToolchainFacts *facts, const Need *need, Finding
         .alternative = STR("to build it here; it will still run only on Windows"),
     };
     LIST_PUSH(facts->check->arena, &finding.fix,
-              facts_set_variable(facts, STR("EnableWindowsTargeting"), STR("true")));
+              remedy_set(STAGE_TOOLS, STR("EnableWindowsTargeting"), STR("true")));
     if (!environment_get(&facts->check->host->environment, "EnableWindowsTargeting").length)
         LIST_PUSH(facts->check->arena, findings, finding);
 }
@@ -85,7 +85,7 @@ static void judge_core(const ToolchainFacts *facts, const Subject *dotnet, const
         arena, "The program will build but not start: it needs the .NET %.*s runtime, not %.*s",
         STR_ARG(need->constraint.text), STR_ARG(newer));
     LIST_PUSH(arena, &finding.fix,
-              facts_set_variable(facts, STR("DOTNET_ROLL_FORWARD"), STR("Major")));
+              remedy_set(STAGE_TOOLS, STR("DOTNET_ROLL_FORWARD"), STR("Major")));
     finding.alternative = STR("or install that runtime beside this one");
     LIST_PUSH(arena, findings, finding);
 }

@@ -159,7 +159,7 @@ static bool blame_global_json(const ToolchainFacts *facts, const Subject *subjec
                        subject->inspection->answer->version))
         return false;
     LIST_PUSH(check->arena, &finding->fix,
-              check_edit_command(check, request->source.file, request->source.line));
+              check_edit(check, STAGE_PERSON, request->source.file, request->source.line));
     finding->alternative = str_concat(check->arena, STR("and ask for the installed "),
                                       subject->inspection->answer->version);
     return true;

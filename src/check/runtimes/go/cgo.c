@@ -84,7 +84,7 @@ void cgo_judge(const ToolchainFacts *facts, FindingList *findings)
         Finding finding = subject_finding(go, need, STATUS_BLOCK, FINDING_INCOMPLETE);
         finding.subject = need->subject;
         finding.message = STR("CGO_ENABLED is 0, but the project cannot be built without cgo");
-        LIST_PUSH(check->arena, &finding.fix, go_set_command(facts, "CGO_ENABLED", "1"));
+        LIST_PUSH(check->arena, &finding.fix, go_set(facts, "CGO_ENABLED", "1"));
         LIST_PUSH(check->arena, findings, finding);
         return;
     }

@@ -9,7 +9,7 @@ extern const Quirks go_quirks[];
 Str go_setting(Arena *arena, const Host *host, const char *name);
 
 /* The command that changes a setting, in the place where it is made. */
-Str go_set_command(const ToolchainFacts *facts, const char *name, const char *value);
+Remedy go_set(const ToolchainFacts *facts, const char *name, const char *value);
 
 void go_follow_toolchain_setting(ToolchainFacts *facts);
 

@@ -38,11 +38,12 @@ Str go_setting(Arena *arena, const Host *host, const char *name)
                         : setting_in_file(arena, place_expand(arena, host, files[host->os]), name);
 }
 
-Str go_set_command(const ToolchainFacts *facts, const char *name, const char *value)
+Remedy go_set(const ToolchainFacts *facts, const char *name, const char *value)
 {
-    return environment_get(&facts->check->host->environment, name).length
-               ? facts_set_variable(facts, str_from(name), str_from(value))
-               : str_format(facts->check->arena, "go env -w %s=%s", name, value);
+    if (environment_get(&facts->check->host->environment, name).length)
+        return remedy_set(STAGE_OBSTACLES, str_from(name), str_from(value));
+    return remedy_run(STAGE_RUNTIMES,
+                      str_format(facts->check->arena, "go env -w %s=%s", name, value));
 }
 
 /* Whether GOTOOLCHAIN lets the `go` at this path download the version that a module asks for. */
@@ -158,7 +159,7 @@ static bool supply_go(const ToolchainFacts *facts, const Subject *subject, const
     if (!unmet || unmet->need->constraint.dialect != DIALECT_GO || !can_switch(subject))
         return false;
 
-    Str download = check_command_in(check, unmet->need->folder, STR("go version"));
+    Remedy download = remedy_run_in(STAGE_RUNTIMES, unmet->need->folder, STR("go version"));
     if (switches(subject)) {
         supply_soften(facts, finding, "go will download it on first use", download);
         return true;
@@ -166,7 +167,7 @@ static bool supply_go(const ToolchainFacts *facts, const Subject *subject, const
     Target target = target_for(facts, subject, unmet);
     if (!subject->delegate.name.length && target_candidate(check->arena, subject, &target, false))
         return false;
-    LIST_PUSH(check->arena, &finding->fix, go_set_command(facts, "GOTOOLCHAIN", "auto"));
+    LIST_PUSH(check->arena, &finding->fix, go_set(facts, "GOTOOLCHAIN", "auto"));
     LIST_PUSH(check->arena, &finding->fix, download);
     LIST_PUSH(check->arena, &finding->hints,
               STR("GOTOOLCHAIN keeps go from downloading the version that a module asks for."));
@@ -175,7 +176,6 @@ static bool supply_go(const ToolchainFacts *facts, const Subject *subject, const
 
 const Quirks go_quirks[] = {
     {"go", .read_metadata = read_metadata, .inspect = inspect, .investigate = find_installs,
-     .judge_demand = judge_demand, .supply = supply_go,
-     .editor = {"go.mod", "go", "mod edit", "-go="}},
+     .judge_demand = judge_demand, .supply = supply_go},
     {0},
 };

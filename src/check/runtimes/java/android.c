@@ -116,9 +116,10 @@ static void advise_licences(const ToolchainFacts *facts, const AndroidSdk *sdk, 
                       "https://developer.android.com/studio"));
     Str manager = sdk->manager.length ? facts_quote_path(facts, sdk->manager) : STR("sdkmanager");
     Str root = str_concat(arena, STR("--sdk_root="), path_to_native(arena, folder));
-    LIST_PUSH(arena, &finding->fix,
-              str_format(arena, "%s %s --licenses", str_to_c(arena, manager),
-                         str_to_c(arena, facts_quote(facts, root))));
+    LIST_PUSH(
+        arena, &finding->fix,
+        remedy_run(STAGE_PERSON, str_format(arena, "%s %s --licenses", str_to_c(arena, manager),
+                                            str_to_c(arena, facts_quote(facts, root)))));
 }
 
 void android_judge(const ToolchainFacts *facts, FindingList *findings)
@@ -153,6 +154,6 @@ void android_judge(const ToolchainFacts *facts, FindingList *findings)
     }
     if (!sdk->is_announced)
         LIST_PUSH(arena, &finding.fix,
-                  facts_set_variable(facts, STR("ANDROID_HOME"), path_to_native(arena, folder)));
+                  remedy_set(STAGE_TOOLS, STR("ANDROID_HOME"), path_to_native(arena, folder)));
     LIST_PUSH(arena, findings, finding);
 }

@@ -42,7 +42,7 @@ static void advise(const ToolchainFacts *facts, const Subject *java, Finding *fi
         install_add_system_package(facts->check, facts->installers, packages, &finding->fix))
         return;
     if (details->home)
-        LIST_PUSH(arena, &finding->fix, facts_set_variable(facts, STR("JAVA_HOME"), STR_EMPTY));
+        LIST_PUSH(arena, &finding->fix, remedy_set(STAGE_OBSTACLES, STR("JAVA_HOME"), STR_EMPTY));
     if (details->home && subject_works(java))
         return;
     Subject alone = *java; /* any other that was found may be a JRE too */

@@ -105,8 +105,8 @@ static void find_jdks(ToolchainFacts *facts, Subject *subject)
 static bool is_replaced_by_a_fix(FindingList findings)
 {
     FOR_EACH (const Finding, finding, findings)
-        FOR_EACH (const Str, step, finding->fix)
-            if (str_contains(*step, "JAVA_HOME"))
+        FOR_EACH (const Remedy, remedy, finding->fix)
+            if (str_is(remedy->variable, "JAVA_HOME"))
                 return true;
     return false;
 }
@@ -156,7 +156,7 @@ static void judge_java_home(const ToolchainFacts *facts, const Subject *subject,
     };
     if (java_in(facts, home).length && !describe_shortfall(facts, subject, &finding))
         return;
-    LIST_PUSH(arena, &finding.fix, facts_set_variable(facts, STR("JAVA_HOME"), STR_EMPTY));
+    LIST_PUSH(arena, &finding.fix, remedy_set(STAGE_OBSTACLES, STR("JAVA_HOME"), STR_EMPTY));
     LIST_PUSH(arena, findings, finding);
 }
 
@@ -182,19 +182,13 @@ static bool set_java_home(const ManagerFix *fix, const Install *install, bool ca
     Arena *arena = fix->facts->check->arena;
     Str home = path_to_native(arena, home_of(arena, install->program));
     if (!can_select)
-        manager_fix_add(fix, facts_set_variable(fix->facts, STR("JAVA_HOME"), home));
+        manager_fix_add(fix, remedy_set(STAGE_RUNTIMES, STR("JAVA_HOME"), home));
     return false;
-}
-
-static Str pin_command(const ToolchainFacts *facts, const Subject *subject, Str version, Str line)
-{
-    (void)version;
-    return fix_pin_command(facts, subject, ".java-version", line);
 }
 
 const Quirks java_quirks[] = {
     {"java", .read_metadata = read_metadata, .read_pin = read_pin, .inspect = inspect_java_home,
      .investigate = find_jdks, .judge_demand = java_judge_demand, .supply = java_supply_toolchain,
-     .judge_more = judge_more, .use_install = set_java_home, .pin_command = pin_command},
+     .judge_more = judge_more, .use_install = set_java_home},
     {0},
 };

@@ -186,12 +186,11 @@ void node_find_absent_browsers(const CheckContext *check, Installation *installa
             if (!browser.cache.length)
                 continue;
             if (!driver.package.is_present)
-                FOR_EACH (const Str, command, installation->install)
-                    LIST_PUSH(arena, &browser.download, *command);
+                remedies_add(arena, &browser.download, installation->install);
             Str command =
                 str_format(arena, "%s %s", package_runner(set->manager), tools[i].command);
             LIST_PUSH(arena, &browser.download,
-                      check_command_in(check, dependency->folder, command));
+                      remedy_run_in(STAGE_DOWNLOADS, dependency->folder, command));
             LIST_PUSH(arena, &installation->absent_browsers, browser);
             break;
         }

@@ -15,18 +15,18 @@ static Str package_name(Str folder)
 }
 
 /* A plain install takes what is there for good. */
-static StrList reinstall_commands(const CheckContext *check, const Installation *installation)
+static RemedyList reinstall_commands(const CheckContext *check, const Installation *installation)
 {
     Arena *arena = check->arena;
-    StrList commands = {0};
+    RemedyList commands = {0};
     const char *remove = host_shell(check->host) == SHELL_POSIX
                              ? "rm -rf"
                              : "Remove-Item -Recurse -Force -LiteralPath";
-    LIST_PUSH(
-        arena, &commands,
-        str_format(arena, "%s %s", remove, check_quote_file(check, installation->place).data));
-    FOR_EACH (const Str, command, installation->install)
-        LIST_PUSH(arena, &commands, *command);
+    LIST_PUSH(arena, &commands,
+              remedy_run(STAGE_ENVIRONMENTS,
+                         str_format(arena, "%s %s", remove,
+                                    check_quote_file(check, installation->place).data)));
+    remedies_add(arena, &commands, installation->install);
     return commands;
 }
 
@@ -143,7 +143,8 @@ static void check_addon(const CheckContext *check, Installation *installation, S
                    STR_ARG(built_for), STR_ARG(abi));
     /* Yarn 1 has no command of its own for this, and npm's works on any node_modules. */
     Str command = str_is(set->manager, "pnpm") ? STR("pnpm rebuild") : STR("npm rebuild");
-    LIST_PUSH(arena, &installation->rebuild, check_command_in(check, set->folder, command));
+    LIST_PUSH(arena, &installation->rebuild,
+              remedy_run_in(STAGE_DEPENDENCIES, set->folder, command));
 }
 
 void node_find_misfit(const CheckContext *check, StrList packages, Installation *installation)

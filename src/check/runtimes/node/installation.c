@@ -68,9 +68,9 @@ bool node_gather_installation(const CheckContext *check, const PackageSet *set,
         .place = path_join(arena, set->folder, STR("node_modules")),
         .exists = file_is_folder(arena, modules),
     };
-    LIST_PUSH(
-        arena, &installation->install,
-        check_command_in(check, set->folder, str_concat(arena, set->manager, STR(" install"))));
+    LIST_PUSH(arena, &installation->install,
+              remedy_run_in(STAGE_DEPENDENCIES, set->folder,
+                            str_concat(arena, set->manager, STR(" install"))));
     if (installation->exists)
         gather_packages(check, modules, installation);
     node_find_absent_browsers(check, installation);

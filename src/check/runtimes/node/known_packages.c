@@ -184,7 +184,8 @@ void node_headers_judge(const ToolchainFacts *facts, FindingList *findings)
         };
         if (!str_is(folder, "/usr") ||
             !install_add_system_package(check, facts->installers, packages, &finding.fix)) {
-            LIST_PUSH(check->arena, &finding.fix, STR("npm config delete nodedir"));
+            LIST_PUSH(check->arena, &finding.fix,
+                      remedy_run(STAGE_PERSON, STR("npm config delete nodedir")));
             finding.alternative = STR("or unset npm_config_nodedir, so that they are downloaded");
         }
         LIST_PUSH(check->arena, findings, finding);

@@ -77,7 +77,7 @@ void native_modules_judge(const CheckContext *check, const NativeModuleFacts *fa
         finding.message = str_format(
             arena, "The Xcode command line tools are not installed, and node-gyp %s them for %.*s",
             facts->package.length ? "may need" : "needs", STR_ARG(user));
-        LIST_PUSH(arena, &finding.fix, STR("xcode-select --install"));
+        LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_PERSON, STR("xcode-select --install")));
     }
     LIST_PUSH(arena, findings, finding);
 }

@@ -82,7 +82,8 @@ static bool report_if_refused(const CheckContext *check, const PackageSet *set, 
     finding.message =
         str_format(arena, "%.*s has %s '%.*s', but this machine's is %.*s", STR_ARG(claim.name),
                    finding.subject.data, STR_ARG(finding.required), STR_ARG(finding.found));
-    LIST_PUSH(arena, &finding.fix, check_edit_command(check, claim.source.file, claim.source.line));
+    LIST_PUSH(arena, &finding.fix,
+              check_edit(check, STAGE_PERSON, claim.source.file, claim.source.line));
     LIST_PUSH(arena, findings, finding);
     return true;
 }

@@ -35,16 +35,10 @@ static bool supply_node(const ToolchainFacts *facts, const Subject *subject, con
             ((*set)->folder.length && !str_equal((*set)->folder, subject->folder)))
             continue;
         supply_soften(facts, finding, "pnpm will download the project's own",
-                      check_command_in(facts->check, (*set)->folder, STR("pnpm install")));
+                      remedy_run_in(STAGE_DEPENDENCIES, (*set)->folder, STR("pnpm install")));
         return true;
     }
     return false;
-}
-
-static Str pin_command(const ToolchainFacts *facts, const Subject *subject, Str version, Str line)
-{
-    (void)version;
-    return fix_pin_command(facts, subject, ".nvmrc", line);
 }
 
 static void read_node_package(const ProgramFile *program, Metadata *metadata)
@@ -116,9 +110,9 @@ static void enable_corepack(const ToolchainFacts *facts, const Subject *subject,
         command =
             str_format(check->arena, "%s --install-directory %.*s", command.data, STR_ARG(folder));
     }
-    if (beside.length ? installers_is_system_file(check->host, beside) : installers->is_npm_shared)
-        command = check_as_administrator(check, command);
-    LIST_PUSH(check->arena, &finding->fix, command);
+    Remedy remedy = remedy_run(STAGE_TOOLS, command);
+    remedy.needs_administrator = beside.length && installers_is_system_file(check->host, beside);
+    LIST_PUSH(check->arena, &finding->fix, remedy);
 }
 
 static bool fix_package_manager(const ToolchainFacts *facts, const Subject *subject,
@@ -136,11 +130,10 @@ static bool fix_package_manager(const ToolchainFacts *facts, const Subject *subj
         (is_named && !subject->inspection && corepack_on_path(check).length)) {
         if (!is_corepacks)
             enable_corepack(facts, subject, finding);
-        Str for_project =
-            is_corepacks ? str_concat(arena, STR("corepack use "), both) : STR("corepack install");
         LIST_PUSH(arena, &finding->fix,
-                  is_named ? check_command_in(check, subject->folder, for_project)
-                           : str_concat(arena, STR("corepack install -g "), both));
+                  is_named ? remedy_run_in(STAGE_TOOLS, subject->folder, STR("corepack install"))
+                           : remedy_run(STAGE_TOOLS,
+                                        str_concat(arena, STR("corepack install -g "), both)));
         return true;
     }
     /* npm cannot install itself unless it runs, and is not worth getting for another's sake. */
@@ -215,8 +208,7 @@ static Status judge_yarn_demand(Arena *arena, const Subject *subject, const Dema
 }
 
 const Quirks node_quirks[] = {
-    {"node", .read_pin = node_read_pin, .judge_demand = judge_node_demand, .supply = supply_node,
-     .editor = {"package.json", "npm", "pkg set", "engines.node=>="}, .pin_command = pin_command},
+    {"node", .read_pin = node_read_pin, .judge_demand = judge_node_demand, .supply = supply_node},
     {"npm", .read_metadata = read_node_package, .judge_demand = node_engines_judge,
      .fix_version = fix_package_manager},
     {"pnpm", .read_metadata = read_node_package, .supply = supply_pnpm,

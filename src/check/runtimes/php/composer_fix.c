@@ -31,12 +31,15 @@ bool php_fix_composer(const ToolchainFacts *facts, const Subject *composer, cons
     Str folder = place_expand(check->arena, check->host, "~/.local/bin");
     const char *file = str_to_c(
         check->arena, facts_quote_path(facts, path_join(check->arena, folder, STR("composer"))));
-    LIST_PUSH(
-        check->arena, &finding->fix,
-        str_format(check->arena,
-                   "curl -fsSL --create-dirs -o %s "
-                   "https://getcomposer.org/download/latest-stable/composer.phar && chmod +x %s",
-                   file, file));
-    LIST_PUSH(check->arena, &finding->fix, locate_path_command(check->arena, check->host, folder));
+    install_add_curl(check, facts->installers, &finding->fix);
+    LIST_PUSH(check->arena, &finding->fix,
+              remedy_run(
+                  STAGE_TOOLS,
+                  str_format(
+                      check->arena,
+                      "curl -fsSL --create-dirs -o %s "
+                      "https://getcomposer.org/download/latest-stable/composer.phar && chmod +x %s",
+                      file, file)));
+    LIST_PUSH(check->arena, &finding->fix, remedy_prepend(STAGE_TOOLS, "PATH", folder));
     return true;
 }

@@ -104,7 +104,7 @@ static void add_fix(const ToolchainFacts *facts, const Subject *php, StrList ext
                             str_join(arena, names, " "), &finding->fix);
     if (!others.count)
         return;
-    LIST_PUSH(arena, &finding->fix, STR("php --ini"));
+    LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_PERSON, STR("php --ini")));
     LIST_PUSH(arena, &finding->hints,
               str_format(arena,
                          "Install the extension, then add %s to the php.ini that this names.",
@@ -176,7 +176,7 @@ static Finding judge_one(const ToolchainFacts *facts, const Subject *php, const 
         finding.status = STATUS_WARN;
         finding.message =
             str_concat(arena, finding.message, STR(" was not checked: php -m failed"));
-        LIST_PUSH(arena, &finding.fix, STR("php -m"));
+        LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_ADVICE, STR("php -m")));
     } else if (!is_loaded(arena, listing->output, extension)) {
         finding.status = need->is_optional ? STATUS_WARN : STATUS_BLOCK;
         finding.message = str_concat(arena, finding.message, STR(" is not loaded"));

@@ -190,7 +190,6 @@ static void read_php(const ProjectPart *part)
 
 static const Quirks quirks[] = {
     {"composer", .fix_version = php_fix_composer},
-    {"php", .editor = {"composer.json", "composer", "require --no-update", "php:>="}},
     {0},
 };
 

@@ -77,7 +77,7 @@ static void add_misfit(Survey *survey, const Selected *package)
     FOR_EACH (const Wanted, wanted, survey->details->wanted)
         if (str_equal(wanted->dependency.name, package->name))
             asker = wanted->dependency.source;
-    LIST_PUSH(arena, &finding.fix, check_edit_command(check, asker.file, asker.line));
+    LIST_PUSH(arena, &finding.fix, check_edit(check, STAGE_PERSON, asker.file, asker.line));
     LIST_PUSH(arena, &survey->details->misfits, finding);
 }
 

@@ -65,10 +65,10 @@ static const char *environment_maker(const CheckContext *check, const Installati
     return "python3";
 }
 
-static void add_command(const CheckContext *check, const PackageSet *set, StrList *commands,
+static void add_command(const CheckContext *check, const PackageSet *set, RemedyList *remedies,
                         Str command)
 {
-    LIST_PUSH(check->arena, commands, check_command_in(check, set->folder, command));
+    LIST_PUSH(check->arena, remedies, remedy_run_in(STAGE_DEPENDENCIES, set->folder, command));
 }
 
 /* `path` as one word of a command that runs in `folder`. */
@@ -167,8 +167,8 @@ static void find_absent_browser(const CheckContext *check, const Dependency *dep
                              playwright_lacking_cache(arena, check->host, core, chosen, folder)};
     if (!browser.cache.length || (!playwright && dependency->is_for_development))
         return;
-    for (size_t i = 0; !playwright && i < installation->install.count; i++)
-        LIST_PUSH(arena, &browser.download, installation->install.items[i]);
+    if (!playwright)
+        remedies_add(arena, &browser.download, installation->install);
     Str runner = str_concat(arena, set->manager, STR(" run python"));
     if (str_is(set->manager, "pip"))
         runner = str_concat(arena, check->host->os == OS_WINDOWS ? STR("& ") : STR_EMPTY,

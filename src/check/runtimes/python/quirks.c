@@ -93,7 +93,7 @@ static bool supply_python(const ToolchainFacts *facts, const Subject *subject, c
         Str command = str_format(arena, "%s %s", manager->use,
                                  facts_quote_path(facts, candidate->install.program).data);
         supply_soften(facts, finding, "the package manager can use another that is installed",
-                      check_command_in(check, subject->folder, command));
+                      remedy_run_in(STAGE_ENVIRONMENTS, subject->folder, command));
         return true;
     }
     return false;
@@ -112,11 +112,16 @@ static void add_virtualenv(const ManagerFix *fix, Str create)
     Str word = check_quote_file(check, path);
     fix->finding->rebuilt =
         path_below(check->project->root, path_absolute(arena, check->project->root, path));
-    manager_fix_add(fix, str_format(arena, "%.*s %s%.*s", STR_ARG(create),
-                                    folder.length ? "--clear " : "", STR_ARG(word)));
+    Remedy remedy =
+        remedy_run(STAGE_ENVIRONMENTS, str_format(arena, "%.*s %s%.*s", STR_ARG(create),
+                                                  folder.length ? "--clear " : "", STR_ARG(word)));
+    remedy.provides = fix->finding->rebuilt;
+    manager_fix_add(fix, remedy);
     Str script = check->host->os == OS_WINDOWS ? STR("Scripts/Activate.ps1") : STR("bin/activate");
     manager_fix_add(
-        fix, str_concat(arena, STR(". "), check_quote_file(check, path_join(arena, path, script))));
+        fix, remedy_run(STAGE_ENVIRONMENTS,
+                        str_concat(arena, STR(". "),
+                                   check_quote_file(check, path_join(arena, path, script)))));
 }
 
 static bool use_install(const ManagerFix *fix, const Install *install, bool can_select)
@@ -131,17 +136,11 @@ static bool use_install(const ManagerFix *fix, const Install *install, bool can_
 static void after_install(const ManagerFix *fix)
 {
     if (fix->manager == manager_named("uv")) {
-        add_virtualenv(fix, manager_fix_expand(fix, "{run} venv --seed --python {version}"));
+        add_virtualenv(fix, manager_fix_expand(fix, "{run} venv --seed --python {version}").text);
     } else if (subject_uses_environment(fix->facts, fix->subject)) {
-        Str exec = manager_fix_expand(fix, fix->manager->commands.exec);
+        Str exec = manager_fix_expand(fix, fix->manager->commands.exec).text;
         add_virtualenv(fix, str_concat(fix->facts->check->arena, exec, STR(" python3 -m venv")));
     }
-}
-
-static Str pin_command(const ToolchainFacts *facts, const Subject *subject, Str version, Str line)
-{
-    (void)version;
-    return fix_pin_command(facts, subject, ".python-version", fix_selected_name(subject, line));
 }
 
 /* The folder from which `python` would import pip, in the order of its search path. */
@@ -225,7 +224,7 @@ static bool leave_pip_to_venv(const ToolchainFacts *facts, const Subject *subjec
 
 const Quirks python_quirks[] = {
     {"python", .choose = choose_virtualenv, .investigate = find_pythons, .supply = supply_python,
-     .use_install = use_install, .after_install = after_install, .pin_command = pin_command},
+     .use_install = use_install, .after_install = after_install},
     {"pip", .read_metadata = read_pip, .investigate = find_pip_module,
      .judge_instead = leave_pip_to_venv},
     {0},

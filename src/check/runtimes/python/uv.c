@@ -62,8 +62,9 @@ void uv_supply(const ToolchainFacts *facts, const Subject *python, const Target 
     bool must_be_told = python->environment.is_active || !uv_looks_for_another(facts, python);
     Str uv = fix_manager_word(facts, manager_named("uv"));
     Str version = facts_quote(facts, target->version);
-    Str install = str_format(arena, "%s python install %s", uv.data, version.data);
-    Str sync = check_command_in(check, python->folder,
+    Remedy install = remedy_run(STAGE_RUNTIMES,
+                                str_format(arena, "%s python install %s", uv.data, version.data));
+    Remedy sync = remedy_run_in(STAGE_ENVIRONMENTS, python->folder,
                                 str_format(arena, "%s sync --python %s", uv.data, version.data));
     if (python->environment.is_active)
         finding->rebuilt = path_below(check->project->root, python->environment.folder);
@@ -82,7 +83,7 @@ void uv_supply(const ToolchainFacts *facts, const Subject *python, const Target 
             str_format(arena, "%.*s; uv is set not to download one", STR_ARG(finding->message));
     if (is_barred)
         LIST_PUSH(arena, &finding->fix,
-                  facts_set_variable(facts, STR(DOWNLOADS_VARIABLE), STR("manual")));
+                  remedy_set(STAGE_OBSTACLES, STR(DOWNLOADS_VARIABLE), STR("manual")));
     if (!downloads || !must_be_told)
         LIST_PUSH(arena, &finding->fix, install);
     if (must_be_told)

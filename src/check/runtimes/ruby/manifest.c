@@ -149,16 +149,8 @@ static Str without_patch_level(Str version)
     return version;
 }
 
-static Str pin_command(const ToolchainFacts *facts, const Subject *subject, Str version, Str line)
-{
-    (void)line;
-    str_cut(version, "p", &version, NULL);
-    return fix_pin_command(facts, subject, ".ruby-version", fix_selected_name(subject, version));
-}
-
 static const Quirks quirks[] = {
-    {"ruby", .without_build = without_patch_level, .judge_more = ruby_judge_headers,
-     .pin_command = pin_command},
+    {"ruby", .without_build = without_patch_level, .judge_more = ruby_judge_headers},
     {0},
 };
 

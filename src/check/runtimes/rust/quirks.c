@@ -52,16 +52,6 @@ static void read_metadata(const ProgramFile *program, Metadata *metadata)
         metadata->version = probe_find_version(metadata_field(channel, "version"), NULL);
 }
 
-static Str pin_command(const ToolchainFacts *facts, const Subject *subject, Str version, Str line)
-{
-    (void)line;
-    const Selection *selection = &subject->inspection->selection;
-    Str channel = selection->manager == manager_named("rustup") ? selection->version : version;
-    Str target = str_concat(facts->check->arena, STR("-"), facts->check->host->architecture);
-    str_cut(channel, target.data, &channel, NULL);
-    return fix_pin_command(facts, subject, "rust-toolchain", channel);
-}
-
 Need rust_target_need(Str triple, Source source)
 {
     return (Need){NEED_COMPONENT, triple, source, .details = &TARGET_LIBRARY};
@@ -105,7 +95,7 @@ static void add_rustup_fix(const ToolchainFacts *facts, const Subject *subject, 
     const CheckContext *check = facts->check;
     if (subject->inspection->selection.manager != manager_named("rustup"))
         finding->alternative = STR("once rustup provides Rust: https://rustup.rs");
-    LIST_PUSH(check->arena, &finding->fix, check_command_in(check, need->folder, command));
+    LIST_PUSH(check->arena, &finding->fix, remedy_run_in(STAGE_RUNTIMES, need->folder, command));
 }
 
 static void judge_parts(const ToolchainFacts *facts, const Subject *subject, FindingList *findings)
@@ -151,8 +141,7 @@ static void find_bundled_linker(ToolchainFacts *facts, Subject *subject)
 }
 
 const Quirks rust_quirks[] = {
-    {"rustc", .read_metadata = read_metadata, .inspect = find_targets, .judge_more = judge_parts,
-     .pin_command = pin_command},
+    {"rustc", .read_metadata = read_metadata, .inspect = find_targets, .judge_more = judge_parts},
     {"ld.lld", .investigate = find_bundled_linker},
     {0},
 };

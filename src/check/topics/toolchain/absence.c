@@ -12,7 +12,7 @@ static void add_fix(const ToolchainFacts *facts, const Subject *subject, Finding
         return;
     }
     fix_runtime(facts, subject, &target, finding);
-    fix_add_package_hints(facts, subject, &target, finding);
+    fix_add_guidance(facts, subject, &target, finding);
 }
 
 static Finding substituted(const ToolchainFacts *facts, const Subject *subject)
@@ -44,7 +44,7 @@ static Finding only_hazardous(const ToolchainFacts *facts, const Subject *subjec
         finding.message = subject_title(subject);
         finding.note = STR("Windows' copy");
     } else if (copy->hazard == HAZARD_XCODE_STUB) {
-        LIST_PUSH(arena, &finding.fix, STR("xcode-select --install"));
+        LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_PERSON, STR("xcode-select --install")));
     } else if (!judge_supply(facts, subject, NULL, &finding)) {
         add_fix(facts, subject, &finding);
     }
@@ -111,8 +111,7 @@ static bool blame_runtime(const ToolchainFacts *facts, const Subject *subject, F
     FOR_EACH (const Finding, cause, earlier) {
         if (!str_equal(cause->subject, runtime->name) || !keeps_it_from_starting(cause))
             continue;
-        FOR_EACH (const Str, step, cause->fix)
-            LIST_PUSH(arena, &finding->fix, *step);
+        remedies_add(arena, &finding->fix, cause->fix);
         finding->alternative = cause->alternative;
     }
     /* A flag or a variable shows the runtime to us, but not to the tool. */
@@ -161,7 +160,8 @@ static Finding unanswered(const ToolchainFacts *facts, const Subject *subject)
                                  STR_ARG(inspection->answer->trouble));
     Str program = facts_quote_path(facts, inspection->copy->path);
     LIST_PUSH(arena, &finding.fix,
-              str_format(arena, "%.*s %s", STR_ARG(program), subject->tool->version_arguments));
+              remedy_run(STAGE_ADVICE, str_format(arena, "%.*s %s", STR_ARG(program),
+                                                  subject->tool->version_arguments)));
     finding.alternative = STR("to see what it is doing");
     return finding;
 }
@@ -218,14 +218,14 @@ static void describe_inexact(const ToolchainFacts *facts, const Subject *subject
     if (selection->full_version.length) {
         Str variable = manager_variable(check->arena, selection->manager, selection->tool);
         LIST_PUSH(check->arena, &finding->fix,
-                  facts_set_variable(facts, variable, selection->full_version));
+                  remedy_set(STAGE_RUNTIMES, variable, selection->full_version));
         return;
     }
     /* Volta refuses every command there, `volta pin` too. */
     Str file = selection->file.length ? selection->file : finding->source.file;
     bool is_cited = str_equal(path_below(check->project->root, file), finding->source.file);
     LIST_PUSH(check->arena, &finding->fix,
-              check_edit_command(check, file, is_cited ? finding->source.line : 0));
+              check_edit(check, STAGE_PERSON, file, is_cited ? finding->source.line : 0));
     finding->alternative = STR("and write all three numbers of the version");
 }
 
@@ -239,23 +239,20 @@ static Finding unselected(const ToolchainFacts *facts, const Subject *subject)
     const Need *need = selecting_need(facts, subject);
     Finding finding = subject_finding(subject, need, STATUS_WARN, FINDING_UNKNOWN_VERSION);
     if (selection->choice == CHOICE_UNTRUSTED) {
-        Str file = check_quote_file(check, selection->file);
         finding.message =
             str_format(arena, "%s may refuse to start %.*s while %.*s is untrusted", manager,
                        STR_ARG(title), STR_ARG(path_below(check->project->root, selection->file)));
-        LIST_PUSH(arena, &finding.fix,
-                  str_format(arena, "%s trust %.*s",
-                             fix_manager_word(facts, selection->manager).data, STR_ARG(file)));
-        LIST_PUSH(arena, &finding.hints,
-                  STR("Read the file first: a trusted one can run commands."));
+        ManagerFix fix = {facts, subject, &finding};
+        manager_fix_use(&fix, selection->manager);
+        manager_fix_add_trust(&fix, selection->file);
     } else if (selection->choice == CHOICE_CUSTOM) {
         finding.message =
             str_format(arena, "%.*s comes from a custom toolchain in %s, which was not checked",
                        STR_ARG(title), manager);
         LIST_PUSH(arena, &finding.fix,
-                  check_edit_command(check,
-                                     selection->file.length ? selection->file : need->source.file,
-                                     need->source.line));
+                  check_edit(check, STAGE_ADVICE,
+                             selection->file.length ? selection->file : need->source.file,
+                             need->source.line));
         LIST_PUSH(arena, &finding.hints,
                   STR("Name a released version there, or ignore this if you trust the toolchain."));
     } else {

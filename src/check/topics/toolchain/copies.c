@@ -24,10 +24,11 @@ static void judge_override(const ToolchainFacts *facts, const Subject *subject,
         Str program = facts_quote_path(facts, facts->own_path);
         Str name = facts_quote(facts, subject->name);
         LIST_PUSH(arena, &finding.fix,
-                  str_format(arena, "%.*s which %.*s", STR_ARG(program), STR_ARG(name)));
+                  remedy_run(STAGE_ADVICE, str_format(arena, "%.*s which %.*s", STR_ARG(program),
+                                                      STR_ARG(name))));
         finding.alternative = STR("then pass one of those paths, or drop the flag");
     } else {
-        LIST_PUSH(arena, &finding.fix, facts_set_variable(facts, copy->setting, STR_EMPTY));
+        LIST_PUSH(arena, &finding.fix, remedy_set(STAGE_OBSTACLES, copy->setting, STR_EMPTY));
         finding.alternative = STR("or set it to the program's path");
     }
     LIST_PUSH(arena, findings, finding);
@@ -55,7 +56,7 @@ static void judge_shadow(const ToolchainFacts *facts, const Subject *subject, Fi
     finding.message = str_format(arena, "%.*s %s; %.*s was checked instead", STR_ARG(shadow->path),
                                  hazard_description(shadow->hazard), STR_ARG(judged->path));
     if (shadow->tier > TIER_FLAG && shadow->tier <= TIER_VARIABLE)
-        LIST_PUSH(arena, &finding.fix, facts_set_variable(facts, shadow->setting, STR_EMPTY));
+        LIST_PUSH(arena, &finding.fix, remedy_set(STAGE_OBSTACLES, shadow->setting, STR_EMPTY));
     else
         fix_path(facts, judged, &finding);
     LIST_PUSH(arena, findings, finding);
@@ -98,7 +99,7 @@ static void judge_ambiguity(const ToolchainFacts *facts, const Subject *subject,
                    STR_ARG(picked ? picked->path : STR("none")));
     Str variable = locate_places(facts->check->locator, subject->name, TIER_OWN_VARIABLE).items[0];
     LIST_PUSH(arena, &finding.fix,
-              facts_set_variable(facts, variable, path_to_native(arena, judged->copy->path)));
+              remedy_set(STAGE_ADVICE, variable, path_to_native(arena, judged->copy->path)));
     finding.alternative = STR("to confirm that one, or remove the others");
     LIST_PUSH(arena, findings, finding);
 }

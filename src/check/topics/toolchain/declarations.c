@@ -69,7 +69,7 @@ static void advise(const ToolchainFacts *facts, const Subject *subject, const Ne
         return;
     }
     LIST_PUSH(arena, &finding->fix,
-              check_edit_command(facts->check, need->source.file, need->source.line));
+              check_edit(facts->check, STAGE_ADVICE, need->source.file, need->source.line));
     LIST_PUSH(
         arena, &finding->hints,
         need->role == ROLE_PIN
@@ -149,7 +149,7 @@ static Finding conflict_finding(const ToolchainFacts *facts, const Subject *subj
         str_format(arena, "No version of %.*s can meet %s", STR_ARG(subject_title(subject)),
                    str_join(arena, citations, " and ").data);
     LIST_PUSH(arena, &finding.fix,
-              check_edit_command(facts->check, need->source.file, need->source.line));
+              check_edit(facts->check, STAGE_PERSON, need->source.file, need->source.line));
     LIST_PUSH(arena, &finding.hints, STR("Change a declaration so that they overlap."));
     return finding;
 }

@@ -81,7 +81,11 @@ Finding subject_finding(const Subject *subject, const Need *need, Status status,
         .subject = subject->name,
         .source = need->source,
         .required = need->constraint.text,
+        .is_optional = true,
     };
+    FOR_EACH (const Demand, demand, subject->demands)
+        finding.is_optional &= need_can_wait(demand->need) || demand->need->role == ROLE_PREFERENCE;
+    finding.is_optional &= subject_main_need(subject)->is_optional;
     if (subject->inspection) {
         finding.found = subject->inspection->answer->version;
         finding.path = subject->inspection->copy->path;
@@ -98,15 +102,4 @@ Str facts_quote(const ToolchainFacts *facts, Str word)
 Str facts_quote_path(const ToolchainFacts *facts, Str path)
 {
     return facts_quote(facts, path_to_native(facts->check->arena, path));
-}
-
-Str facts_set_variable(const ToolchainFacts *facts, Str name, Str value)
-{
-    Arena *arena = facts->check->arena;
-    bool is_posix = host_shell(facts->check->host) == SHELL_POSIX;
-    if (!value.length)
-        return str_format(arena, is_posix ? "unset %.*s" : "Remove-Item Env:%.*s", STR_ARG(name));
-    Str word = facts_quote(facts, value);
-    return str_format(arena, is_posix ? "export %.*s=%.*s" : "Set-Item Env:%.*s %.*s",
-                      STR_ARG(name), STR_ARG(word));
 }

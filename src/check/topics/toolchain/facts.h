@@ -72,6 +72,8 @@ struct ToolchainFacts {
     /* Looked for only when something may be wrong. */
     const Installers *installers;
     Str own_path;
+
+    bool wants_one_manager; /* since each runtime would otherwise choose its own */
 };
 
 /* The first subject of that name, or NULL. */
@@ -110,6 +112,3 @@ Finding subject_finding(const Subject *subject, const Need *need, Status status,
 /* Text as one word of a fix. */
 Str facts_quote(const ToolchainFacts *facts, Str word);
 Str facts_quote_path(const ToolchainFacts *facts, Str path);
-
-/* The command that sets a variable in the user's shell, or unsets it for an empty value. */
-Str facts_set_variable(const ToolchainFacts *facts, Str name, Str value);

@@ -20,6 +20,6 @@ void judge_version(const ToolchainFacts *facts, const Subject *subject, FindingL
 bool judge_supply(const ToolchainFacts *facts, const Subject *subject, const Demand *unmet,
                   Finding *finding);
 
-/* For the above: makes the finding a warning that ends with `prospect`, and adds the command. */
+/* For the above: makes the finding a warning that ends with `prospect`, and adds the remedy. */
 void supply_soften(const ToolchainFacts *facts, Finding *finding, const char *prospect,
-                   Str command);
+                   Remedy remedy);

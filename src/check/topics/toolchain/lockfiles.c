@@ -96,7 +96,8 @@ void lockfiles_judge(const ToolchainFacts *facts, FindingList *findings)
         Str file = check_quote_file(check, need->source.file);
         Str backup = check_quote_file(check, str_concat(arena, need->source.file, STR(".bak")));
         LIST_PUSH(arena, &finding.fix,
-                  str_format(arena, "mv %.*s %.*s", STR_ARG(file), STR_ARG(backup)));
+                  remedy_run(STAGE_ADVICE,
+                             str_format(arena, "mv %.*s %.*s", STR_ARG(file), STR_ARG(backup))));
         LIST_PUSH(arena, &finding.hints,
                   str_format(arena,
                              "That keeps %.*s. If the project uses %.*s, change %.*s instead.",

@@ -1,12 +1,13 @@
 #include "check/runtimes/quirks.h"
 #include "check/topics/toolchain/judges.h"
 
-void supply_soften(const ToolchainFacts *facts, Finding *finding, const char *prospect, Str command)
+void supply_soften(const ToolchainFacts *facts, Finding *finding, const char *prospect,
+                   Remedy remedy)
 {
     Arena *arena = facts->check->arena;
     finding->status = STATUS_WARN;
     finding->message = str_format(arena, "%.*s; %s", STR_ARG(finding->message), prospect);
-    LIST_PUSH(arena, &finding->fix, command);
+    LIST_PUSH(arena, &finding->fix, remedy);
 }
 
 /* Another version that the project's tools pick by themselves. */

@@ -70,7 +70,7 @@ static Finding mismatch(const ToolchainFacts *facts, const Subject *subject, Sho
     if (target_accepts(arena, subject, &target, finding.found)) {
         /* What is installed meets all that can be met together, so the declaration must give. */
         LIST_PUSH(arena, &finding.fix,
-                  check_edit_command(facts->check, need->source.file, need->source.line));
+                  check_edit(facts->check, STAGE_PERSON, need->source.file, need->source.line));
     } else if (subject->inspection &&
                subject->inspection->selection.choice == CHOICE_NOT_INSTALLED &&
                need->role == ROLE_PIN) {
@@ -138,9 +138,10 @@ void judge_version(const ToolchainFacts *facts, const Subject *subject, FindingL
         const char *arguments = subject->tool && subject->tool->version_arguments
                                     ? subject->tool->version_arguments
                                     : "--version";
-        LIST_PUSH(
-            arena, &finding.fix,
-            str_format(arena, "%s %s", facts_quote_path(facts, finding.path).data, arguments));
+        LIST_PUSH(arena, &finding.fix,
+                  remedy_run(STAGE_ADVICE,
+                             str_format(arena, "%s %s", facts_quote_path(facts, finding.path).data,
+                                        arguments)));
         finding.alternative = STR("and compare by eye");
     } else if (subject->runtime && !constraining && finding.found.length &&
                need->origin == ORIGIN_MANIFEST && !subject_need_from(subject, ORIGIN_HINT) &&
@@ -149,7 +150,15 @@ void judge_version(const ToolchainFacts *facts, const Subject *subject, FindingL
              str_format(arena,
                         "%.*s installed, but the project does not say which versions it needs",
                         STR_ARG(finding.message)));
-        fix_declaration(facts, subject, finding.found, &finding);
+        /* What happens to be installed here is no evidence of what the project needs. */
+        const char *place = subject->runtime->declared_in;
+        LIST_PUSH(
+            arena, &finding.fix,
+            remedy_tell(
+                STAGE_ADVICE,
+                str_format(arena,
+                           "If the project is yours, declare the versions that it supports in %s",
+                           place ? place : ".tool-versions")));
     } else if (is_direct) {
         finding.note = passing_note(arena, subject, need, &finding);
     }

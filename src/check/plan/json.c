@@ -1,0 +1,84 @@
+/* The plan for programs. */
+#include "check/plan/plan.h"
+#include "check/project/way.h"
+#include "check/report/wording.h"
+#include "formats/json_writer.h"
+
+enum { SCHEMA = 1 };
+
+static void add_reason(JsonWriter *json, const CheckResult *result, const Finding *finding)
+{
+    json_begin_object(json, NULL);
+    json_string(json, "id", wording_id(json->out->arena, result, finding));
+    json_string(json, "rule", finding_rule(finding));
+    json_string(json, "subject", finding->subject);
+    json_string(json, "message", finding->message);
+    if (finding->source.file.length) {
+        json_begin_object(json, "source");
+        json_string(json, "file", finding->source.file);
+        if (finding->source.line > 0)
+            json_integer(json, "line", finding->source.line);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static void add_step(JsonWriter *json, const CheckResult *result, const Step *step)
+{
+    Arena *arena = json->out->arena;
+    StrList packages = {0};
+    bool needs_administrator = false;
+    FOR_EACH (const Remedy, remedy, step->remedies) {
+        needs_administrator |= remedy->needs_administrator;
+        if (remedy->kind == REMEDY_INSTALL && step->stage == STAGE_SYSTEM)
+            for (Str rest = remedy->text, package; str_next_word(&rest, &package);)
+                str_list_add_once(arena, &packages, package);
+    }
+    json_begin_object(json, NULL);
+    json_string(json, "kind", str_from(stage_name(step->stage)));
+    json_string(json, "purpose",
+                step->reasons.count == 1 || step->stage == STAGE_PERSON
+                    ? step->reasons.items[0]->message
+                    : str_from(stage_title(step->stage)));
+    json_strings(json, "commands", writer_commands(&result->writer, step->remedies));
+    if (packages.count)
+        json_strings(json, "packages", packages);
+    json_boolean(json, "needs_administrator", needs_administrator);
+    json_boolean(json, "runs_installer", step_runs_download(step));
+    json_begin_array(json, "findings");
+    FOR_EACH (const FindingPointer, finding, step->reasons)
+        add_reason(json, result, *finding);
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void add_steps(JsonWriter *json, const char *key, const CheckResult *result, StepList steps)
+{
+    json_begin_array(json, key);
+    FOR_EACH (const Step, step, steps)
+        add_step(json, result, step);
+    json_end_array(json);
+}
+
+Str plan_json(Arena *arena, const Plan *plan)
+{
+    const CheckResult *result = plan->result;
+    Buffer out = {.arena = arena};
+    JsonWriter json = {.out = &out, .indent = 2};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "schema", SCHEMA);
+    json_begin_object(&json, "project");
+    json_string(&json, "name", result->project.name);
+    json_string(&json, "root", result->project.root);
+    json_string(&json, "way", str_from(way_name(result->project.way)));
+    json_end_object(&json);
+    json_string(&json, "shell",
+                host_shell(result->writer.host) == SHELL_POSIX ? STR("sh") : STR("powershell"));
+    add_steps(&json, "steps", result, plan->steps);
+    json_string(&json, "check", plan->last_check);
+    add_steps(&json, "manual", result, plan->manual);
+    json_strings(&json, "optional", plan->left_out);
+    json_end_object(&json);
+    buffer_add_char(&out, '\n');
+    return buffer_text(&out);
+}

@@ -8,6 +8,7 @@
 #include "catalog/dependencies/npm.h"
 #include "catalog/dependencies/pypi.h"
 #include "catalog/libraries.h"
+#include "catalog/managers.h"
 #include "catalog/releases.h"
 #include "catalog/tools.h"
 #include "formats/json_writer.h"
@@ -43,6 +44,12 @@ static void write_tool(JsonWriter *json, const Tool *row)
     json_begin_object(json, NULL);
     json_string(json, "name", name);
     write_words(json, "other_names", row->other_names);
+    json_string(json, "plugin", plugin_of(name));
+    json_boolean(json, "is_managed", row->is_managed);
+    json_boolean(json, "takes_ranges",
+                 row->version_arguments &&
+                     (catalog_belongs_to_language(row) || catalog_serves_development(name)));
+    json_string(json, "in_debian_12", releases_in_apt(STR("debian 12"), name));
     write_words(json, "apt-get",
                 releases_expand(json->out->arena, name, row->packages[INSTALLER_APT]).data);
     json_end_object(json);

@@ -54,7 +54,7 @@ def download():
     fetch("apt-get", "update", "--error-on=any", "--config-file", FOLDER / "apt.conf")
     script = f"""
         /usr/lib/apt/apt-helper cat-file lists/*_Packages* |
-            grep -E '^(Package|(Pre-)?Depends): ' >packages
+            grep -E '^(Package|Version|(Pre-)?Depends): ' >index
         gzip -dc lists/*Contents-*.gz | grep -E '{USEFUL_FILES}' >part
         rm -r lists && mv part contents
     """
@@ -66,12 +66,14 @@ class DebianIndex:
         CACHE.mkdir(parents=True, exist_ok=True)
         with open(CACHE / "debian-index.lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (FOLDER / "contents").exists():
+            if not all((FOLDER / name).exists() for name in ("index", "contents")):
                 download()
         self.depends = {}
-        text = (FOLDER / "packages").read_text()
-        for name, depends in re.findall(r"^Package: (.*)\n((?:\S*Depends: .*\n)*)", text, re.M):
+        self.versions = {}
+        entry = r"^Package: (.*)\nVersion: (?:\d+:)?([\d.]*\d).*\n((?:\S*Depends: .*\n)*)"
+        for name, version, depends in re.findall(entry, (FOLDER / "index").read_text(), re.M):
             self.depends[name] = re.findall(r"[:,] ([\w.+-]+)", depends)
+            self.versions[name] = version
         self.files = collections.defaultdict(list)
         with open(FOLDER / "contents", errors="replace") as lines:
             for line in lines:

@@ -1,5 +1,6 @@
 """Every apt name in the catalogs, and each file that it should supply, against Debian's index."""
 
+import platform
 import re
 
 import pytest
@@ -22,6 +23,14 @@ ALTERNATIVES = {
     "identify": "identify-im6.q16",
     "php": "php8.2",
     "yacc": "bison.yacc",
+}
+# The catalog's package for each only depends on this one, which has the program's own version.
+VERSIONED_PACKAGES = {
+    "clang": "clang-14",
+    "go": "golang-1.19-go",
+    "java": "openjdk-17-jdk",
+    "php": "php8.2-cli",
+    "ruby": "ruby3.1",
 }
 
 
@@ -73,6 +82,30 @@ def test_each_library_package_supplies_its_files(debian):
 def test_each_tool_package_supplies_its_program(debian):
     rows = catalog()["tools"]
     assert [(row["name"], fault) for row in rows for fault in tool_faults(debian, row)] == []
+
+
+def has_debians_version(debian, row):
+    """Security updates raise the third number, so ours may be behind in that alone."""
+    package = VERSIONED_PACKAGES.get(row["name"], row["apt-get"][0])
+    ours, real = (
+        [int(number) for number in version.split(".")]
+        for version in (row["in_debian_12"], debian.versions[package])
+    )
+    return ours[:2] == real[:2] and ours <= real
+
+
+def test_each_version_is_debians(debian):
+    if platform.freedesktop_os_release().get("VERSION_ID") != "12":
+        pytest.skip("this is not Debian 12")
+    rows = [row for row in catalog()["tools"] if row["in_debian_12"]]
+    assert [row["name"] for row in rows if not has_debians_version(debian, row)] == []
+    assert not has_debians_version(debian, rows[0] | {"in_debian_12": "18.0.0"})
+
+
+def test_each_packaged_tool_that_takes_a_range_has_a_version():
+    rows = [row for row in catalog()["tools"] if row["takes_ranges"] and row["apt-get"]]
+    # Debian numbers Cargo's package 0.66, and a project's range is on rustc.
+    assert [row["name"] for row in rows if not row["in_debian_12"]] == ["cargo"]
 
 
 def test_wrong_rows_are_noticed(debian):

@@ -131,12 +131,11 @@ static const struct {
     const char *plugin;
     const char *program;
 } plugin_aliases[] = {
-    {"bundler", "bundle"},     {"ripgrep", "rg"},         {"awscli", "aws"},
-    {"aws-cli", "aws"},        {"github-cli", "gh"},      {"postgres", "psql"},
-    {"postgresql", "psql"},    {"redis", "redis-server"}, {"erlang", "erl"},
-    {"neovim", "nvim"},        {"sqlite", "sqlite3"},     {"azure-cli", "az"},
-    {"dotnet-core", "dotnet"}, {"mongodb", "mongod"},     {"imagemagick", "magick"},
-    {"protobuf", "protoc"},
+    {"bundler", "bundle"},  {"ripgrep", "rg"},         {"awscli", "aws"},
+    {"aws-cli", "aws"},     {"github-cli", "gh"},      {"postgres", "psql"},
+    {"postgresql", "psql"}, {"redis", "redis-server"}, {"neovim", "nvim"},
+    {"sqlite", "sqlite3"},  {"azure-cli", "az"},       {"dotnet-core", "dotnet"},
+    {"mongodb", "mongod"},  {"imagemagick", "magick"}, {"protobuf", "protoc"},
 };
 
 const Manager *manager_named(const char *name)

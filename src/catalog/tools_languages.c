@@ -94,7 +94,8 @@ const Tool language_tools[] = {
     /* Elixir and Dart. */
     {"erl", NULL,
      {"erlang", "erlang", "erlang", "erlang", "erlang", "Erlang.ErlangOTP", "erlang"},
-     "https://www.erlang.org/downloads", .title = "Erlang"},
+     "https://www.erlang.org/downloads", .title = "Erlang", .plugin = "erlang",
+     .is_managed = true},
     {"flutter", NULL, /* it downloads its own Dart, and builds itself */
      {[INSTALLER_CHOCO] = "flutter", [INSTALLER_BREW_CASK] = "flutter"},
      "https://docs.flutter.dev/install", .title = "Flutter", .has_minor_lines = true,

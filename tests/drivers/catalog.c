@@ -9,6 +9,7 @@
 #include "catalog/dependencies/pypi.h"
 #include "catalog/libraries.h"
 #include "catalog/managers.h"
+#include "catalog/prerequisites.h"
 #include "catalog/releases.h"
 #include "catalog/tools.h"
 #include "formats/json_writer.h"
@@ -87,6 +88,11 @@ int main(void)
     for (size_t i = 0; catalog_at(i); i++)
         write_tool(&json, catalog_at(i));
     json_end_array(&json);
+    json_begin_object(&json, "prerequisites");
+    for (size_t i = 0; prerequisites_at(i); i++)
+        write_words(&json, prerequisites_at(i)->program,
+                    prerequisites_at(i)->packages[INSTALLER_APT]);
+    json_end_object(&json);
     json_begin_object(&json, "dependencies");
     WRITE_DEPENDENCIES(&json, composer_dependencies);
     WRITE_DEPENDENCIES(&json, crate_dependencies);

@@ -84,6 +84,12 @@ def test_each_tool_package_supplies_its_program(debian):
     assert [(row["name"], fault) for row in rows for fault in tool_faults(debian, row)] == []
 
 
+def test_each_package_that_a_managers_build_needs_exists(debian):
+    names = {name for row in catalog()["prerequisites"].values() for name in row}
+    assert "libyaml-dev" in names
+    assert names - set(debian.depends) == set()
+
+
 def has_debians_version(debian, row):
     """Security updates raise the third number, so ours may be behind in that alone."""
     package = VERSIONED_PACKAGES.get(row["name"], row["apt-get"][0])

@@ -8,7 +8,7 @@ import pytest
 from support.catalog import catalog
 from support.real_tools import real_tool
 
-# These download a finished program. Others build it, or need a runtime first.
+# These download a finished program, but for Erlang, which has a row in catalog/prerequisites.c.
 PREBUILT_BACKENDS = ("aqua:", "core:", "github:", "http:")
 # Plugins that only unpack their maker's archive.
 UNPACKING_PLUGINS = {"1password-cli", "ant", "clojure", "gcloud", "sbt"}

@@ -1,6 +1,7 @@
 #include "check/remedies/fix.h"
 
 #include "base/ascii.h"
+#include "catalog/prerequisites.h"
 #include "check/runtimes/quirks.h"
 #include "platform/path.h"
 
@@ -37,8 +38,29 @@ static void select_candidate(ManagerFix *fix, const Install *install)
     }
 }
 
-static void add_plugin(const ManagerFix *fix)
+static void add_prerequisites(const ManagerFix *fix, const Prerequisites *row)
 {
+    const ToolchainFacts *facts = fix->facts;
+    const CheckContext *check = facts->check;
+    install_add_system_package(check, facts->installers, row->packages, &fix->finding->fix);
+    const Subject *tool = row->tool ? facts_subject(facts, row->tool) : NULL;
+    if (tool && !tool->inspection) {
+        Finding earlier = {0};
+        Target target = target_for(facts, tool, NULL);
+        fix_tool(facts, tool, &target, &earlier);
+        remedies_add(check->arena, &fix->finding->fix, earlier.fix);
+    }
+    if (row->variable && check->host->os == OS_LINUX &&
+        !environment_get(&check->host->environment, row->variable).length)
+        manager_fix_add(fix,
+                        remedy_set(STAGE_RUNTIMES, str_from(row->variable), str_from(row->value)));
+}
+
+static void prepare_install(const ManagerFix *fix)
+{
+    const Prerequisites *prerequisites = prerequisites_of(fix->subject->name);
+    if (prerequisites)
+        add_prerequisites(fix, prerequisites);
     if (!fix->manager->commands.add_plugin)
         return;
     Remedy remedy = manager_fix_expand(fix, fix->manager->commands.add_plugin);
@@ -148,7 +170,7 @@ void fix_pinned_tools(const ToolchainFacts *facts, const Subject *subject, Findi
 {
     ManagerFix fix = {facts, subject, finding};
     manager_fix_use(&fix, manager_of_list(facts, subject));
-    add_plugin(&fix);
+    prepare_install(&fix);
     manager_fix_add(&fix, manager_fix_expand_there(&fix, fix.manager->commands.install_listed));
     manager_fix_add_shims(&fix);
 }
@@ -161,7 +183,7 @@ static void install_through_manager(ManagerFix *fix)
     if (subject->runtime)
         fix->version =
             str_concat(fix->facts->check->arena, str_from(subject->runtime->vendor), fix->version);
-    add_plugin(fix);
+    prepare_install(fix);
     if (!commands->select_installs)
         manager_fix_add(fix, manager_fix_expand(fix, commands->install));
     if (manager_selects(fix->manager))
@@ -218,7 +240,7 @@ void fix_selection(const ToolchainFacts *facts, const Subject *subject, Finding 
     }
     if (!fix.version.length)
         fix.version = target_for(facts, subject, NULL).version;
-    add_plugin(&fix);
+    prepare_install(&fix);
     manager_fix_add(
         &fix, manager_fix_expand(&fix, commands->fetch ? commands->fetch : commands->install));
 }

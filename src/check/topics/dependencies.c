@@ -47,7 +47,9 @@ DependencyFacts *dependencies_gather(const CheckContext *check)
     DependencyFacts *facts = ARENA_NEW(arena, DependencyFacts);
     FOR_EACH (PackageSet *const, set, project->packages) {
         Installation installation;
-        if ((*set)->ecosystem->gather_installation(check, *set, &installation))
+        const Ecosystem *ecosystem = (*set)->ecosystem;
+        if (ecosystem->gather_installation &&
+            ecosystem->gather_installation(check, *set, &installation))
             LIST_PUSH(arena, &facts->installations, installation);
     }
     size_t searches = 0;

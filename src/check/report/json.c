@@ -41,6 +41,11 @@ static void add_finding(JsonWriter *json, const CheckResult *result, const Findi
     add_if_known(json, "path", finding->path);
     if (finding->tier > 0)
         json_integer(json, "tier", finding->tier);
+    add_if_known(json, "cause", finding->cause);
+    if (finding->is_optional && finding->status != STATUS_PASS)
+        json_boolean(json, "optional", true);
+    if (finding->is_essential)
+        json_boolean(json, "essential", true);
     json_strings(json, "fix", writer_commands(&result->writer, finding->fix));
 
     json_begin_array(json, "hints");

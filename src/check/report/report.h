@@ -8,7 +8,9 @@ typedef struct Report {
     const CheckResult *result;
     const Council *council; /* NULL unless asked for; shown even when quiet */
     bool is_quiet;          /* problems only, and nothing at all when there are none */
+    bool is_verbose;        /* text and Markdown: each finding apart, with all that it holds */
     bool uses_colour;       /* the text format only */
+    StrList plan_arguments; /* that make `plan` look at the same project in the same way */
 } Report;
 
 Str report_text(Arena *arena, const Report *report);

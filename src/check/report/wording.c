@@ -1,5 +1,6 @@
 #include "check/report/wording.h"
 
+#include "base/utf8.h"
 #include "catalog/runtimes.h"
 #include "catalog/unread_kinds.h"
 #include "check/project/way.h"
@@ -17,7 +18,7 @@ const char *wording_verdict(Status verdict)
 }
 
 /* A type without a row of its own is named after a tool, or else stands for itself. */
-static Str type_title(Arena *arena, Str type)
+Str wording_type(Arena *arena, Str type)
 {
     for (const Runtime *runtime = runtimes; runtime < runtimes + RUNTIME_COUNT; runtime++)
         if (str_is(type, runtime->type))
@@ -35,7 +36,7 @@ Str wording_project_type(Arena *arena, const Project *project)
 {
     StrList titles = {0};
     FOR_EACH (const Str, type, project->types)
-        LIST_PUSH(arena, &titles, type_title(arena, *type));
+        LIST_PUSH(arena, &titles, wording_type(arena, *type));
     if (titles.count == 0)
         return project->is_found ? STR("Other") : STR("None found");
     Str joined = str_join(arena, titles, ", ");
@@ -76,20 +77,56 @@ Str wording_tally(Arena *arena, const CheckResult *result)
     return str_join(arena, parts, ", ");
 }
 
-static bool same_texts(StrList left, StrList right)
+Str wording_cut(Arena *arena, Str raw, size_t width)
 {
-    for (size_t i = 0; i < left.count && left.count == right.count; i++)
-        if (!str_equal(left.items[i], right.items[i]))
-            return false;
-    return left.count == right.count;
+    Str text = utf8_printable(arena, raw);
+    if (utf8_count(text) <= width)
+        return text;
+    size_t length = 0;
+    for (uint32_t character; width > 1; width--)
+        length += utf8_decode(str_skip(text, length), &character);
+    return str_concat(arena, str_slice(text, 0, length), STR("…"));
 }
 
-bool wording_same_advice(const Finding *left, const Finding *right)
+Str wording_list(Arena *arena, StrList names, size_t least, size_t width)
 {
-    for (size_t i = 0; i < left->fix.count && left->fix.count == right->fix.count; i++)
-        if (!remedy_equal(&left->fix.items[i], &right->fix.items[i]))
-            return false;
-    return left->status == right->status && left->fix.count == right->fix.count &&
-           same_texts(left->guidance, right->guidance) && same_texts(left->hints, right->hints) &&
-           str_equal(left->alternative, right->alternative);
+    enum { NAME_WIDTH = 50, COUNT_WIDTH = sizeof(" and 999 more") - 1 };
+    StrList shown = {0};
+    for (size_t used = 0; shown.count < names.count; used += strlen(", ")) {
+        Str name = wording_cut(arena, names.items[shown.count], NAME_WIDTH);
+        used += utf8_count(name);
+        bool is_last = shown.count + 1 == names.count;
+        if (shown.count >= least && used + (is_last ? 0 : COUNT_WIDTH) > width)
+            break;
+        LIST_PUSH(arena, &shown, name);
+    }
+    Str list = str_join(arena, shown, ", ");
+    if (shown.count == names.count)
+        return list;
+    return str_format(arena, "%s and %zu more", list.data, names.count - shown.count);
+}
+
+Str wording_place(Arena *arena, const Finding *finding)
+{
+    if (finding->tier == TIER_NONE)
+        return finding->path;
+    return str_format(arena, "%.*s, tier %d: %s", STR_ARG(finding->path), finding->tier,
+                      tier_name((Tier)finding->tier));
+}
+
+Str wording_unadvised(Arena *arena, const Entry *entry)
+{
+    return str_format(arena, "check --verbose has the fix%s for %zu more",
+                      entry->unadvised == 1 ? "" : "es", entry->unadvised);
+}
+
+InstructionList wording_instructions(const Writer *writer, RemedyList fix)
+{
+    InstructionList steps = {0};
+    StrList commands = writer_commands(writer, fix);
+    FOR_EACH (Str, command, commands) {
+        bool is_comment = str_take_prefix(command, "# ");
+        LIST_PUSH(writer->arena, &steps, (Instruction){*command, !is_comment});
+    }
+    return steps;
 }

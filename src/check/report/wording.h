@@ -2,12 +2,16 @@
 #pragma once
 
 #include "check/check.h"
+#include "check/report/grouping.h"
 
 /* "ENV-001", by the finding's place in the result. */
 Str wording_id(Arena *arena, const CheckResult *result, const Finding *finding);
 
 /* "READY WITH WARNINGS" */
 const char *wording_verdict(Status verdict);
+
+/* "Node.js", for one of a project's types. */
+Str wording_type(Arena *arena, Str type);
 
 /* "Node.js", "Multi (Node.js, Docker)" or "None found". */
 Str wording_project_type(Arena *arena, const Project *project);
@@ -21,5 +25,23 @@ Str wording_aside(Arena *arena, const Finding *finding);
 /* "1 blocking, 2 warnings, 4 passed" */
 Str wording_tally(Arena *arena, const CheckResult *result);
 
-/* Whether two findings give the very same advice, so that it need be shown only once. */
-bool wording_same_advice(const Finding *left, const Finding *right);
+/* `raw` made printable, and no longer than `width` characters. */
+Str wording_cut(Arena *arena, Str raw, size_t width);
+
+/* "A, B and 41 more": as many as fit in `width` characters, but at least `least`. */
+Str wording_list(Arena *arena, StrList names, size_t least, size_t width);
+
+/* "/usr/bin/node, tier 6: PATH", for a finding with a path. */
+Str wording_place(Arena *arena, const Finding *finding);
+
+/* Where to find the fixes that an entry has no room for. */
+Str wording_unadvised(Arena *arena, const Entry *entry);
+
+typedef struct Instruction {
+    Str text;
+    bool is_command; /* otherwise a sentence for a person */
+} Instruction;
+
+typedef LIST(Instruction) InstructionList;
+
+InstructionList wording_instructions(const Writer *writer, RemedyList fix);

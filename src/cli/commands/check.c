@@ -55,6 +55,23 @@ static const Council *scan_council(const Invocation *invocation, const Project *
     return council;
 }
 
+static StrList plan_arguments(const Invocation *invocation)
+{
+    Arena *arena = invocation->arena;
+    StrList words = {0};
+    Str folder = operand(invocation, 0);
+    if (folder.length)
+        LIST_PUSH(arena, &words,
+                  str_starts_with(folder, "-") ? str_concat(arena, STR("./"), folder) : folder);
+    FOR_EACH (const GivenOption, given, invocation->options) {
+        if (!str_is(given->name, "way") && !str_ends_with(given->name, "-bin"))
+            continue;
+        LIST_PUSH(arena, &words, str_concat(arena, STR("--"), given->name));
+        LIST_PUSH(arena, &words, given->value);
+    }
+    return words;
+}
+
 static int execute(const Invocation *invocation)
 {
     bool wants_agents = option_given(invocation, "agents");
@@ -86,7 +103,9 @@ static int execute(const Invocation *invocation)
         .result = &result,
         .council = wants_agents ? scan_council(invocation, &result.project, started_ms) : NULL,
         .is_quiet = option_given(invocation, "quiet"),
+        .is_verbose = option_given(invocation, "verbose"),
         .uses_colour = wants_colour(invocation),
+        .plan_arguments = plan_arguments(invocation),
     };
     Status failing = option_given(invocation, "strict") ? STATUS_WARN : STATUS_BLOCK;
     return print_result(invocation, render(invocation, &report),
@@ -99,6 +118,7 @@ static const Option options[] = {
     WAY_OPTION,
     {"strict", .help = "Exit 1 on warnings too"},
     {"quiet", .help = "Print problems only"},
+    {"verbose", .help = "Show each finding, every hint and where each tool was found"},
     {"thorough", .help = "Run every tool rather than reading its metadata"},
     {"agents", .help = "Also list the AI agents council can call; writes " COUNCIL_FILE},
     {"marker", "TEXT", .help = "With --agents: what to record as checked_at (default: today)"},

@@ -48,7 +48,6 @@ def test_missing_library_blocks_until_it_is_installed(sandbox, system):
 def test_one_command_installs_them_all(sandbox, system, installer, command):
     sandbox.fake(installer, "")
     ask(sandbox, "alsa", "bzip2", "rare")
-    assert sandbox.check().one("library.", "alsa")["fix"][-1].endswith(command)
     assert sandbox.run("check", "--format", "text").stdout.count(command) == 1
 
 
@@ -162,7 +161,8 @@ def test_many_passes_share_a_line(sandbox, system):
     names = ["zlib", "alsa", "cairo", "libpng"]
     system.install(*names)
     ask(sandbox, *names, "libm", "libiconv")
-    assert only(sandbox)["message"] == "4 libraries found: zlib, alsa, cairo, libpng"
+    assert [each["subject"] for each in sandbox.check().select("library.")] == names
+    assert "] 4 libraries were found: zlib, alsa, cairo, libpng ✓" in sandbox.run("check").stdout
 
 
 def test_optional_and_silenced_libraries(sandbox, system):

@@ -87,6 +87,8 @@ static void drop_credentials(Arena *arena, FindingList findings)
                         &finding->found};
         for (size_t i = 0; i < COUNT_OF(texts); i++)
             *texts[i] = url_drop_credentials(arena, *texts[i]);
+        FOR_EACH (Remedy, remedy, finding->fix)
+            remedy->text = url_drop_credentials(arena, remedy->text);
     }
 }
 

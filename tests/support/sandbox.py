@@ -13,6 +13,11 @@ BUILD = Path(os.environ.get("SENTINEL_ENV_BUILD", REPOSITORY / "build" / "test")
 BINARY = BUILD / "sentinel-env"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 SANITIZER_EXIT = 99
+# Commands that only show something, or that write a pin into someone else's project.
+NO_FIX = re.compile(
+    r"^(echo|ls|command -v) |\b(apt-cache|apt-file|brew|winget|dnf|apk) (search|provides)"
+    r"|\b(mise use|npm pkg set|corepack use|(py|rb|nod|go)env local)\b"
+)
 STATUSES = ["pass", "warn", "block"]
 
 
@@ -63,6 +68,7 @@ class Report:
             worst = WORST_STATUSES[finding["rule"]]
             assert STATUSES.index(finding["status"]) <= STATUSES.index(worst), finding
             assert finding["status"] == "pass" or finding["fix"], finding
+            assert not any(map(NO_FIX.search, finding["fix"])), finding
 
     def select(self, rule="", subject=None, status=None):
         """The findings whose rule starts with `rule` and that match the rest."""
@@ -81,6 +87,21 @@ class Report:
 
     def problems(self, rule="", subject=None):
         return [finding for finding in self.select(rule, subject) if finding["status"] != "pass"]
+
+
+class Plan:
+    """The JSON plan for a project."""
+
+    def __init__(self, result):
+        assert result.returncode == 0, result.stderr
+        self.data = json.loads(result.stdout)
+        self.steps = self.data["steps"]
+        self.kinds = [step["kind"] for step in self.steps]
+        self.commands = [command for step in self.steps for command in step["commands"]]
+        self.packages = [name for step in self.steps for name in step.get("packages", [])]
+        self.left_to_a_person = [
+            finding["subject"] for step in self.data["manual"] for finding in step["findings"]
+        ]
 
 
 class Sandbox:
@@ -171,6 +192,9 @@ class Sandbox:
 
     def check(self, *arguments, **options):
         return Report(self.run("check", "--format", "json", *arguments, **options))
+
+    def plan(self, *arguments, **options):
+        return Plan(self.run("plan", "--format", "json", *arguments, **options))
 
     def needs(self, *arguments, **options):
         result = self.run("needs", "--format", "json", *arguments, **options)

@@ -51,7 +51,7 @@ void build_tools_read(const ProjectPart *root, bool has_language)
         if (!file.length || (tool->builds_c && ecosystem_is_in(&c_ecosystem, root->reader.project)))
             continue;
         Need need = need_presence(str_from(tool->name), ORIGIN_BUILD_FILE, (Source){file, 0});
-        need.is_optional = has_another_way && !is_build_script(root, tool);
+        need.is_optional = need.is_dispensable = has_another_way && !is_build_script(root, tool);
         has_another_way = true;
         if (is_installed_by_project(root, tool))
             part_declare_unchecked(root, need, "the project installs it");

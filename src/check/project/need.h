@@ -70,6 +70,7 @@ typedef struct Need {
     Str folder;          /* of the workspace member that asks; empty for the root */
     Str reason;          /* a noun phrase for messages: "Prisma migrations" */
     bool is_optional;    /* being unmet warns at most */
+    bool is_dispensable; /* optional since the project has a way without it, not from doubt */
     const char *systems; /* where it holds, of "linux macos windows"; NULL for all */
 
     /* Runtimes and tools. */

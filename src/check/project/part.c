@@ -55,6 +55,7 @@ static Need complete(const ProjectPart *part, Need need)
     need.constraint.text = url_drop_credentials(part->reader.arena, need.constraint.text);
     need.reason = url_drop_credentials(part->reader.arena, need.reason);
     need.is_optional |= part->is_optional;
+    need.is_dispensable |= part->is_optional;
     return need;
 }
 

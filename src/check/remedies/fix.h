@@ -6,11 +6,15 @@
  * that serves every runtime, and then the runtime. No fix writes a pin into the project. */
 #pragma once
 
+#include "check/remedies/manager_fix.h"
 #include "check/remedies/target.h"
 
 /* Selects an installed version if one will do, and otherwise installs one. */
 void fix_runtime(const ToolchainFacts *facts, const Subject *subject, const Target *target,
                  Finding *finding);
+
+/* Installs and selects the fix's version with that very manager. */
+void fix_with_manager(ManagerFix *fix, const Manager *manager);
 
 /* Whether fix_runtime would turn to the system's package manager. */
 bool fix_takes_system_package(const ToolchainFacts *facts, const Subject *subject,

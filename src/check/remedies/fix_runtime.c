@@ -175,10 +175,10 @@ void fix_pinned_tools(const ToolchainFacts *facts, const Subject *subject, Findi
     manager_fix_add_shims(&fix);
 }
 
-static void install_through_manager(ManagerFix *fix)
+void fix_with_manager(ManagerFix *fix, const Manager *manager)
 {
     const Subject *subject = fix->subject;
-    manager_fix_use(fix, choose_manager(fix->facts, subject));
+    manager_fix_use(fix, manager);
     const ManagerCommands *commands = &fix->manager->commands;
     if (subject->runtime)
         fix->version =
@@ -193,15 +193,21 @@ static void install_through_manager(ManagerFix *fix)
         subject->quirks->after_install(fix);
 }
 
+static bool is_open_ended(Arena *arena, const Subject *subject, const Target *target)
+{
+    Str major;
+    str_cut(target->version, ".", &major, NULL);
+    return target->constraints.count &&
+           target_accepts(arena, subject, target, str_concat(arena, major, STR(".999.0")));
+}
+
 void fix_runtime(const ToolchainFacts *facts, const Subject *subject, const Target *target,
                  Finding *finding)
 {
     const CheckContext *check = facts->check;
     ManagerFix fix = {facts, subject, finding, .version = target->version, .exact = target->exact};
     const char *newest = subject->runtime ? subject->runtime->newest : NULL;
-    bool is_open =
-        target->constraints.count && target_accepts(check->arena, subject, target, STR("999.0.0"));
-    if (!fix.version.length || (newest && is_open))
+    if (!fix.version.length || (newest && is_open_ended(check->arena, subject, target)))
         fix.version = fix.exact = str_from(newest ? newest : "latest");
     drop_override(&fix);
     const Candidate *candidate = target_candidate(check->arena, subject, target, false);
@@ -219,7 +225,7 @@ void fix_runtime(const ToolchainFacts *facts, const Subject *subject, const Targ
         return;
     if (!fix_takes_system_package(facts, subject, target) ||
         !install_add_commands(check, facts->installers, subject->name, &finding->fix))
-        install_through_manager(&fix);
+        fix_with_manager(&fix, choose_manager(facts, subject));
 }
 
 void fix_selection(const ToolchainFacts *facts, const Subject *subject, Finding *finding)

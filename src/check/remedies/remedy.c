@@ -48,6 +48,14 @@ void remedies_add(Arena *arena, RemedyList *remedies, RemedyList more)
     }
 }
 
+bool remedies_use(RemedyList remedies, const Manager *manager)
+{
+    FOR_EACH (const Remedy, remedy, remedies)
+        if (remedy->manager == manager)
+            return true;
+    return false;
+}
+
 size_t remedies_count_automatic(RemedyList remedies)
 {
     size_t count = 0;

@@ -66,5 +66,8 @@ bool remedy_equal(const Remedy *left, const Remedy *right);
 /* Adds each of `more` that is not there yet. */
 void remedies_add(Arena *arena, RemedyList *remedies, RemedyList more);
 
+/* Whether one of them is that manager's command. */
+bool remedies_use(RemedyList remedies, const Manager *manager);
+
 /* How many of them, from the start, need no person. */
 size_t remedies_count_automatic(RemedyList remedies);

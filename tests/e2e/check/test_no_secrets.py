@@ -21,6 +21,7 @@ PROJECTS = {
         },
         "required by vite git+https://shop.test/vite.git",
     ),
+    "pin": ({".tool-versions": f"nodejs {HOST}/node.tgz\nfrob {HOST}/a.tgz\n"}, "shop.test"),
     "range": ({"pubspec.yaml": f"environment: {{sdk: '{HOST}'}}"}, "https://shop.test"),
     "Makefile that includes .env": (
         {
@@ -48,5 +49,6 @@ def test_the_finding_is_reported_without_the_secret(sandbox, name):
         for command in ("check", "needs")
         for style in ("text", "json")
     )
+    output += sandbox.run("plan").stdout + sandbox.run("plan", "--format", "json").stdout
     assert expected in output
     assert SECRET not in output

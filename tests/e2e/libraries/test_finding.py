@@ -38,17 +38,22 @@ def test_missing_library_blocks_until_it_is_installed(sandbox, system):
 
 
 @pytest.mark.parametrize(
-    ("installer", "command"),
+    ("command", "packages"),
     [
-        ("dnf", "dnf install -y 'pkgconfig(alsa)' bzip2-devel 'pkgconfig(rare)'"),
-        ("apk", "apk add pc:alsa bzip2-dev pc:rare"),
-        ("pacman", "pacman -S --needed alsa-lib bzip2"),
+        ("dnf install -y", "'pkgconfig(alsa)' bzip2-devel"),
+        ("apk add", "pc:alsa bzip2-dev"),
+        ("pacman -S --needed", "alsa-lib bzip2"),
     ],
 )
-def test_one_command_installs_them_all(sandbox, system, installer, command):
-    sandbox.fake(installer, "")
+def test_one_command_installs_all_that_the_catalog_knows(sandbox, system, command, packages):
+    sandbox.fake(command.split()[0], "")
     ask(sandbox, "alsa", "bzip2", "rare")
-    assert sandbox.run("check", "--format", "text").stdout.count(command) == 1
+    assert sandbox.run("check", "--format", "text").stdout.count(packages) == 1
+    plan = sandbox.plan()
+    (line,) = plan.commands
+    assert command in line and line.endswith(packages)
+    assert "rare" not in str(plan.commands)
+    assert plan.left_to_a_person == ["rare"]
 
 
 @pytest.mark.parametrize(

@@ -78,9 +78,9 @@ def test_the_standard_library_of_another_target(sandbox):
     triple = "thumbv7em-none-eabihf"
     sandbox.write({"Cargo.toml": manifest(), ".cargo/config.toml": f'build.target = "{triple}"'})
     (sandbox.root / "lib/rustlib").mkdir(parents=True)
-    assert sandbox.check().one("runtime.", triple, "block")["fix"] == [
-        f"rustup target add {triple}"
-    ]
+    fix = sandbox.check().one("runtime.", triple, "block")["fix"]
+    assert "rustup toolchain install stable" in fix, "this Rust is not rustup's"
+    assert fix[-1] == f"rustup target add {triple}"
     (sandbox.root / "lib/rustlib" / triple).mkdir()
     assert not sandbox.check().select(subject=triple)
 

@@ -92,7 +92,7 @@ def test_a_prefix_of_any_tool_is_completed_by_the_fix(sandbox):
 
 def test_asdf_is_never_asked_to_install_a_prefix(sandbox, asdf):
     sandbox.write({".tool-versions": "nodejs 22\n"})
-    assert "install nodejs 22.0.0 " in verdict(sandbox.check(), "node")["fix"][0]
+    assert "asdf install nodejs 22.0.0" in verdict(sandbox.check(), "node")["fix"]
 
 
 def test_asdf_takes_a_version_under_the_name_it_was_installed_by(sandbox):
@@ -122,7 +122,7 @@ def test_a_shim_with_nothing_behind_it_blocks(sandbox, asdf):
     sandbox.write({".tool-versions": "nodejs 22.1.0\n"})
     finding = verdict(sandbox.check(), "node")
     assert finding["message"] == "Node.js 22.1.0 is selected in asdf but not installed"
-    assert finding["fix"] == ["asdf plugin add nodejs; asdf install nodejs 22.1.0"]
+    assert finding["fix"] == ["asdf plugin add nodejs", "asdf install nodejs 22.1.0"]
 
 
 @pytest.mark.parametrize("version", ["path:{project}/own", "../../../../work/shop/own"])
@@ -171,7 +171,7 @@ def test_without_rustup_a_toolchain_file_is_not_overridden(sandbox):
     sandbox.write({"Cargo.toml": '[package]\nname = "a"\n', "rust-toolchain": "1.70.0"})
     install(sandbox, "rustc", "1.63.0")
     fix = verdict(sandbox.check(), "rustc")["fix"]
-    assert fix[-2].endswith("/.cargo/bin/rustup toolchain install 1.70.0")
+    assert fix[-1] == "rustup toolchain install 1.70.0"
     assert "override" not in str(fix)
 
 
@@ -254,7 +254,7 @@ def test_goenv_selects_by_variable_file_and_default(sandbox, goenv, files, varia
 def test_goenv_is_told_to_select_or_install(sandbox, goenv):
     sandbox.write({"go.mod": "module shop\n\ngo 1.22.5\n"})
     finding = verdict(sandbox.check(), "go")
-    assert (finding["status"], finding["fix"]) == ("block", ["goenv local 1.22.10"])
+    assert (finding["status"], finding["fix"]) == ("block", ["export GOENV_VERSION=1.22.10"])
     assert verdict(check_after_fix(sandbox, finding), "go")["status"] == "pass"
 
     sandbox.write({".go-version": "1.23.4\n1.22.10\n"})

@@ -93,8 +93,8 @@ def test_an_old_node_is_fixed_with_nvm(sandbox):
     finding = verdict(sandbox.check(env={"NVM_DIR": str(sandbox.home / ".nvm")}), "node")
     assert finding["message"] == "Node.js 16.20.2 installed but >=18.0.0 required"
     assert finding["source"] == {"file": "package.json", "line": 3}
-    assert finding["fix"] == ["nvm install 18 && nvm use 18"]
-    assert verdict(sandbox.check(), "node")["fix"][0] == f". {sandbox.home}/.nvm/nvm.sh"
+    assert finding["fix"] == ["nvm install 18", "nvm use 18"]
+    assert verdict(sandbox.check(), "node")["fix"][1] == f". {sandbox.home}/.nvm/nvm.sh"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_the_fix_names_a_version_that_meets_the_range(sandbox, text, wanted):
     assume_absent("node")
     sandbox.write(engines(text))
     install(sandbox, "node", "16.20.2")
-    assert verdict(sandbox.check(), "node")["fix"][-1].endswith(f"nvm use {wanted}")
+    assert verdict(sandbox.check(), "node")["fix"].count(f"mise install node@{wanted}") == 1
 
 
 def test_a_suitable_copy_that_is_not_selected_is_selected(sandbox):
@@ -147,25 +147,26 @@ def test_what_cannot_be_read_warns_and_never_blocks(sandbox, files, subject, rul
 
 
 @pytest.mark.parametrize(
-    ("files", "program", "version"),
+    ("files", "program", "version", "place"),
     [
-        ({"package.json": {}}, "node", "20.1.0"),
-        ({"requirements.txt": ""}, "python3", "3.11.7"),
-        ({"Cargo.toml": '[package]\nname = "shop"\n'}, "rustc", "1.80.1"),
-        ({"Gemfile": ""}, "ruby", "3.1.2p20"),
-        ({"pom.xml": "<project/>"}, "java", "1.8.0_392"),
-        ({"deno.json": {}, ".tool-versions": "# none"}, "deno", "2.1.0"),
+        ({"package.json": {}}, "node", "20.1.0", "engines.node"),
+        ({"requirements.txt": ""}, "python3", "3.11.7", ".python-version"),
+        ({"Cargo.toml": '[package]\nname = "shop"\n'}, "rustc", "1.80.1", "rust-version"),
+        ({"Gemfile": ""}, "ruby", "3.1.2p20", ".ruby-version"),
+        ({"pom.xml": "<project/>"}, "java", "1.8.0_392", ".java-version"),
+        ({"deno.json": {}, ".tool-versions": "# none"}, "deno", "2.1.0", ".tool-versions"),
     ],
 )
-def test_an_undeclared_runtime_warns_with_the_command_that_declares_it(
-    sandbox, files, program, version
+def test_an_undeclared_runtime_warns_where_to_declare_it_and_guesses_no_version(
+    sandbox, files, program, version, place
 ):
     sandbox.write(files)
     install(sandbox, program, version)
-    subject = program.removesuffix("3")
-    finding = verdict(sandbox.check(), subject)
+    finding = verdict(sandbox.check(), program.removesuffix("3"))
     assert outcome(finding) == ("warn", "runtime.unpinned")
-    assert verdict(check_after_fix(sandbox, finding), subject)["status"] == "pass"
+    (advice,) = finding["fix"]
+    assert advice.startswith("# If the project is yours") and place in advice
+    assert not any(map(str.isdigit, advice))
 
 
 def test_declarations_that_exclude_each_other_are_a_finding(sandbox):
@@ -440,7 +441,7 @@ def test_a_virtualenv_is_not_rebuilt_with_a_python_that_is_too_old(sandbox):
     install(sandbox, "python3", "3.9.0")
     install(sandbox, "uv", "0.9.5")
     fix = sandbox.check().one("deps.interpreter")["fix"]
-    assert fix[0] == "uv venv --seed --python 3.19 --clear .venv"
+    assert [step for step in fix if " venv " in step and "--python 3.19" in step]
 
 
 def test_a_malformed_manifest_is_not_said_to_declare_nothing(sandbox):
@@ -450,19 +451,21 @@ def test_a_malformed_manifest_is_not_said_to_declare_nothing(sandbox):
 
 
 @pytest.mark.parametrize(
-    ("installed", "text", "steps"),
+    ("installed", "files", "steps"),
     [
-        ("brew", ">=16", ["brew install fnm", "fnm env", "fnm install 22"]),
-        ("curl", ">=18", ["curl -fsSL", "nvm.sh", "nvm install 18"]),
-        ("git", ">=20", [" curl", "curl -fsSL", "nvm.sh", "nvm install 20"]),
+        ("brew", engines(">=18"), ["brew install mise", "mise install node@18"]),
+        ("curl", engines(">=18"), ["curl -fsSL https://mise.run", "mise install node@18"]),
+        ("git", engines(">=20"), [" curl ca-certificates", "curl -fsSL", "mise install node@20"]),
+        ("curl", nvmrc("20"), ["/nvm/", "/nvm.sh", "nvm install 20", "nvm use 20"]),
     ],
 )
-def test_a_first_version_manager_comes_from_what_is_installed(sandbox, installed, text, steps):
+def test_a_first_version_manager_is_the_projects_own_or_mise(sandbox, installed, files, steps):
     assume_absent("node", "fnm", "mise", "volta", "asdf")
-    sandbox.write(engines(text))
+    sandbox.write(files)
     install(sandbox, "node", "14.0.0")
     sandbox.fake(installed, "1.0")
-    fix = [step for step in verdict(sandbox.check(), "node")["fix"] if "get update" not in step]
+    fix = verdict(sandbox.check(), "node")["fix"]
+    fix = [step for step in fix if "get update" not in step and not step.startswith("export")]
     assert all(part in step for part, step in zip(steps, fix, strict=True)), fix
 
 
@@ -470,7 +473,7 @@ def test_a_rust_channel_without_rustup_is_installed_with_it(sandbox):
     sandbox.write({"Cargo.toml": '[package]\nname = "a"\n', "rust-toolchain": "nightly-2025-01-01"})
     install(sandbox, "rustc", "1.63.0")
     fix = sandbox.check().one("runtime.pin", "rustc", "warn")["fix"]
-    assert fix[-2].endswith("rustup toolchain install nightly-2025-01-01")
+    assert fix[-1] == "rustup toolchain install nightly-2025-01-01"
 
 
 def test_an_unpacked_go_is_put_on_path(sandbox):

@@ -37,6 +37,7 @@ void cgo_read(const ProjectPart *part)
     FOR_EACH (Need, need, *with) {
         need->folder = part->folder;
         need->is_optional |= is_doubtful;
+        need->is_dispensable |= part->is_optional;
     }
     part_declare(part, (Need){NEED_COMPONENT, STR(CGO), (insisted ? insisted : with->items)->source,
                               .is_optional = !insisted, .details = insisted ? NULL : with});
@@ -63,13 +64,25 @@ static bool is_on(const ToolchainFacts *facts)
             release.parts[1] < FIRST_MINOR_TO_DO_WITHOUT_COMPILER);
 }
 
+/* A fix may bring the compiler: for the project's own sake, or along with the system's Go. */
+static bool may_come_on(const ToolchainFacts *facts)
+{
+    const CheckContext *check = facts->check;
+    return !go_setting(check->arena, check->host, "CGO_ENABLED").length &&
+           (facts_subject(facts, "cc") || !subject_works(facts_subject(facts, "go")));
+}
+
 void cgo_imply(ToolchainFacts *facts, NeedList *needs)
 {
     FOR_EACH (const Need, cgo, facts->check->project->needs) {
         const NeedList *with = is_cgo(cgo) ? cgo->details : NULL;
-        if (with && is_on(facts))
-            FOR_EACH (const Need, need, *with)
-                LIST_PUSH(facts->check->arena, needs, *need);
+        bool is_sure = with && is_on(facts);
+        if (!with || (!is_sure && !may_come_on(facts)))
+            continue;
+        FOR_EACH (const Need, need, *with) {
+            LIST_PUSH(facts->check->arena, needs, *need);
+            needs->items[needs->count - 1].is_optional |= !is_sure;
+        }
     }
 }
 

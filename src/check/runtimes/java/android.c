@@ -139,6 +139,9 @@ void android_judge(const ToolchainFacts *facts, FindingList *findings)
     Str folder = sdk->folder.length
                      ? sdk->folder
                      : place_expand(arena, check->host, STUDIO_PLACES[check->host->os]);
+    if (!sdk->is_announced)
+        LIST_PUSH(arena, &finding.fix,
+                  remedy_set(STAGE_TOOLS, STR("ANDROID_HOME"), path_to_native(arena, folder)));
     if (!sdk->folder.length || sdk->lacking.length) {
         finding.status = need->is_optional ? STATUS_WARN : STATUS_BLOCK;
         finding.message =
@@ -152,8 +155,5 @@ void android_judge(const ToolchainFacts *facts, FindingList *findings)
         finding.message = str_format(arena, "The Android SDK is at %.*s, but Gradle is not told so",
                                      STR_ARG(folder));
     }
-    if (!sdk->is_announced)
-        LIST_PUSH(arena, &finding.fix,
-                  remedy_set(STAGE_TOOLS, STR("ANDROID_HOME"), path_to_native(arena, folder)));
     LIST_PUSH(arena, findings, finding);
 }

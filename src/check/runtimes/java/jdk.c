@@ -181,14 +181,21 @@ static bool set_java_home(const ManagerFix *fix, const Install *install, bool ca
 {
     Arena *arena = fix->facts->check->arena;
     Str home = path_to_native(arena, home_of(arena, install->program));
-    if (!can_select)
+    if (!can_select || environment_get(&fix->facts->check->host->environment, "JAVA_HOME").length)
         manager_fix_add(fix, remedy_set(STAGE_RUNTIMES, STR("JAVA_HOME"), home));
     return false;
+}
+
+/* A manager's shims change what is on PATH, but not what Maven and Gradle go by. */
+static void drop_java_home(const ManagerFix *fix)
+{
+    if (environment_get(&fix->facts->check->host->environment, "JAVA_HOME").length)
+        manager_fix_add(fix, remedy_set(STAGE_RUNTIMES, STR("JAVA_HOME"), STR_EMPTY));
 }
 
 const Quirks java_quirks[] = {
     {"java", .read_metadata = read_metadata, .read_pin = read_pin, .inspect = inspect_java_home,
      .investigate = find_jdks, .judge_demand = java_judge_demand, .supply = java_supply_toolchain,
-     .judge_more = judge_more, .use_install = set_java_home},
+     .judge_more = judge_more, .use_install = set_java_home, .after_install = drop_java_home},
     {0},
 };

@@ -1,4 +1,6 @@
+#include "check/remedies/fix.h"
 #include "check/runtimes/rust/rust.h"
+#include "check/topics/toolchain/gather.h"
 
 #include "check/remedies/fix.h"
 #include "check/runtimes/rust/target.h"
@@ -62,6 +64,11 @@ Need rust_nightly_need(Source source, Str reason)
     return (Need){NEED_COMPONENT, STR(NIGHTLY), source, .reason = reason};
 }
 
+static bool is_nightly_need(const Need *need)
+{
+    return need->kind == NEED_COMPONENT && str_is(need->subject, NIGHTLY);
+}
+
 static void find_targets(ToolchainFacts *facts, Subject *subject)
 {
     Arena *arena = facts->check->arena;
@@ -69,7 +76,9 @@ static void find_targets(ToolchainFacts *facts, Subject *subject)
     subject->details = details;
     bool is_asked = false;
     FOR_EACH (const Need, need, facts->check->project->needs)
-        is_asked |= need->details == &TARGET_LIBRARY;
+        is_asked |= need->details == &TARGET_LIBRARY || is_nightly_need(need);
+    if (is_asked)
+        facts_find_installers(facts);
     if (!is_asked || !subject->inspection || !subject->inspection->program.length)
         return;
     Str home = path_parent(path_parent(file_real_path(arena, subject->inspection->program)));
@@ -89,42 +98,89 @@ static Finding lacking(const Subject *subject, const Need *need, FindingKind kin
 }
 
 /* Only rustup has nightlies, and every target. */
-static void add_rustup_fix(const ToolchainFacts *facts, const Subject *subject, const Need *need,
-                           Str command, Finding *finding)
+static void with_rustup(const ToolchainFacts *facts, const Subject *subject, Str version,
+                        Finding *finding)
 {
-    const CheckContext *check = facts->check;
-    if (subject->inspection->selection.manager != manager_named("rustup"))
-        finding->alternative = STR("once rustup provides Rust: https://rustup.rs");
-    LIST_PUSH(check->arena, &finding->fix, remedy_run_in(STAGE_RUNTIMES, need->folder, command));
+    ManagerFix fix = {facts, subject, finding, .version = version, .exact = version};
+    fix_with_manager(&fix, manager_named("rustup"));
+}
+
+/* A Rust that has to be installed anyway is the nightly that the sources need. */
+static bool supply_nightly(const ToolchainFacts *facts, const Subject *subject, const Demand *unmet,
+                           Finding *finding)
+{
+    (void)unmet;
+    FOR_EACH (const Need, need, facts->check->project->needs) {
+        if (is_nightly_need(need) && !need->is_optional && !subject_exclusive_pin(subject)) {
+            with_rustup(facts, subject, STR("nightly"), finding);
+            return true;
+        }
+    }
+    return false;
+}
+
+static Finding without_nightly(const ToolchainFacts *facts, const Subject *subject,
+                               const Need *need, Str version)
+{
+    Arena *arena = facts->check->arena;
+    Finding finding =
+        lacking(subject, need, FINDING_VERSION,
+                str_format(arena, "Rust %.*s installed but a nightly required by %.*s",
+                           STR_ARG(version), STR_ARG(need->reason)));
+    if (need->is_optional)
+        LIST_PUSH(
+            arena, &finding.fix,
+            remedy_tell(STAGE_ADVICE,
+                        STR("Install a nightly with rustup if cargo refuses these as unstable")));
+    else
+        with_rustup(facts, subject, STR("nightly"), &finding);
+    return finding;
+}
+
+/* `replacement` is the finding whose fix brings another Rust, or NULL. */
+static Finding without_target(const ToolchainFacts *facts, const Subject *subject, const Need *need,
+                              const Finding *replacement)
+{
+    Arena *arena = facts->check->arena;
+    Finding finding =
+        lacking(subject, need, FINDING_INCOMPLETE,
+                str_concat(arena, STR("Rust has no standard library for "), need->subject));
+    if (replacement) {
+        finding.cause = subject->name;
+        remedies_add(arena, &finding.fix, replacement->fix);
+    }
+    const Manager *rustup = manager_named("rustup");
+    if (subject_manager(subject) != rustup && !remedies_use(finding.fix, rustup))
+        with_rustup(facts, subject, str_from(subject->runtime->newest), &finding);
+    /* The name goes to rustup, which takes only those on its own list. */
+    Str command = str_concat(arena, STR("rustup target add "), facts_quote(facts, need->subject));
+    LIST_PUSH(arena, &finding.fix, remedy_run_in(STAGE_TOOLS, need->folder, command));
+    return finding;
 }
 
 static void judge_parts(const ToolchainFacts *facts, const Subject *subject, FindingList *findings)
 {
     Arena *arena = facts->check->arena;
     const RustDetails *details = subject->details;
-    Str version = subject_version(facts, subject);
-    if (!subject->is_first || !subject->inspection || !version.length)
+    if (!subject->is_first)
         return;
-    bool is_stable = !str_contains(version, "nightly") && !str_contains(version, "dev");
+    Finding replacement = {0};
+    FOR_EACH (const Finding, finding, *findings)
+        if (str_equal(finding->subject, subject->name) && finding->status == STATUS_BLOCK)
+            replacement = *finding;
+    Str version = subject_version(facts, subject);
+    bool is_stable = version.length && !str_contains_any(version, "nightly dev");
     FOR_EACH (const Need, need, facts->check->project->needs) {
-        Finding finding;
-        if (need->kind == NEED_COMPONENT && str_is(need->subject, NIGHTLY) && is_stable) {
-            finding =
-                lacking(subject, need, FINDING_VERSION,
-                        str_format(arena, "Rust %.*s installed but a nightly required by %.*s",
-                                   STR_ARG(version), STR_ARG(need->reason)));
-            add_rustup_fix(facts, subject, need, STR("rustup override set nightly"), &finding);
-        } else if (need->details == &TARGET_LIBRARY && details->knows_targets &&
-                   !str_list_contains(details->targets, need->subject)) {
-            finding = lacking(subject, need, FINDING_INCOMPLETE,
-                              str_format(arena, "Rust %.*s has no standard library for %.*s",
-                                         STR_ARG(version), STR_ARG(need->subject)));
-            add_rustup_fix(facts, subject, need,
-                           str_concat(arena, STR("rustup target add "), need->subject), &finding);
-        } else {
-            continue;
-        }
-        LIST_PUSH(arena, findings, finding);
+        bool lacks_target =
+            need->details == &TARGET_LIBRARY &&
+            (replacement.fix.count ||
+             (details->knows_targets && !str_list_contains(details->targets, need->subject)));
+        if (is_nightly_need(need) && is_stable)
+            LIST_PUSH(arena, findings, without_nightly(facts, subject, need, version));
+        else if (lacks_target)
+            LIST_PUSH(
+                arena, findings,
+                without_target(facts, subject, need, replacement.fix.count ? &replacement : NULL));
     }
 }
 
@@ -141,7 +197,8 @@ static void find_bundled_linker(ToolchainFacts *facts, Subject *subject)
 }
 
 const Quirks rust_quirks[] = {
-    {"rustc", .read_metadata = read_metadata, .inspect = find_targets, .judge_more = judge_parts},
+    {"rustc", .read_metadata = read_metadata, .inspect = find_targets, .supply = supply_nightly,
+     .judge_more = judge_parts},
     {"ld.lld", .investigate = find_bundled_linker},
     {0},
 };

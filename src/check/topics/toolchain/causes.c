@@ -69,8 +69,7 @@ size_t causes_count_managers(FindingList findings)
     FOR_EACH (const Manager, manager, managers) {
         bool is_used = false;
         FOR_EACH (const Finding, finding, findings)
-            FOR_EACH (const Remedy, remedy, finding->fix)
-                is_used |= remedy->manager == manager;
+            is_used |= remedies_use(finding->fix, manager);
         count += is_used && !manager->is_makers_own;
     }
     return count;

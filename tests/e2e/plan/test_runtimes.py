@@ -1,0 +1,109 @@
+"""Which version manager a plan takes, and what it foresees of a runtime that it installs."""
+
+import pytest
+
+from support.sandbox import write
+from support.toolchain import assume_absent, install
+
+CARGO = '[package]\nname = "shop"\nrust-version = "{}"\n'
+NODE_22 = {"package.json": {}, ".nvmrc": "22\n"}
+GO = {"go.mod": "module shop\ngo 1.99\n"}
+
+
+def with_word(plan, word):
+    return [command for command in plan.commands if word in command]
+
+
+def test_the_projects_own_manager_serves_its_only_runtime(sandbox):
+    assume_absent("node", "mise")
+    sandbox.write(NODE_22)
+    plan = sandbox.plan()
+    assert "nvm install 22" in plan.commands and not with_word(plan, "mise")
+    assert "nodejs" not in plan.packages and "npm" not in plan.packages
+
+
+def test_one_manager_serves_several_runtimes(sandbox):
+    assume_absent("node", "mise", "go")
+    sandbox.write(NODE_22 | GO)
+    plan = sandbox.plan()
+    assert {"mise install node@22", "mise install go@1.99"} <= set(plan.commands)
+    assert len(with_word(plan, "curl -fsSL")) == 1
+    assert "nvm" not in str(plan.commands) + str([each["fix"] for each in sandbox.check().findings])
+
+
+def test_only_the_step_that_runs_an_installer_is_marked(sandbox):
+    assume_absent("node", "mise", "go")
+    sandbox.write(NODE_22 | GO)
+    for step in sandbox.plan().steps:
+        assert step["runs_installer"] == ("| sh" in str(step["commands"]))
+    (marked,) = [part for part in sandbox.run("plan").stdout.split("\n\n") if "| sh" in part]
+    assert "downloads an installer and runs it" in marked
+
+
+def test_an_installed_manager_comes_before_the_projects(sandbox):
+    assume_absent("node")
+    sandbox.fake("mise", "2026.1.0")
+    sandbox.write(NODE_22)
+    plan = sandbox.plan()
+    assert plan.commands[-3:-1] == ["mise install node@22", "export MISE_NODE_VERSION=22"]
+    assert not with_word(plan, "curl")
+
+
+def test_a_file_that_mise_must_trust_is_named_with_a_caution(sandbox):
+    assume_absent("node", "mise")
+    sandbox.write({"package.json": {}, "mise.toml": '[tools]\nnode = "24"\n'})
+    commands = sandbox.plan().commands
+    assert commands.index(f"mise trust {sandbox.project}/mise.toml") < commands.index(
+        "mise install node@24"
+    )
+    assert "CAUTION: Read that file first" in sandbox.run("plan").stdout
+
+
+def test_a_nightly_that_happens_to_be_here_is_passed_over(sandbox):
+    sandbox.fake("rustup", "rustup 1.28.0")
+    install(sandbox, "rustc", "1.95.0")
+    toolchain = sandbox.home / ".rustup/toolchains/nightly-x86_64-unknown-linux-gnu"
+    install(sandbox, "rustc", "1.97.0-nightly", toolchain / "bin")
+    sandbox.write({"Cargo.toml": CARGO.format("1.96")})
+    plan = sandbox.plan()
+    assert "rustup toolchain install stable" in plan.commands and not with_word(plan, " nightly")
+
+
+@pytest.mark.parametrize(
+    ("files", "toolchain", "last"),
+    [
+        ({}, "stable", "rustup override set stable"),
+        ({"src/main.rs": "#![feature(never_type)]\n"}, "nightly", "rustup override set nightly"),
+        (
+            {".cargo/config.toml": 'build.target = "wasm32-wasip1"'},
+            "stable",
+            "rustup target add wasm32-wasip1",
+        ),
+    ],
+)
+def test_a_first_rust_is_all_that_the_project_needs(sandbox, files, toolchain, last):
+    assume_absent("rustc")
+    sandbox.write({"Cargo.toml": CARGO.format("1.56")} | files)
+    plan = sandbox.plan()
+    assert with_word(plan, "toolchain install") == [f"rustup toolchain install {toolchain}"]
+    assert last in plan.commands[-1]
+    assert "cargo" not in plan.packages
+
+
+def test_a_new_jdk_is_not_hidden_by_java_home(sandbox):
+    old = sandbox.home / "jdk"
+    for folder in (sandbox.bin, old / "bin"):
+        install(sandbox, "java", "11.0.2", folder)
+    write(old / "bin/javac", "")
+    release = "<properties><maven.compiler.release>29</maven.compiler.release></properties>"
+    sandbox.write({"pom.xml": f"<project>{release}</project>"})
+    commands = sandbox.plan(env={"JAVA_HOME": str(old)}).commands
+    assert {"mise install java@temurin-29", "unset JAVA_HOME"} <= set(commands)
+
+
+def test_what_cgo_will_need_once_there_is_a_go_is_foreseen(sandbox):
+    assume_absent("go")
+    source = 'package main\n\n// #cgo pkg-config: libpcap\nimport "C"\n'
+    files = {"go.mod": "module shop\ngo 1.99\n", "main.go": "package main\n", "capture.go": source}
+    sandbox.write(files | {"plain.go": "//go:build !cgo\n\npackage main\n"})
+    assert "build-essential" in sandbox.plan().packages

@@ -1,0 +1,220 @@
+"""The script that `plan` prints, as shells run it. tests/fresh runs it on a real bare system."""
+
+import random
+import shlex
+
+import pytest
+
+from support.plans import SHELLS, calls, record, save, source
+from support.sandbox import BINARY, Plan, system_program
+from support.sockets import server
+from support.sysroot import Sysroot
+from support.toolchain import assume_absent, install
+from support.trace import side_effects, trace
+
+SETTINGS = ".sentinel-env.toml"
+
+
+def commands_of(script):
+    return [line for line in script.splitlines() if line and not line.startswith("#")]
+
+
+@pytest.fixture
+def shop(sandbox):
+    """It lacks a system package, its dependencies and its .env."""
+    assume_absent("jq")
+    sandbox.link("git")
+    install(sandbox, "node", "22.1.0")
+    sandbox.script(
+        "npm", f'[ "$1" = --version ] && echo 10.9.0 || echo "npm $PWD" >> {sandbox.root}/calls'
+    )
+    sandbox.write(
+        {
+            "package.json": {"engines": {"node": ">=20"}, "dependencies": {"left-pad": "1"}},
+            ".env.example": "GREETING=hello\n",
+            SETTINGS: "tools = ['jq']\n",
+        }
+    )
+    return sandbox
+
+
+def test_nothing_to_do_is_only_a_comment(sandbox):
+    sandbox.link("git")
+    install(sandbox, "node", "22.1.0")
+    install(sandbox, "npm", "10.9.0")
+    sandbox.write({"package.json": {}})
+    result = sandbox.run("plan")
+    assert (result.returncode, result.stdout) == (0, "# Nothing to do for shop on this machine.\n")
+
+
+@pytest.mark.parametrize("arguments", [["absent"], ["--way", "docker"], ["--format", "text"]])
+def test_trouble_prints_no_script(shop, arguments):
+    result = shop.run("plan", *arguments)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert result.stderr
+
+
+def test_it_only_prints(shop):
+    install(shop, "npm", "10.9.0")
+    result, made = trace(shop, "plan")
+    assert "apt-get install" in result.stdout
+    assert side_effects(made) == []
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_it_runs_in_order_from_anywhere_and_leaves_the_shell_where_it_was(shop, shell):
+    script = save(shop)
+    result = source(shop, script, shell, then="pwd; false; echo alive", cwd=shop.home)
+    done = [call for call in calls(shop) if call != "apt-get update"]
+    assert done == ["apt-get install -y jq", f"npm {shop.project}"]
+    assert (shop.project / ".env").read_text() == "GREETING=hello\n"
+    assert "Environment Check: shop" in result.stdout
+    assert result.stdout.endswith(f"{shop.home}\nalive\n")
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_it_stops_at_the_first_failure_and_the_shell_lives(shop, shell):
+    record(shop, "apt-get", status=100)
+    result = source(shop, save(shop), shell, then="echo alive")
+    assert result.stdout == "status=100\nalive\n"
+    assert len(calls(shop)) == 1
+    assert not (shop.project / ".env").exists()
+
+
+def test_run_rather_than_sourced_it_stops_too(shop):
+    record(shop, "apt-get", status=100)
+    assert shop.execute(system_program("bash"), save(shop)).returncode == 100
+    assert len(calls(shop)) == 1
+
+
+def test_each_step_says_what_it_is_for_and_which_file_asks(shop):
+    blocks = shop.run("plan").stdout.split("\n\n")[1:4]
+    for block, file in zip(blocks, [SETTINGS, "package.json", ".env.example"], strict=True):
+        comment = block.splitlines()[0]
+        assert comment.startswith("# ") and file in comment
+
+
+def test_the_data_has_the_commands_of_the_script(shop):
+    plan = shop.plan()
+    assert plan.kinds == ["system-packages", "dependencies", "variables"]
+    lines = [f"{command} &&" for command in plan.commands] + [plan.data["check"]]
+    assert commands_of(shop.run("plan").stdout) == lines
+
+
+def test_the_last_check_is_asked_the_same(shop):
+    node = install(shop, "node", "24.0.0", shop.home / "my node")
+    (shop.bin / "sentinel-env").symlink_to(BINARY)
+    plan = shop.plan("--way", "native", "--node-bin", node)
+    words = ["sentinel-env", "check", str(shop.project), "--way=native", f"--node-bin={node}"]
+    assert shlex.split(plan.data["check"]) == words
+
+
+def test_optional_tools_are_left_out_unless_asked_for(shop):
+    shop.write({SETTINGS: "tools = ['jq']\noptional = ['jq']\n"})
+    plan = shop.plan()
+    assert (plan.packages, plan.data["optional"]) == ([], ["jq"])
+    assert shop.plan("--with-optional").packages == ["jq"]
+
+
+def test_a_ports_owner_and_an_unknown_tool_are_left_to_a_person(shop):
+    with server() as owner:
+        shop.write(
+            {SETTINGS: "tools = ['frobnicate']\n", ".env": f"GREETING=a\nPORT={owner.port}\n"}
+        )
+        script = save(shop)
+        assert source(shop, script).returncode == 0
+        assert owner.poll() is None
+    steps, manual = script.read_text().split("# For you to do:")
+    assert f"kill {owner.pid}" in manual and "Install frobnicate" in manual
+    assert "frobnicate" not in steps and not commands_of(manual)
+
+
+def as_ordinary_user(sandbox, *arguments):
+    if sandbox.shell("unshare --map-user=1000 true").returncode != 0:
+        pytest.skip("user namespaces are not available")
+    return sandbox.execute(system_program("unshare"), "--map-user=1000", BINARY, *arguments)
+
+
+@pytest.mark.parametrize(
+    ("present", "command"),
+    [
+        (["sudo", "doas"], "sudo apt-get install -y jq"),
+        (["doas"], "doas apt-get install -y jq"),
+        ([], "su - root -c 'apt-get install -y jq'"),
+    ],
+)
+def test_only_system_packages_take_the_administrator_by_a_way_that_is_here(shop, present, command):
+    record(shop, *present)
+    plan = Plan(as_ordinary_user(shop, "plan", "--format", "json"))
+    assert plan.steps[0]["commands"][-1] == command
+    assert [step["needs_administrator"] for step in plan.steps] == [True, False, False]
+    assert command in as_ordinary_user(shop, "check").stdout
+
+
+@pytest.mark.parametrize(
+    ("setup", "updates"),
+    [(":", 1), ("touch a_Packages", 0), ("touch a_Packages; touch -d '3 days ago' .", 1)],
+)
+def test_the_index_is_updated_when_absent_or_old(shop, setup, updates):
+    if shop.shell("unshare -rm true").returncode != 0:
+        pytest.skip("user namespaces are not available")
+    lists = "/var/lib/apt/lists"
+    line = f"mount -t tmpfs none {lists}; (cd {lists}; {setup}); PATH={shop.bin} {BINARY} plan"
+    script = shop.shell(f"unshare -rm sh -ec {shlex.quote(line)}").stdout
+    assert (script.count("apt-get update"), script.count("apt-get install")) == (updates, 1)
+
+
+HOSTILE = [
+    "'",
+    '"',
+    "$(touch @)",
+    "`touch @`",
+    "; touch @ #",
+    "\ntouch @\n",
+    "\rtouch @",
+    "\\",
+    " ",
+    "&&",
+    "-",
+    "*",
+    "\u202e",
+    "#",
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_projects_words_stay_text(sandbox, seed):
+    chance = random.Random(seed)
+
+    def words():
+        return "".join(chance.choices(HOSTILE, k=4)).replace("@", "owned")
+
+    Sysroot(sandbox)
+    record(sandbox, "mise", "asdf", "rustup", "git", "npm", "pipx", "python3", "corepack")
+    member = f"app{words()}x".replace("*", "")
+    sandbox.project = sandbox.project.rename(sandbox.project.with_name(f"a{words()}z"))
+    sandbox.write(
+        {
+            "package.json": {
+                "workspaces": ["app*"],
+                "packageManager": f"pnpm@9{words()}",
+                "engines": {"node": f">=18{words()}"},
+                "dependencies": {f"a{words()}": words()},
+            },
+            f"{member}/package.json": {"dependencies": {"a": "1"}},
+            f"{member}/.env.example": f"A_TOKEN=\nB{words()}=1\n",
+            f"{member}/requirements.txt": "requests\n",
+            ".tool-versions": f"nodejs 2{words()}\nfrob{words()} 1\nterraform {words()}\n",
+            "Cargo.toml": '[package]\nname = "a"\n',
+            "rust-toolchain": f"nightly{words()}",
+            ".gitmodules": f'[submodule "a"]\npath = v{words()}\n',
+        }
+    )
+    script = save(sandbox, "--with-optional")
+    assert len(commands_of(script.read_text())) > 2
+    # Every command is to be tried, whatever became of those before it.
+    script.write_text(script.read_text().replace(" &&\n", "\n"))
+    result = source(sandbox, script, SHELLS[seed % len(SHELLS)])
+    assert "status=" in result.stdout and "yntax error" not in result.stderr
+    assert not list(sandbox.root.rglob("owned"))
+    assert not [call for call in calls(sandbox) if "frob" in call]

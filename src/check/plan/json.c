@@ -36,17 +36,14 @@ static void add_step(JsonWriter *json, const CheckResult *result, const Step *st
     }
     json_begin_object(json, NULL);
     json_string(json, "kind", str_from(stage_name(step->stage)));
-    json_string(json, "purpose",
-                step->reasons.count == 1 || step->stage == STAGE_PERSON
-                    ? step->reasons.items[0]->message
-                    : str_from(stage_title(step->stage)));
+    json_string(json, "purpose", str_join(arena, step_purposes(arena, &result->project, step), "; "));
     json_strings(json, "commands", writer_commands(&result->writer, step->remedies));
     if (packages.count)
         json_strings(json, "packages", packages);
     json_boolean(json, "needs_administrator", needs_administrator);
     json_boolean(json, "runs_installer", step_runs_download(step));
     json_begin_array(json, "findings");
-    FOR_EACH (const FindingPointer, finding, step->reasons)
+    FOR_EACH (const Finding *const, finding, step->reasons)
         add_reason(json, result, *finding);
     json_end_array(json);
     json_end_object(json);
@@ -55,8 +52,8 @@ static void add_step(JsonWriter *json, const CheckResult *result, const Step *st
 static void add_steps(JsonWriter *json, const char *key, const CheckResult *result, StepList steps)
 {
     json_begin_array(json, key);
-    FOR_EACH (const Step, step, steps)
-        add_step(json, result, step);
+    FOR_EACH (Step *const, step, steps)
+        add_step(json, result, *step);
     json_end_array(json);
 }
 

@@ -1,30 +1,37 @@
 #include "check/plan/plan.h"
 
-static const struct {
-    const char *name;
-    const char *title;
-} stages[] = {
-    [STAGE_OBSTACLES] = {"preparation", "Preparation"},
-    [STAGE_SYSTEM] = {"system-packages", "System packages"},
-    [STAGE_RUNTIMES] = {"runtime", "Runtime"},
-    [STAGE_TOOLS] = {"tool", "Tool"},
-    [STAGE_SUBMODULES] = {"checkout", "Checkout"},
-    [STAGE_ENVIRONMENTS] = {"environment", "Environment"},
-    [STAGE_DEPENDENCIES] = {"dependencies", "Dependencies"},
-    [STAGE_DOWNLOADS] = {"download", "Download"},
-    [STAGE_VARIABLES] = {"variables", "Variables"},
-    [STAGE_SERVICES] = {"service", "Service"},
-    [STAGE_PERSON] = {"manual", "For you to do"},
-};
+#include "check/report/headline.h"
+
+enum { PURPOSE_WIDTH = 84 };
 
 const char *stage_name(Stage stage)
 {
-    return stages[stage].name;
+    static const char *const names[] = {
+        [STAGE_OBSTACLES] = "preparation", [STAGE_SYSTEM] = "system-packages",
+        [STAGE_RUNTIMES] = "runtime", [STAGE_TOOLS] = "tool", [STAGE_SUBMODULES] = "checkout",
+        [STAGE_ENVIRONMENTS] = "environment", [STAGE_DEPENDENCIES] = "dependencies",
+        [STAGE_DOWNLOADS] = "download", [STAGE_VARIABLES] = "variables",
+        [STAGE_SERVICES] = "service", [STAGE_PERSON] = "manual",
+    };
+    return names[stage];
 }
 
-const char *stage_title(Stage stage)
+StrList step_purposes(Arena *arena, const Project *project, const Step *step)
 {
-    return stages[stage].title;
+    FindingList findings = {0};
+    FOR_EACH (const Finding *const, reason, step->reasons)
+        LIST_PUSH(arena, &findings, **reason);
+    EntryList entries = grouping_by_cause(arena, findings);
+    StrList lines = {0};
+    FOR_EACH (const Entry, entry, entries) {
+        FOR_EACH (const Group, group, entry->groups) {
+            Headline headline = headline_of(arena, project, group, PURPOSE_WIDTH);
+            LIST_PUSH(arena, &lines,
+                      headline.aside.length ? str_format(arena, "%.*s (%.*s)", STR_ARG(headline.text), STR_ARG(headline.aside))
+                                            : headline.text);
+        }
+    }
+    return lines;
 }
 
 bool step_runs_download(const Step *step)
@@ -47,7 +54,7 @@ typedef LIST(Job) JobList;
 typedef struct Planner {
     Arena *arena;
     Map unavailable; /* programs that the script will not have */
-    Map taken;       /* remedies, and what they provide */
+    Map taken;       /* the Step of each remedy, and of what it provides */
 } Planner;
 
 static bool is_absence(const Finding *finding)
@@ -120,11 +127,18 @@ static Str key_of(Arena *arena, const Remedy *remedy)
                       STR_ARG(remedy->text));
 }
 
-static bool take(Planner *planner, const Remedy *remedy)
+static Step *new_step(Arena *arena, StepList *steps, Stage stage)
 {
-    Arena *arena = planner->arena;
-    return add_key(arena, &planner->taken, key_of(arena, remedy)) &&
-           (!remedy->provides.length || add_key(arena, &planner->taken, remedy->provides));
+    Step *step = ARENA_NEW(arena, Step);
+    step->stage = stage;
+    LIST_PUSH(arena, steps, step);
+    return step;
+}
+
+static void add_reason(Arena *arena, Step *step, const Finding *finding)
+{
+    if (!step->reasons.count || step->reasons.items[step->reasons.count - 1] != finding)
+        LIST_PUSH(arena, &step->reasons, finding);
 }
 
 /* The system's packages are one step. In any other stage, each finding with work left has its own.
@@ -132,20 +146,28 @@ static bool take(Planner *planner, const Remedy *remedy)
 static void add_stage(Planner *planner, JobList jobs, Stage stage, StepList *steps)
 {
     Arena *arena = planner->arena;
-    size_t first = steps->count;
+    Step *own = NULL;
     FOR_EACH (const Job, job, jobs) {
-        RemedyList fresh = {0};
-        FOR_EACH (const Remedy, remedy, job->automatic)
-            if (remedy->stage == stage && take(planner, remedy))
-                LIST_PUSH(arena, &fresh, *remedy);
-        if (!fresh.count)
-            continue;
-        if (stage != STAGE_SYSTEM || steps->count == first)
-            LIST_PUSH(arena, steps, (Step){stage});
-        Step *step = &steps->items[steps->count - 1];
-        FOR_EACH (const Remedy, remedy, fresh)
-            LIST_PUSH(arena, &step->remedies, *remedy);
-        LIST_PUSH(arena, &step->reasons, job->finding);
+        if (stage != STAGE_SYSTEM)
+            own = NULL;
+        Step *last = NULL;
+        FOR_EACH (const Remedy, remedy, job->automatic) {
+            if (remedy->stage != stage)
+                continue;
+            Str key = key_of(arena, remedy);
+            last = map_get(&planner->taken, key);
+            if (!last && remedy->provides.length)
+                last = map_get(&planner->taken, remedy->provides);
+            if (last)
+                continue;
+            last = own = own ? own : new_step(arena, steps, stage);
+            LIST_PUSH(arena, &own->remedies, *remedy);
+            add_reason(arena, own, job->finding);
+            *map_slot(arena, &planner->taken, key) = own;
+            *map_slot(arena, &planner->taken, remedy->provides) = own;
+        }
+        if (last && (!own || stage == STAGE_SYSTEM))
+            add_reason(arena, last, job->finding);
     }
 }
 
@@ -160,13 +182,10 @@ static StepList manual_steps(Arena *arena, JobList jobs)
         Str key = job->finding->alternative;
         FOR_EACH (const Remedy, remedy, job->manual)
             key = str_concat(arena, key, key_of(arena, remedy));
-        size_t **place = (size_t **)map_slot(arena, &places, key);
-        if (!*place) {
-            *place = ARENA_NEW(arena, size_t);
-            **place = steps.count;
-            LIST_PUSH(arena, &steps, (Step){STAGE_PERSON, job->manual});
-        }
-        LIST_PUSH(arena, &steps.items[**place].reasons, job->finding);
+        void **place = map_slot(arena, &places, key);
+        Step *step = *place = *place ? *place : new_step(arena, &steps, STAGE_PERSON);
+        step->remedies = job->manual;
+        add_reason(arena, step, job->finding);
     }
     return steps;
 }

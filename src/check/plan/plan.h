@@ -2,20 +2,19 @@
 #pragma once
 
 #include "check/check.h"
-
-typedef const Finding *FindingPointer;
+#include "check/report/grouping.h"
 
 typedef struct Step {
     Stage stage;
     RemedyList remedies;
-    LIST(FindingPointer) reasons; /* never empty */
+    FindingSelection reasons; /* that it serves; never empty */
 } Step;
 
-typedef LIST(Step) StepList;
+typedef LIST(Step *) StepList;
 
 typedef struct Plan {
     const CheckResult *result; /* of a check for a script */
-    StepList steps;
+    StepList steps; /* by stage */
     StepList manual;  /* what only a person can do */
     StrList left_out; /* the subjects of optional findings */
     Str last_check;   /* the command that it ends with */
@@ -23,9 +22,11 @@ typedef struct Plan {
 
 Plan plan_make(Arena *arena, const CheckResult *result, bool with_optional, Str last_check);
 
-/* "system-packages", and "System packages". */
+/* As JSON has it: "system-packages". */
 const char *stage_name(Stage stage);
-const char *stage_title(Stage stage);
+
+/* What it is for and which files ask, a line for each cause. Raw text; never empty. */
+StrList step_purposes(Arena *arena, const Project *project, const Step *step);
 
 /* Whether one of its commands downloads an installer and runs it. */
 bool step_runs_download(const Step *step);

@@ -6,53 +6,48 @@
 #include "check/plan/plan.h"
 #include "check/report/wording.h"
 
-enum { REASONS_SHOWN = 12, NAMES_SHOWN = 8 };
+enum { NAMES_SHOWN = 3, NAMES_WIDTH = 60 };
 
 static void add_comment(Buffer *out, const char *indent, Str text)
 {
     buffer_format(out, "# %s%s\n", indent, utf8_printable(out->arena, text).data);
 }
 
-static Str describe(Arena *arena, const Finding *finding)
-{
-    Str aside = wording_aside(arena, finding);
-    if (!aside.length)
-        return finding->message;
-    return str_format(arena, "%.*s (%.*s)", STR_ARG(finding->message), STR_ARG(aside));
-}
-
-static Str some_names(Arena *arena, StrList names)
-{
-    size_t count = names.count;
-    if (count <= NAMES_SHOWN)
-        return str_join(arena, names, ", ");
-    names.count = NAMES_SHOWN;
-    return str_format(arena, "%s and %zu more", str_join(arena, names, ", ").data,
-                      count - NAMES_SHOWN);
-}
-
-static Str subjects_from(Arena *arena, const Step *step, size_t first)
-{
-    StrList names = {0};
-    for (size_t i = first; i < step->reasons.count; i++)
-        LIST_PUSH(arena, &names, step->reasons.items[i]->subject);
-    return some_names(arena, names);
-}
-
-static void add_purpose(Buffer *out, const Step *step)
+/* "libpq-dev: Development files of libpq not found", for each finding that adds a package. */
+static void add_packages(Buffer *out, const Project *project, const Step *step)
 {
     Arena *arena = out->arena;
-    const char *title = stage_title(step->stage);
-    if (step->reasons.count == 1) {
-        add_comment(
-            out, "",
-            str_format(arena, "%s: %.*s", title, STR_ARG(describe(arena, step->reasons.items[0]))));
+    StrList named = {0};
+    FOR_EACH (const Finding *, reason, step->reasons) {
+        size_t first = named.count;
+        bool installs = false;
+        FOR_EACH (const Remedy, remedy, (*reason)->fix) {
+            if (remedy->stage != STAGE_SYSTEM || remedy->kind != REMEDY_INSTALL)
+                continue;
+            installs = true;
+            for (Str rest = remedy->text, package; str_next_word(&rest, &package);)
+                str_list_add_once(arena, &named, package);
+        }
+        Str purpose = step_purposes(arena, project, &(Step){.reasons = {reason, 1}}).items[0];
+        if (named.count > first) {
+            StrList own = {named.items + first, named.count - first};
+            add_comment(out, "  ", str_format(arena, "%s: %.*s", wording_list(arena, own, NAMES_SHOWN, 0).data, STR_ARG(purpose)));
+        } else if (!installs) {
+            add_comment(out, "  ", purpose);
+        }
+    }
+}
+
+static void add_purpose(Buffer *out, const Project *project, const Step *step)
+{
+    Arena *arena = out->arena;
+    if (step->stage == STAGE_SYSTEM) {
+        add_comment(out, "", STR("System packages"));
+        add_packages(out, project, step);
     } else {
-        add_comment(out, "", str_concat(arena, str_from(title), STR(":")));
-        for (size_t i = 0; i < step->reasons.count && i < REASONS_SHOWN; i++)
-            add_comment(out, "  ", describe(arena, step->reasons.items[i]));
-        if (step->reasons.count > REASONS_SHOWN)
-            add_comment(out, "  Also for ", subjects_from(arena, step, REASONS_SHOWN));
+        StrList purposes = step_purposes(arena, project, step);
+        FOR_EACH (const Str, purpose, purposes)
+            add_comment(out, "", *purpose);
     }
     if (step_runs_download(step))
         add_comment(out, "", STR("CAUTION: this step downloads an installer and runs it."));
@@ -70,10 +65,10 @@ static void add_steps(Buffer *out, const Plan *plan)
                          : STR("Read it, then source it: . .\\setup.ps1"));
     add_comment(out, "",
                 STR("It stops at the first failure. Source it again to go on, or in a new shell."));
-    FOR_EACH (const Step, step, plan->steps) {
+    FOR_EACH (Step *const, step, plan->steps) {
         buffer_add_char(out, '\n');
-        add_purpose(out, step);
-        StrList commands = writer_commands(writer, step->remedies);
+        add_purpose(out, &plan->result->project, *step);
+        StrList commands = writer_commands(writer, (*step)->remedies);
         FOR_EACH (const Str, command, commands)
             buffer_format(out, "%.*s%s\n", STR_ARG(*command), is_posix ? " &&" : "");
     }
@@ -83,19 +78,17 @@ static void add_steps(Buffer *out, const Plan *plan)
 static void add_manual(Buffer *out, const Plan *plan)
 {
     Arena *arena = out->arena;
-    buffer_format(out, "\n# %s:\n", stage_title(STAGE_PERSON));
-    FOR_EACH (const Step, step, plan->manual) {
-        const Finding *first = step->reasons.items[0];
-        add_comment(out, "- ", describe(arena, first));
-        if (step->reasons.count > 1)
-            add_comment(out, "  Likewise ", subjects_from(arena, step, 1));
-        StrList commands = writer_commands(&plan->result->writer, step->remedies);
-        FOR_EACH (Str, command, commands) {
-            str_take_prefix(command, "# ");
-            add_comment(out, "    ", *command);
-        }
-        if (first->alternative.length)
-            add_comment(out, "    ", first->alternative);
+    buffer_add_c(out, "\n# For you to do:\n");
+    FOR_EACH (Step *const, step, plan->manual) {
+        StrList purposes = step_purposes(arena, &plan->result->project, *step);
+        FOR_EACH (const Str, purpose, purposes)
+            add_comment(out, "- ", *purpose);
+        InstructionList instructions = wording_instructions(&plan->result->writer, (*step)->remedies);
+        FOR_EACH (const Instruction, instruction, instructions)
+            add_comment(out, "    ", instruction->text);
+        Str alternative = (*step)->reasons.items[0]->alternative;
+        if (alternative.length)
+            add_comment(out, "    ", alternative);
     }
 }
 
@@ -114,7 +107,7 @@ Str plan_script(Arena *arena, const Plan *plan)
     if (plan->left_out.count) {
         buffer_add_char(&out, '\n');
         add_comment(&out,
-                    "Optional, and added by --with-optional: ", some_names(arena, plan->left_out));
+                    "Optional, and added by --with-optional: ", wording_list(arena, plan->left_out, NAMES_SHOWN, NAMES_WIDTH));
     }
     return buffer_text(&out);
 }

@@ -175,6 +175,17 @@ void fix_pinned_tools(const ToolchainFacts *facts, const Subject *subject, Findi
     manager_fix_add_shims(&fix);
 }
 
+/* The project's own file then selects it, and in every later shell too. */
+static bool is_selected_by_pin(const ManagerFix *fix)
+{
+    const Need *pin = subject_pin_for(fix->subject, fix->manager);
+    FOR_EACH (const Manager, other, managers)
+        if (!pin && fix->manager->reads_other_pins && other->commands.install_listed)
+            pin = subject_pin_for(fix->subject, other);
+    return pin && fix->manager->shims && str_equal(pin->constraint.text, fix->version) &&
+           !pin->folder.length && !subject_manager(fix->subject);
+}
+
 void fix_with_manager(ManagerFix *fix, const Manager *manager)
 {
     const Subject *subject = fix->subject;
@@ -186,7 +197,7 @@ void fix_with_manager(ManagerFix *fix, const Manager *manager)
     prepare_install(fix);
     if (!commands->select_installs)
         manager_fix_add(fix, manager_fix_expand(fix, commands->install));
-    if (manager_selects(fix->manager))
+    if (manager_selects(fix->manager) && !is_selected_by_pin(fix))
         manager_fix_add(fix, manager_fix_select(fix));
     manager_fix_add_shims(fix);
     if (subject->quirks->after_install)

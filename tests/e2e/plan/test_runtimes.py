@@ -56,6 +56,7 @@ def test_a_file_that_mise_must_trust_is_named_with_a_caution(sandbox):
     assert commands.index(f"mise trust {sandbox.project}/mise.toml") < commands.index(
         "mise install node@24"
     )
+    assert not [command for command in commands if "MISE_NODE_VERSION" in command]
     assert "CAUTION: Read that file first" in sandbox.run("plan").stdout
 
 

@@ -24,6 +24,7 @@ CONDA_PACKAGES = {
     "node-22": "nodejs=22",
     "mise": "mise=2026.4.3",
     "pixi": "pixi=0.69.0",
+    "powershell": "powershell=7.6.6",
     "fnm": "fnm=1.38.1",
     "compose": "docker-compose=5.5.1",
     "elixir": "elixir=1.19.5",

@@ -36,7 +36,8 @@ static void add_step(JsonWriter *json, const CheckResult *result, const Step *st
     }
     json_begin_object(json, NULL);
     json_string(json, "kind", str_from(stage_name(step->stage)));
-    json_string(json, "purpose", str_join(arena, step_purposes(arena, &result->project, step), "; "));
+    json_string(json, "purpose",
+                str_join(arena, step_purposes(arena, &result->project, step), "; "));
     json_strings(json, "commands", writer_commands(&result->writer, step->remedies));
     if (packages.count)
         json_strings(json, "packages", packages);

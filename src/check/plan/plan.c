@@ -7,11 +7,17 @@ enum { PURPOSE_WIDTH = 84 };
 const char *stage_name(Stage stage)
 {
     static const char *const names[] = {
-        [STAGE_OBSTACLES] = "preparation", [STAGE_SYSTEM] = "system-packages",
-        [STAGE_RUNTIMES] = "runtime", [STAGE_TOOLS] = "tool", [STAGE_SUBMODULES] = "checkout",
-        [STAGE_ENVIRONMENTS] = "environment", [STAGE_DEPENDENCIES] = "dependencies",
-        [STAGE_DOWNLOADS] = "download", [STAGE_VARIABLES] = "variables",
-        [STAGE_SERVICES] = "service", [STAGE_PERSON] = "manual",
+        [STAGE_OBSTACLES] = "preparation",
+        [STAGE_SYSTEM] = "system-packages",
+        [STAGE_RUNTIMES] = "runtime",
+        [STAGE_TOOLS] = "tool",
+        [STAGE_SUBMODULES] = "checkout",
+        [STAGE_ENVIRONMENTS] = "environment",
+        [STAGE_DEPENDENCIES] = "dependencies",
+        [STAGE_DOWNLOADS] = "download",
+        [STAGE_VARIABLES] = "variables",
+        [STAGE_SERVICES] = "service",
+        [STAGE_PERSON] = "manual",
     };
     return names[stage];
 }
@@ -27,8 +33,10 @@ StrList step_purposes(Arena *arena, const Project *project, const Step *step)
         FOR_EACH (const Group, group, entry->groups) {
             Headline headline = headline_of(arena, project, group, PURPOSE_WIDTH);
             LIST_PUSH(arena, &lines,
-                      headline.aside.length ? str_format(arena, "%.*s (%.*s)", STR_ARG(headline.text), STR_ARG(headline.aside))
-                                            : headline.text);
+                      headline.aside.length
+                          ? str_format(arena, "%.*s (%.*s)", STR_ARG(headline.text),
+                                       STR_ARG(headline.aside))
+                          : headline.text);
         }
     }
     return lines;
@@ -130,7 +138,7 @@ static Str key_of(Arena *arena, const Remedy *remedy)
 static Step *new_step(Arena *arena, StepList *steps, Stage stage)
 {
     Step *step = ARENA_NEW(arena, Step);
-    step->stage = stage;
+    *step = (Step){steps->count, stage};
     LIST_PUSH(arena, steps, step);
     return step;
 }
@@ -150,24 +158,28 @@ static void add_stage(Planner *planner, JobList jobs, Stage stage, StepList *ste
     FOR_EACH (const Job, job, jobs) {
         if (stage != STAGE_SYSTEM)
             own = NULL;
-        Step *last = NULL;
+        Step *latest = NULL;
+        bool ends_here = true;
         FOR_EACH (const Remedy, remedy, job->automatic) {
+            ends_here &= remedy->stage <= stage;
             if (remedy->stage != stage)
                 continue;
             Str key = key_of(arena, remedy);
-            last = map_get(&planner->taken, key);
-            if (!last && remedy->provides.length)
-                last = map_get(&planner->taken, remedy->provides);
-            if (last)
-                continue;
-            last = own = own ? own : new_step(arena, steps, stage);
-            LIST_PUSH(arena, &own->remedies, *remedy);
-            add_reason(arena, own, job->finding);
-            *map_slot(arena, &planner->taken, key) = own;
-            *map_slot(arena, &planner->taken, remedy->provides) = own;
+            Step *step = map_get(&planner->taken, key);
+            if (!step && remedy->provides.length)
+                step = map_get(&planner->taken, remedy->provides);
+            if (!step) {
+                step = own = own ? own : new_step(arena, steps, stage);
+                LIST_PUSH(arena, &own->remedies, *remedy);
+                add_reason(arena, own, job->finding);
+                *map_slot(arena, &planner->taken, key) = own;
+                *map_slot(arena, &planner->taken, remedy->provides) = own;
+            }
+            if (!latest || step->index > latest->index)
+                latest = step;
         }
-        if (last && (!own || stage == STAGE_SYSTEM))
-            add_reason(arena, last, job->finding);
+        if (latest && ends_here)
+            add_reason(arena, latest, job->finding);
     }
 }
 

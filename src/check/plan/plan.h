@@ -5,6 +5,7 @@
 #include "check/report/grouping.h"
 
 typedef struct Step {
+    size_t index; /* in its list */
     Stage stage;
     RemedyList remedies;
     FindingSelection reasons; /* that it serves; never empty */
@@ -14,10 +15,10 @@ typedef LIST(Step *) StepList;
 
 typedef struct Plan {
     const CheckResult *result; /* of a check for a script */
-    StepList steps; /* by stage */
-    StepList manual;  /* what only a person can do */
-    StrList left_out; /* the subjects of optional findings */
-    Str last_check;   /* the command that it ends with */
+    StepList steps;            /* by stage */
+    StepList manual;           /* what only a person can do */
+    StrList left_out;          /* the subjects of optional findings */
+    Str last_check;            /* the command that it ends with */
 } Plan;
 
 Plan plan_make(Arena *arena, const CheckResult *result, bool with_optional, Str last_check);

@@ -31,7 +31,9 @@ static void add_packages(Buffer *out, const Project *project, const Step *step)
         Str purpose = step_purposes(arena, project, &(Step){.reasons = {reason, 1}}).items[0];
         if (named.count > first) {
             StrList own = {named.items + first, named.count - first};
-            add_comment(out, "  ", str_format(arena, "%s: %.*s", wording_list(arena, own, NAMES_SHOWN, 0).data, STR_ARG(purpose)));
+            add_comment(out, "  ",
+                        str_format(arena, "%s: %.*s", wording_list(arena, own, NAMES_SHOWN, 0).data,
+                                   STR_ARG(purpose)));
         } else if (!installs) {
             add_comment(out, "  ", purpose);
         }
@@ -83,7 +85,8 @@ static void add_manual(Buffer *out, const Plan *plan)
         StrList purposes = step_purposes(arena, &plan->result->project, *step);
         FOR_EACH (const Str, purpose, purposes)
             add_comment(out, "- ", *purpose);
-        InstructionList instructions = wording_instructions(&plan->result->writer, (*step)->remedies);
+        InstructionList instructions =
+            wording_instructions(&plan->result->writer, (*step)->remedies);
         FOR_EACH (const Instruction, instruction, instructions)
             add_comment(out, "    ", instruction->text);
         Str alternative = (*step)->reasons.items[0]->alternative;
@@ -106,8 +109,8 @@ Str plan_script(Arena *arena, const Plan *plan)
         add_manual(&out, plan);
     if (plan->left_out.count) {
         buffer_add_char(&out, '\n');
-        add_comment(&out,
-                    "Optional, and added by --with-optional: ", wording_list(arena, plan->left_out, NAMES_SHOWN, NAMES_WIDTH));
+        add_comment(&out, "Optional, and added by --with-optional: ",
+                    wording_list(arena, plan->left_out, NAMES_SHOWN, NAMES_WIDTH));
     }
     return buffer_text(&out);
 }

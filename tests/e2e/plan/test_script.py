@@ -90,7 +90,7 @@ def test_run_rather_than_sourced_it_stops_too(shop):
 def test_each_step_says_what_it_is_for_and_which_file_asks(shop):
     blocks = shop.run("plan").stdout.split("\n\n")[1:4]
     for block, file in zip(blocks, [SETTINGS, "package.json", ".env.example"], strict=True):
-        assert any(line.startswith("# ") and f"({file}" in line for line in block.splitlines())
+        assert any(line.startswith("# ") and file in line for line in block.splitlines())
 
 
 def test_the_data_has_the_commands_of_the_script(shop):

@@ -12,6 +12,7 @@ debian_packages() {
         g++ meson autoconf automake ;;
     download) echo iproute2 ;;
     tools) echo composer ruby-bundler ;;
+    fresh) echo debootstrap ;;
     lint) echo clang-format clang-tidy libclang-rt-dev shellcheck ;;
     bench) echo hyperfine jq ripgrep bubblewrap tinyproxy-bin wrk time ;;
     fuzz) echo clang libclang-rt-dev ;;

@@ -22,6 +22,8 @@ NPM_PACKAGES = {
 }
 CONDA_PACKAGES = {
     "node-22": "nodejs=22",
+    "python-3.12": "python=3.12",
+    "go": "go-nocgo=1.26",
     "mise": "mise=2026.4.3",
     "pixi": "pixi=0.69.0",
     "powershell": "powershell=7.6.6",

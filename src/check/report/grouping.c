@@ -61,6 +61,9 @@ typedef struct Draft {
     Map hints;
 } Draft;
 
+/* Of problems there are only a few for each kind. */
+typedef LIST(Draft *) DraftList;
+
 bool grouping_is_absence(const Finding *finding)
 {
     return (finding->kind == FINDING_MISSING || finding->kind == FINDING_WRAPPED) &&
@@ -245,6 +248,21 @@ static Str shared_fix_key(Arena *arena, FindingSelection members)
     return key;
 }
 
+/* The earlier entry whose fix has every step of this one's: Python's may install uv on its way. */
+static Draft *covering_draft(Arena *arena, DraftList drafts, const Finding *finding)
+{
+    if (needs_only_packages(finding) || finding->alternative.length)
+        return NULL;
+    FOR_EACH (Draft *const, draft, drafts) {
+        bool covers = (*draft)->entry.status == finding->status && !(*draft)->entry.is_optional;
+        FOR_EACH (const Remedy, remedy, finding->fix)
+            covers = covers && map_get(&(*draft)->remedies, remedy_key(arena, remedy));
+        if (covers)
+            return *draft;
+    }
+    return NULL;
+}
+
 static Group single(Arena *arena, const Finding *finding)
 {
     Group group = {0};
@@ -264,7 +282,7 @@ EntryList grouping_by_cause(Arena *arena, FindingList findings)
         if (!place->is_carried)
             find_peers(arena, &peers, place);
 
-    LIST(Draft *) drafts = {0};
+    DraftList drafts = {0};
     Map by_fix = {0};
     for (const Place *place = places; place < end; place++) {
         const Finding *finding = place->finding;
@@ -281,6 +299,8 @@ EntryList grouping_by_cause(Arena *arena, FindingList findings)
 
         Str key = shared_fix_key(arena, group.members);
         Draft *draft = key.length ? map_get(&by_fix, key) : NULL;
+        if (!draft && key.length)
+            draft = covering_draft(arena, drafts, finding);
         if (!draft) {
             draft = ARENA_NEW(arena, Draft);
             draft->entry = (Entry){finding->status, is_optional_tool(finding)};

@@ -108,6 +108,15 @@ static Page fit(const Page *like, ItemList items, bool is_spaced, size_t lines_t
     return page;
 }
 
+static bool updates_index(const Entry *entry)
+{
+    FOR_EACH (const Advice, advice, entry->advice)
+        FOR_EACH (const Remedy, remedy, advice->fix)
+            if (remedy->kind == REMEDY_INSTALL && remedy->installer == INSTALLER_APT)
+                return true;
+    return false;
+}
+
 static void add_grouped(Page *page, const Report *report, size_t lines_after)
 {
     Arena *arena = page->out.arena;
@@ -115,6 +124,7 @@ static void add_grouped(Page *page, const Report *report, size_t lines_after)
     ItemList items = {0};
     EntryList optional = {0};
     EntryList passes = {0};
+    Writer writer = report->result->writer;
     FOR_EACH (const Entry, entry, entries) {
         if (entry->is_optional || entry->status == STATUS_PASS) {
             EntryList *line = entry->is_optional ? &optional : &passes;
@@ -123,7 +133,10 @@ static void add_grouped(Page *page, const Report *report, size_t lines_after)
         }
         Item item = {entry, weight_of(entry), SHOWING_ALL, page_like(page), page_like(page)};
         text_add_headlines(&item.headlines, &report->result->project, entry);
-        text_add_advice(&item.advice, &report->result->writer, entry);
+        text_add_advice(&item.advice, &writer, entry);
+        /* Once is enough, in a fix that keeps its place longer than any below it. */
+        if (entry->status == STATUS_BLOCK && updates_index(entry))
+            writer.has_stale_index = false;
         LIST_PUSH(arena, &items, item);
     }
 

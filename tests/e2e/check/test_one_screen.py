@@ -8,6 +8,7 @@ import socket
 
 import pytest
 
+from support.sandbox import BINARY
 from support.sysroot import Sysroot
 from support.toolchain import assume_absent, install
 
@@ -307,3 +308,24 @@ def test_libraries_that_only_warn_are_not_said_to_be_needed(shop):
     libraries = ["alsa", "bzip2", "zlib", "libpng"]
     shop.write({SETTINGS: f"{libraries = }\noptional = {libraries}"})
     assert "4 libraries may be missing: alsa, bzip2, " in text(shop)
+
+
+def test_a_tool_that_an_earlier_fix_installs_shares_that_fix(shop):
+    assume_absent("uv", "python3", "python")
+    shop.write({"pyproject.toml": '[project]\nrequires-python = ">=3.12"\n', "uv.lock": ""})
+    report = text(shop)
+    assert [line.split()[0] for line in headlines(report, "BLOCK")] == ["Python", "uv"]
+    assert report.count("pipx install uv") == 1
+
+
+def test_an_empty_package_index_is_updated_once(shop):
+    assume_absent("jq")
+    if shop.shell("unshare -rm test -d /var/lib/apt/lists").returncode != 0:
+        pytest.skip("needs apt and user namespaces")
+    shop.write({SETTINGS: 'tools = ["jq"]\nlibraries = ["alsa"]\noptional = ["alsa"]'})
+    shop.link("pkg-config")
+    Sysroot(shop)
+    check = shlex.join([str(BINARY), "check", "--format", "text"])
+    script = f"mount -t tmpfs none /var/lib/apt/lists; PATH={shlex.quote(str(shop.bin))} {check}"
+    report = shop.shell(f"unshare -rm sh -ec {shlex.quote(script)}").stdout
+    assert re.findall(r"apt-get (\w+)", report) == ["update", "install", "install"]

@@ -69,6 +69,7 @@ class Report:
             assert STATUSES.index(finding["status"]) <= STATUSES.index(worst), finding
             assert finding["status"] == "pass" or finding["fix"], finding
             assert not any(map(NO_FIX.search, finding["fix"])), finding
+            assert len(finding["fix"]) < 2 or not any(step[0] == "#" for step in finding["fix"])
 
     def select(self, rule="", subject=None, status=None):
         """The findings whose rule starts with `rule` and that match the rest."""

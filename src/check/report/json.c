@@ -26,6 +26,31 @@ static void add_source(JsonWriter *json, Source source)
     json_end_object(json);
 }
 
+/* A program may join a fix with `&&`, which a comment would break. So a sentence for a person is a
+ * hint, and stands in the fix only where that would otherwise be empty. */
+static void add_advice(JsonWriter *json, const Writer *writer, const Finding *finding)
+{
+    RemedyList commands = {0};
+    FOR_EACH (const Remedy, remedy, finding->fix)
+        if (remedy->kind != REMEDY_TELL)
+            LIST_PUSH(writer->arena, &commands, *remedy);
+    size_t told = !commands.count && finding->fix.count ? 1 : 0;
+    json_strings(json, "fix",
+                 writer_commands(writer, told ? (RemedyList){finding->fix.items, 1} : commands));
+
+    json_begin_array(json, "hints");
+    for (size_t i = told; i < finding->fix.count; i++)
+        if (finding->fix.items[i].kind == REMEDY_TELL)
+            json_string(json, NULL, finding->fix.items[i].text);
+    if (finding->alternative.length)
+        json_string(json, NULL, finding->alternative);
+    FOR_EACH (const Str, hint, finding->hints)
+        json_string(json, NULL, *hint);
+    FOR_EACH (const Str, way, finding->guidance)
+        json_string(json, NULL, *way);
+    json_end_array(json);
+}
+
 static void add_finding(JsonWriter *json, const CheckResult *result, const Finding *finding)
 {
     json_begin_object(json, NULL);
@@ -46,16 +71,7 @@ static void add_finding(JsonWriter *json, const CheckResult *result, const Findi
         json_boolean(json, "optional", true);
     if (finding->is_essential)
         json_boolean(json, "essential", true);
-    json_strings(json, "fix", writer_commands(&result->writer, finding->fix));
-
-    json_begin_array(json, "hints");
-    if (finding->alternative.length)
-        json_string(json, NULL, finding->alternative);
-    FOR_EACH (const Str, hint, finding->hints)
-        json_string(json, NULL, *hint);
-    FOR_EACH (const Str, way, finding->guidance)
-        json_string(json, NULL, *way);
-    json_end_array(json);
+    add_advice(json, &result->writer, finding);
     json_end_object(json);
 }
 

@@ -20,11 +20,10 @@ static const Releases releases[] = {
     {"zig", "0.15 0.14 0.13 0.12 0.11"},
     {"cmake", "3 4"},
     {"meson", "1"},
-    {"npm", "10 11 12 9 8"},
-    {"pnpm", "10 11 12 9 8"},
-    {"yarn", "1 4 3"},
+    {"npm", "10 11 12 9 8 7 6"},
+    {"pnpm", "10 11 9 8 7 12 6"},
+    {"yarn", "1 4 4.13 3"},
     {"bun", "1"},
-    {"corepack", .packaged = "0.34"},
     {"nvm", .packaged = "0.40.3"},
 };
 

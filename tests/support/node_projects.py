@@ -1,6 +1,8 @@
 """One small Node.js project, with its lockfile as each package manager writes it."""
 
+import io
 import json
+import tarfile
 from dataclasses import dataclass, field
 
 from support.toolchain import install
@@ -120,3 +122,12 @@ def project(sandbox, *packages, node="18.20.0", lock="npm 3", **manifest):
     install(sandbox, "node", node)
     install(sandbox, *manager.split())
     return file
+
+
+def tarball(sandbox, name, **fields):
+    manifest = json.dumps({"name": name, "version": "1.0.0", **fields}).encode()
+    entry = tarfile.TarInfo("package/package.json")
+    entry.size = len(manifest)
+    with tarfile.open(sandbox.tmp / f"{name}.tgz", "w:gz") as archive:
+        archive.addfile(entry, io.BytesIO(manifest))
+    return {name: f"file:{sandbox.tmp}/{name}.tgz"}

@@ -1,10 +1,8 @@
 """`check` blocks a Node.js project when its real package manager refuses it, and only then."""
 
-import io
-import json
-import tarfile
-
 import pytest
+
+from support.node_projects import tarball
 
 NEWER = {"engines": {"node": "4.x"}}
 STRICT = {".npmrc": "engine-strict=true\n"}
@@ -18,15 +16,6 @@ def install(sandbox, tool):
 def assert_agreement(sandbox, tool, is_refused):
     blocks = [finding["rule"] for finding in sandbox.check().select(status="block")]
     assert (bool(blocks), install(sandbox, tool).returncode != 0) == (is_refused, is_refused)
-
-
-def tarball(sandbox, name, **fields):
-    manifest = json.dumps({"name": name, "version": "1.0.0", **fields}).encode()
-    entry = tarfile.TarInfo("package/package.json")
-    entry.size = len(manifest)
-    with tarfile.open(sandbox.tmp / f"{name}.tgz", "w:gz") as archive:
-        archive.addfile(entry, io.BytesIO(manifest))
-    return {name: f"file:{sandbox.tmp}/{name}.tgz"}
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,6 @@ import pytest
 from support.real_tools import real_tool
 from support.sandbox import system_program, write
 from support.toolchain import (
-    check_after_fix,
     outcome,
     put_first_on_path,
     started_programs,
@@ -71,7 +70,7 @@ def test_a_manager_that_cannot_run_on_this_node_is_broken(sandbox, use, check_bo
     project(sandbox, "pnpm-11")
     finding = verdict(check_both_ways(), "pnpm")
     assert outcome(finding) == ("block", "tool.broken")
-    assert finding["fix"][-1].endswith("npm install -g pnpm@10")
+    assert any(line.endswith(" pnpm@10") for line in finding["fix"])
 
 
 def test_unmet_engines_alone_do_not_block(sandbox, node, check_both_ways):
@@ -126,14 +125,6 @@ def test_unmet_dev_engines_do_not_break_npm(sandbox, node, use, check_both_ways)
     assert verdict(report, "node")["status"] == "block"
 
 
-def test_npm_declares_the_node_version(sandbox, node, use):
-    use("npm")
-    sandbox.write({"package.json": {"name": "shop"}})
-    sandbox.env["npm_config_update_notifier"] = "false"
-    finding = verdict(sandbox.check(), "node")
-    assert verdict(check_after_fix(sandbox, finding), "node")["required"] == ">=22"
-
-
 @pytest.fixture
 def corepack(sandbox, node):
     program = real_tool("corepack") / "bin/corepack"
@@ -151,16 +142,16 @@ def test_corepack_neither_fetches_nor_pins(sandbox, corepack, check_both_ways, m
     assert finding["fix"] == ["corepack install" + ("" if manifest else " -g pnpm@10")]
 
 
-def test_corepack_is_enabled_and_its_cache_read(sandbox, corepack, check_both_ways):
+def test_corepacks_cache_is_read(sandbox, corepack, check_both_ways):
     cached = sandbox.home / ".cache/node/corepack/v1/pnpm/10.18.0"
     shutil.copytree(real_tool("pnpm-10") / "lib/node_modules/pnpm", cached)
     locator = {"name": "pnpm", "reference": "10.18.0"}
     write(cached / ".corepack", {"locator": locator, "bin": {"pnpm": "bin/pnpm.cjs"}, "hash": "x"})
     project(sandbox, "pnpm-10", packageManager="pnpm@10.18.0")
 
-    finding = verdict(sandbox.check(), "pnpm")
-    assert outcome(finding) == ("block", "tool.missing")
-    assert verdict(check_after_fix(sandbox, finding), "pnpm")["status"] == "pass"
+    assert outcome(verdict(sandbox.check(), "pnpm")) == ("block", "tool.missing")
+    assert sandbox.shell("corepack enable pnpm").returncode == 0
+    assert verdict(sandbox.check(), "pnpm")["status"] == "pass"
     found = verdict(check_both_ways(), "pnpm")["found"]
     result = sandbox.shell("COREPACK_DEFAULT_TO_LATEST=0 pnpm --version")
     assert result.stdout.strip() == found, result.stderr

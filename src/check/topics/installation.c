@@ -180,6 +180,7 @@ static Finding describe_browser(Arena *arena, const AbsentBrowser *browser)
         .message = str_format(arena, "%s has not downloaded the browser that it needs into %.*s",
                               browser->title, STR_ARG(browser->cache)),
         .source = browser->dependency->source,
+        .is_optional = browser->dependency->is_for_development,
         .fix = browser->download,
     };
 }

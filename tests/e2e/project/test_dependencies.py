@@ -32,20 +32,22 @@ WORKSPACE = {
     "p/y/package.json": {"dependencies": {"a": "^2"}},
 }
 CATALOG = needs(a="catalog:") | {"pnpm-workspace.yaml": "catalog:\n  a: ^2\n"}
+NPM, PNPM = "npm install --no-save", "pnpm install --no-lockfile"
+UNASKED = "--config.confirmModulesPurge=false"
 
 CASES = {
     "nothing to install": (needs(), None, None),
-    "never installed": (needs(a="1") | {"pnpm-lock.yaml": ""}, "missing", "pnpm install"),
+    "never installed": (needs(a="1") | {"pnpm-lock.yaml": ""}, "missing", PNPM),
     "installed": (needs(a="^1") | installed(a="1.2.0"), "installed", None),
-    "one is new": (needs(a="^1", b="1") | installed(a="1.2.0"), "incomplete", "npm install"),
-    "one is stale": (needs(a="^2") | installed(a="1.2.0"), "version", "npm install"),
-    "alias": (needs(a="npm:@s/b@^2") | installed(a="1.0.0"), "version", "npm install"),
+    "one is new": (needs(a="^1", b="1") | installed(a="1.2.0"), "incomplete", NPM),
+    "one is stale": (needs(a="^2") | installed(a="1.2.0"), "version", NPM),
+    "alias": (needs(a="npm:@s/b@^2") | installed(a="1.0.0"), "version", NPM),
     "no ranges": (
         needs(a="workspace:^9", b="me/b#v9", c="next") | installed(a="1.0.0", b="1.0.0", c="1.0.0"),
         "installed",
         None,
     ),
-    "catalog": (CATALOG | installed(a="1.0.0"), "version", "pnpm install"),
+    "catalog": (CATALOG | installed(a="1.0.0"), "version", f"{PNPM} {UNASKED}"),
     "override": (
         {"package.json": {"dependencies": {"a": "2"}, "resolutions": {"a": "1"}}}
         | installed(a="1.0.0"),
@@ -60,11 +62,11 @@ CASES = {
     ),
     "plug and play": (needs(a="1") | {".pnp.cjs": ""}, None, None),
     "hoisted": (WORKSPACE | installed(a="1.0.0") | installed("p/y/", a="2.0.0"), "installed", None),
-    "hoisted wrongly": (WORKSPACE | installed(a="1.0.0"), "version", "npm install"),
+    "hoisted wrongly": (WORKSPACE | installed(a="1.0.0"), "version", NPM),
     "in a part": (
         {"frontend/package.json": {"dependencies": {"a": "1"}}},
         "missing",
-        "(cd frontend && npm install)",
+        "(cd frontend && npm install --no-save)",
     ),
     "name that is a path": (needs(**{"../../x": "1"}), None, None),
     "no virtualenv": ({"pyproject.toml": PYPROJECT, "uv.lock": ""}, "missing", "uv sync"),

@@ -137,7 +137,7 @@ def test_clashes_with_a_newer_node(sandbox, package, options, status):
 )
 def test_the_fix_for_a_clash_names_the_newest_line_that_works(sandbox, name, version, line):
     project(sandbox, Locked(name, version))
-    assert node(sandbox)["fix"][-1].endswith(f" {line}")
+    assert f"mise install node@{line}" in node(sandbox)["fix"]
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_pnpm_may_supply_node(sandbox, manifest, files):
     project(sandbox, VITE, lock="pnpm 9", engines={"node": ">=22"}, **manifest)
     sandbox.write(files)
     finding = node(sandbox)
-    assert (finding["status"], finding["fix"]) == ("warn", ["pnpm install"])
+    assert (finding["status"], finding["fix"][0].split()[:2]) == ("warn", ["pnpm", "install"])
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_a_required_package_for_another_system(sandbox, is_optional):
         ("pnpm 6", "pnpm", "10.18.0", "pnpm@9"),
         ("pnpm 5", "pnpm", "9.15.0", "pnpm@7"),
         ("pnpm 9", "pnpm", "8.15.0", "pnpm@10"),
-        ("yarn 4", "yarn", "1.22.22", "yarn@4"),
+        ("yarn 4", "yarn", "1.22.22", "@yarnpkg/cli-dist@4.13"),
         ("npm 3", "npm", "6.14.0", "npm@10"),
     ],
 )
@@ -209,7 +209,7 @@ def test_the_fix_installs_a_manager_that_reads_the_lockfile(
     install(sandbox, manager, version)
     finding = verdict(sandbox.check(), manager)
     assert outcome(finding) == ("warn", "tool.lockfile")
-    assert finding["fix"][-1].endswith(wanted)
+    assert any(command.endswith(f" {wanted}") for command in finding["fix"])
 
 
 @pytest.mark.parametrize(

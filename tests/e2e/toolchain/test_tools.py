@@ -75,8 +75,7 @@ def test_yarn_1_cannot_serve_a_berry_project(sandbox, node, has_corepack):
     sandbox.write({"package.json": {"packageManager": "yarn@4.5.0"}})
     finding = verdict(sandbox.check(), "yarn")
     assert finding["status"] == "block"
-    assert ("npm install -g" in finding["fix"][0]) != has_corepack
-    assert finding["fix"][-2].startswith("corepack enable yarn")
+    assert finding["fix"] == ["npm install -g --force @yarnpkg/cli-dist@4.5.0"]
 
 
 def test_yarn_1_hands_over_to_the_release_that_a_project_carries(sandbox, node):

@@ -1,5 +1,6 @@
 #include "check/runtimes/node/browsers.h"
 
+#include "check/runtimes/node/install_command.h"
 #include "check/runtimes/node/node_set.h"
 #include "formats/json.h"
 #include "platform/path.h"
@@ -74,7 +75,7 @@ static bool has_entry(Arena *arena, Str folder, Str start, Str end)
 }
 
 /* Any one browser will do, since we cannot tell which the project starts. Playwright's own install
- * brings none, so it is asked for beforehand where the project itself runs on it. */
+ * brings none, so it is asked for beforehand in a plan, or where the project itself runs on it. */
 static Str playwright_lacks(const Driver *driver)
 {
     Arena *arena = driver->check->arena;
@@ -87,7 +88,8 @@ static Str playwright_lacks(const Driver *driver)
                                      in_system_cache(driver, "ms-playwright"));
     const Value *list =
         json_parse(arena, read_file_of(arena, core, STR("browsers.json")), JSON_STRICT, NULL);
-    if (!driver->package.is_present && driver->dependency->is_for_development)
+    if (!driver->package.is_present && driver->dependency->is_for_development &&
+        !driver->check->writer->is_script)
         return STR_EMPTY;
     for (Str rest = STR("chromium firefox webkit"), name; str_next_word(&rest, &name);) {
         Str end = STR_EMPTY;
@@ -100,6 +102,14 @@ static Str playwright_lacks(const Driver *driver)
             return STR_EMPTY;
     }
     return cache;
+}
+
+/* Whether it is yet to be installed, by a manager that may not run the script that downloads. */
+static bool may_skip_download(const Driver *driver)
+{
+    return !driver->package.is_present && driver->check->writer->is_script &&
+           (str_is_one_of(driver->set->manager, "pnpm bun") ||
+            str_is(node_setting(driver->check, driver->set, "ignore-scripts"), "true"));
 }
 
 /* It is a program, which may name any browser or cache. */
@@ -126,7 +136,8 @@ static Str puppeteer_lacks(const Driver *driver)
     for (Str file, rest; str_next_word(&files, &file);)
         if (str_cut(read_file_of(arena, core, file), " chrome: '", NULL, &rest))
             str_cut(rest, "'", &revision, NULL);
-    if (!revision.length || setting(driver, "PUPPETEER_EXECUTABLE_PATH").length ||
+    if ((!revision.length && !may_skip_download(driver)) ||
+        setting(driver, "PUPPETEER_EXECUTABLE_PATH").length ||
         str_is_one_of(setting(driver, "PUPPETEER_SKIP_DOWNLOAD"), "1 true") ||
         has_puppeteer_settings(driver))
         return STR_EMPTY;
@@ -146,20 +157,28 @@ static Str cypress_lacks(const Driver *driver)
     bool is_windows = driver->check->host->os == OS_WINDOWS;
     Str cache = folder_setting(driver, "CYPRESS_CACHE_FOLDER",
                                in_system_cache(driver, is_windows ? "Cypress/Cache" : "Cypress"));
-    bool is_settled = !driver->package.version.length ||
+    bool is_settled = (!driver->package.version.length && !may_skip_download(driver)) ||
                       setting(driver, "CYPRESS_RUN_BINARY").length ||
                       str_is(setting(driver, "CYPRESS_INSTALL_BINARY"), "0") ||
-                      file_is_folder(arena, path_join(arena, cache, driver->package.version));
+                      (driver->package.is_present &&
+                       file_is_folder(arena, path_join(arena, cache, driver->package.version)));
     return is_settled ? STR_EMPTY : cache;
 }
 
-static const char *package_runner(Str manager)
+static bool has_apt(const CheckContext *check)
 {
-    if (str_is(manager, "pnpm"))
-        return "pnpm exec";
-    if (str_is(manager, "yarn"))
-        return "yarn";
-    return str_is(manager, "bun") ? "bunx" : "npx";
+    return locate(check->locator, STR("apt-get"))->on_path != NULL;
+}
+
+static void add_download(const CheckContext *check, const Installation *installation,
+                         const Driver *driver, const char *command, AbsentBrowser *browser)
+{
+    Arena *arena = check->arena;
+    if (!driver->package.is_present)
+        remedies_add(arena, &browser->download, installation->install);
+    Str line = str_format(arena, "%s %s", node_package_runner(installation->set), command);
+    LIST_PUSH(arena, &browser->download,
+              remedy_run_in(STAGE_DOWNLOADS, driver->dependency->folder, line));
 }
 
 void node_find_absent_browsers(const CheckContext *check, Installation *installation)
@@ -169,8 +188,10 @@ void node_find_absent_browsers(const CheckContext *check, Installation *installa
         const char *title;
         const char *command;
         Str (*lacks)(const Driver *driver); /* the cache, where that lacks it */
+        const char *libraries; /* installs them with apt, calling sudo or su by itself */
     } tools[] = {
-        {"playwright @playwright/test", "Playwright", "playwright install", playwright_lacks},
+        {"playwright @playwright/test", "Playwright", "playwright install", playwright_lacks,
+         "playwright install-deps"},
         {"puppeteer", "Puppeteer", "puppeteer browsers install chrome", puppeteer_lacks},
         {"cypress", "Cypress", "cypress install", cypress_lacks},
     };
@@ -185,12 +206,12 @@ void node_find_absent_browsers(const CheckContext *check, Installation *installa
             AbsentBrowser browser = {dependency, tools[i].title, tools[i].lacks(&driver)};
             if (!browser.cache.length)
                 continue;
-            if (!driver.package.is_present)
-                remedies_add(arena, &browser.download, installation->install);
-            Str command =
-                str_format(arena, "%s %s", package_runner(set->manager), tools[i].command);
-            LIST_PUSH(arena, &browser.download,
-                      remedy_run_in(STAGE_DOWNLOADS, dependency->folder, command));
+            add_download(check, installation, &driver, tools[i].command, &browser);
+            if (tools[i].libraries && has_apt(check)) {
+                add_download(check, installation, &driver, tools[i].libraries, &browser);
+                browser.download.items[browser.download.count - 1].caution =
+                    "That installs the browsers' system packages as the administrator.";
+            }
             LIST_PUSH(arena, &installation->absent_browsers, browser);
             break;
         }

@@ -1,11 +1,17 @@
 #include "check/runtimes/node/engines.h"
 
 #include "catalog/dependencies/npm.h"
+#include "catalog/releases.h"
 #include "check/runtimes/node/scripts.h"
 #include "check/topics/toolchain/shortfall.h"
 
 /* How many lines after the one found a range must allow, for ">=LINE" to be true of it. */
 enum { LINES_AHEAD = 4 };
+
+/* How often a survey may lead to another Node.js, which is then surveyed in turn. */
+enum { ROUND_LIMIT = 3 };
+
+enum { FIRST_RECENT_LINE = 20 };
 
 /* How a range stands with the Node.js that was found. Few ranges serve many packages. */
 typedef struct Standing {
@@ -87,16 +93,6 @@ static const Standing *standing_of(Survey *survey, Str text)
     return standing;
 }
 
-static const NpmEngines *find_row(Arena *arena, const Map *index, const NodeUse *use)
-{
-    const NpmEngines *row = map_get(index, use->name);
-    for (; row && row->names && str_is_one_of(use->name, row->names); row++)
-        if (constraint_match(arena, (Constraint){DIALECT_NPM, str_from(row->versions)},
-                             use->version) == MATCH_YES)
-            return row;
-    return NULL;
-}
-
 /* "vite 7.1.0", or "vite 7" where the rest is not known. */
 static Str describe(Arena *arena, const NodeUse *use)
 {
@@ -170,17 +166,23 @@ static void survey_clash(Survey *survey, const NodeUse *use, const NpmEngines *c
             str_format(survey->check->arena, "%s, %s", best->need.reason.data, clash->why);
 }
 
-/* The release that the project names has yet to be fetched, or is there and does not start. */
-static void survey_manager(Survey *survey, const Map *floors, const Subject *manager)
+/* Only where no release of it that the project allows will start. Any npm comes with Node.js. */
+static void survey_manager(Survey *survey, const Subject *manager)
 {
-    const Need *pin = manager ? subject_declared_pin(manager) : NULL;
-    if (!pin || (subject_works(manager) &&
-                 str_equal(subject_version(survey->facts, manager), pin->constraint.text)))
+    Arena *arena = survey->check->arena;
+    if (!manager || !survey->version.length)
         return;
-    NodeUse use = {manager->name, pin->constraint.text, .source = pin->source};
-    const NpmEngines *row = find_row(survey->check->arena, floors, &use);
-    if (row && standing_of(survey, str_from(row->node))->is_unmet)
-        offer(survey, &survey->blocking, &use, str_from(row->node));
+    Str version = node_manager_outlook(survey->facts, manager, survey->version);
+    Str range = node_wanted_by(arena, manager->name, version, survey->version);
+    Target target = target_for(survey->facts, manager, NULL);
+    if (!range.length || !target.constraints.count ||
+        (subject_works(manager) && str_equal(version, subject_version(survey->facts, manager)) &&
+         str_equal(survey->version, subject_version(survey->facts, survey->node))))
+        return;
+    const Need *pin = subject_declared_pin(manager);
+    NodeUse use = {manager->name, version,
+                   .source = (pin ? pin : subject_main_need(manager))->source};
+    offer(survey, &survey->blocking, &use, range);
 }
 
 static void survey_uses(Survey *survey, NodeUseList uses, const Subject *manager)
@@ -188,15 +190,27 @@ static void survey_uses(Survey *survey, NodeUseList uses, const Subject *manager
     Arena *arena = survey->check->arena;
     Map floors = npm_engines_index(arena, npm_engines);
     Map clashes = npm_engines_index(arena, npm_clashes);
-    survey_manager(survey, &floors, manager);
+    survey_manager(survey, manager);
     FOR_EACH (const NodeUse, use, uses) {
-        const NpmEngines *row = use->engines.length ? NULL : find_row(arena, &floors, use);
+        const NpmEngines *row =
+            use->engines.length ? NULL : npm_engines_find(arena, &floors, use->name, use->version);
         if (row || use->engines.length)
             survey_range(survey, use, row ? str_from(row->node) : use->engines);
-        row = find_row(arena, &clashes, use);
+        row = npm_engines_find(arena, &clashes, use->name, use->version);
         if (row)
             survey_clash(survey, use, row);
     }
+}
+
+static ConstraintList declared(const Survey *survey)
+{
+    ConstraintList constraints = {0};
+    FOR_EACH (const Demand, demand, survey->node->demands) {
+        Constraint own = demand_constraint(survey->check->arena, demand);
+        if (own.dialect && demand->need->role != ROLE_PREFERENCE)
+            LIST_PUSH(survey->check->arena, &constraints, own);
+    }
+    return constraints;
 }
 
 /* Adds the claim to `agreed`, unless no version could then meet them all. */
@@ -216,14 +230,10 @@ static bool agrees(Arena *arena, ConstraintList *agreed, const Claim *claim)
 static void declare(const Survey *survey, NeedList *needs)
 {
     Arena *arena = survey->check->arena;
-    ConstraintList agreed = {0};
+    ConstraintList agreed = declared(survey);
     bool is_pinned = false;
-    FOR_EACH (const Demand, demand, survey->node->demands) {
-        Constraint own = demand_constraint(arena, demand);
-        if (own.dialect && demand->need->role != ROLE_PREFERENCE)
-            LIST_PUSH(arena, &agreed, own);
+    FOR_EACH (const Demand, demand, survey->node->demands)
         is_pinned |= demand->need->role == ROLE_PIN;
-    }
     bool is_open = !is_pinned && !agreed.count;
 
     const Claim *const certain[] = {&survey->blocking, &survey->blocking_clash};
@@ -244,27 +254,101 @@ static void declare(const Survey *survey, NeedList *needs)
         LIST_PUSH(arena, needs, survey->warning_clash.need);
 }
 
+/* What may want a later Node.js than any file says, or NULL. Tools that no lockfile holds back come
+ * in today's releases. Yarn 1 enforces ranges that it does not record, and the few that are known
+ * show how recent the rest are. */
+static const char *unseen_ranges(const Survey *survey, Source *source)
+{
+    const NodeSet *node = node_set(survey->set);
+    FOR_EACH (const Dependency, dependency, survey->set->dependencies) {
+        *source = dependency->source;
+        if (!node->has_lockfile && dependency->is_for_development)
+            return "tools that no lockfile holds back";
+    }
+    *source = survey->blocking.need.source;
+    return node->settings.is_yarn_1 && survey->blocking.floor.parts[0] >= FIRST_RECENT_LINE &&
+                   !subject_need_from(survey->node, ORIGIN_HINT)
+               ? "packages whose ranges yarn.lock does not record"
+               : NULL;
+}
+
+/* A guess is no fault in a Node.js that is here, but a reason not to install an old one. */
+static void ask_for_current(const Survey *survey, NeedList *needs)
+{
+    Arena *arena = survey->check->arena;
+    Source source;
+    const char *reason = subject_works(survey->node) ? NULL : unseen_ranges(survey, &source);
+    if (!reason)
+        return;
+    Str lines = str_from(releases_of(survey->node->name)->lines);
+    Str line;
+    str_next_word(&lines, &line);
+    Claim claim = {need_range(STR("node"), ORIGIN_IMPLIED, source, DIALECT_NPM,
+                              str_concat(arena, STR(">="), line))};
+    claim.need.folder = survey->set->folder;
+    claim.need.reason = str_from(reason);
+    claim.need.is_optional = true;
+    ConstraintList agreed = declared(survey);
+    if (agrees(arena, &agreed, &claim))
+        LIST_PUSH(arena, needs, claim.need);
+}
+
+/* The needs from `first` on become the subject's, as they will once they are gathered. */
+static void adopt(Arena *arena, Subject *node, NeedList needs, size_t first)
+{
+    for (size_t i = first; i < needs.count; i++) {
+        Need *kept = ARENA_NEW(arena, Need);
+        *kept = needs.items[i];
+        LIST_PUSH(arena, &node->demands, (Demand){kept});
+    }
+}
+
+/* Leaves `node` with the demands that were added. */
+static void survey_ahead(Survey blank, Subject *node, NodeUseList uses, const Subject *manager,
+                         NeedList *needs)
+{
+    Arena *arena = blank.check->arena;
+    Str version = subject_version(blank.facts, node);
+    for (int round = 0; round < ROUND_LIMIT; round++) {
+        Survey survey = blank;
+        survey.version = version;
+        release_parse(version, &survey.release);
+        size_t first = needs->count;
+        survey_uses(&survey, uses, manager);
+        declare(&survey, needs);
+        adopt(arena, node, *needs, first);
+        if (round == 0) {
+            first = needs->count;
+            ask_for_current(&survey, needs);
+            adopt(arena, node, *needs, first);
+        }
+        version = node_outlook(blank.facts, node).version;
+        if (str_equal(version, survey.version))
+            break;
+    }
+}
+
 void node_engines_imply(ToolchainFacts *facts, const PackageSet *set, NodeUseList uses,
                         NeedList *needs)
 {
     const CheckContext *check = facts->check;
-    /* Another manager may stand in for one that is absent. */
     const Subject *manager = facts_subject(facts, str_to_c(check->arena, set->manager));
-    Survey survey = {facts, check, set,
-                     .is_enforced = node_enforces_engines(check, set) &&
-                                    !(manager && manager->fallback.length)};
-    FOR_EACH (SubjectPointer, item, facts->subjects) {
-        Subject *subject = *item;
-        if (survey.is_enforced && str_is_one_of(subject->name, "node npm"))
-            subject->details = &enforced;
-        if (subject->runtime && str_is(subject->name, "node") &&
-            (!survey.node || str_equal(subject->folder, set->folder)))
-            survey.node = subject;
+    /* Another manager may stand in for one that is absent, but a plan installs that one. */
+    bool is_enforced = node_enforces_engines(check, set) &&
+                       (check->writer->is_script || !(manager && manager->fallback.length));
+    FOR_EACH (SubjectPointer, item, facts->subjects)
+        if (is_enforced && str_is_one_of((*item)->name, "node npm"))
+            (*item)->details = &enforced;
+
+    NodeSet *state = node_set(set);
+    const Subject *found = node_subject(facts, set->folder);
+    if (found && !node_is_supplied(check, set)) {
+        Subject node = *found;
+        node.demands.capacity = node.demands.count; /* so that it grows in a copy */
+        survey_ahead((Survey){facts, check, set, &node, .is_enforced = is_enforced}, &node, uses,
+                     manager, needs);
+        state->node = node_outlook(facts, &node);
     }
-    if (!survey.node || node_is_supplied(check, set))
-        return;
-    survey.version = subject_version(facts, survey.node);
-    release_parse(survey.version, &survey.release);
-    survey_uses(&survey, uses, manager);
-    declare(&survey, needs);
+    if (manager)
+        state->manager_version = node_manager_outlook(facts, manager, state->node.version);
 }

@@ -4,8 +4,9 @@
 #include "check/runtimes/node/node_set.h"
 #include "check/topics/toolchain/facts.h"
 
-/* Adds the few ranges that matter for the Node.js that was found. One blocks where the manager
- * enforces it, or where the tool that builds or runs the project will not start. */
+/* Adds the few ranges that matter for the Node.js that was found, and for one that a fix would
+ * install, and records the set's outlook. One blocks where the manager enforces it, or where the
+ * tool that builds or runs the project will not start. */
 void node_engines_imply(ToolchainFacts *facts, const PackageSet *set, NodeUseList uses,
                         NeedList *needs);
 

@@ -1,6 +1,7 @@
 #include "check/runtimes/node/fit.h"
 
 #include "base/ascii.h"
+#include "check/runtimes/node/install_command.h"
 #include "check/runtimes/node/node_set.h"
 #include "check/runtimes/node/platform.h"
 #include "platform/path.h"
@@ -134,17 +135,16 @@ static void check_addon(const CheckContext *check, Installation *installation, S
     Str built_for = addon_abi(arena, package, bytes);
     Str node = built_for.length ? locate_program(check->locator, STR("node")) : STR_EMPTY;
     Str abi = node.length ? node_modules_abi(arena, node) : STR_EMPTY;
-    if (!abi.length || str_equal(abi, built_for) || str_is(set->manager, "bun") ||
-        node_is_supplied(check, set) ||
+    if (!built_for.length || str_is(set->manager, "bun") || node_is_supplied(check, set) ||
         node_set_find(check, set, set->folder, STR("electron")).is_present)
+        return;
+    node_set(set)->has_abi_addon = true;
+    if (!abi.length || str_equal(abi, built_for))
         return;
     installation->misfit =
         str_format(arena, "has %.*s built for another Node.js: ABI %.*s, not %.*s", STR_ARG(name),
                    STR_ARG(built_for), STR_ARG(abi));
-    /* Yarn 1 has no command of its own for this, and npm's works on any node_modules. */
-    Str command = str_is(set->manager, "pnpm") ? STR("pnpm rebuild") : STR("npm rebuild");
-    LIST_PUSH(arena, &installation->rebuild,
-              remedy_run_in(STAGE_DEPENDENCIES, set->folder, command));
+    LIST_PUSH(arena, &installation->rebuild, node_rebuild_command(set));
 }
 
 void node_find_misfit(const CheckContext *check, StrList packages, Installation *installation)

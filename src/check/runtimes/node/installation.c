@@ -1,5 +1,6 @@
 #include "check/runtimes/node/browsers.h"
 #include "check/runtimes/node/fit.h"
+#include "check/runtimes/node/install_command.h"
 #include "check/runtimes/node/node.h"
 #include "check/runtimes/node/node_set.h"
 #include "platform/path.h"
@@ -68,9 +69,8 @@ bool node_gather_installation(const CheckContext *check, const PackageSet *set,
         .place = path_join(arena, set->folder, STR("node_modules")),
         .exists = file_is_folder(arena, modules),
     };
-    LIST_PUSH(arena, &installation->install,
-              remedy_run_in(STAGE_DEPENDENCIES, set->folder,
-                            str_concat(arena, set->manager, STR(" install"))));
+    node_set(set)->has_modules = installation->exists;
+    installation->install = node_install_commands(check, set);
     if (installation->exists)
         gather_packages(check, modules, installation);
     node_find_absent_browsers(check, installation);

@@ -4,7 +4,6 @@
 #include "check/project/dependency_needs.h"
 #include "check/runtimes/node/platform.h"
 #include "check/topics/toolchain/gather.h"
-#include "check/topics/toolchain/shortfall.h"
 #include "platform/path.h"
 
 #define HEADERS "node-headers"
@@ -34,10 +33,8 @@ static StrList circumstances(const ToolchainFacts *facts, const PackageSet *set,
     const CheckContext *check = facts->check;
     Arena *arena = check->arena;
     StrList words = {0};
-    const Subject *node = facts_subject(facts, "node");
     Release release = {0};
-    if (node && !node_is_supplied(check, set))
-        release_parse(subject_version(facts, node), &release);
+    release_parse(node_set(set)->node.version, &release);
     for (unsigned line = OLDEST_LINE; line <= release.parts[0] && line <= NEWEST_LINE; line++)
         LIST_PUSH(arena, &words, str_format(arena, "node%u+", line));
     if (!release.count)
@@ -59,6 +56,8 @@ static StrList circumstances(const ToolchainFacts *facts, const PackageSet *set,
 
 static bool is_built_already(const CheckContext *check, const PackageSet *set, const NodeUse *use)
 {
+    if (node_set(set)->node.is_new && node_set(set)->has_abi_addon)
+        return false;
     /* pnpm gathers what is indirect in a folder of its own. */
     Str hoisted = path_join(check->arena, set->folder, STR("node_modules/.pnpm"));
     NodePackage package = node_set_find(check, set, set->folder, use->name);

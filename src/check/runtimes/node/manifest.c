@@ -1,7 +1,10 @@
 #include "check/runtimes/node/engines.h"
+#include "check/runtimes/node/install_command.h"
 #include "check/runtimes/node/known_packages.h"
+#include "check/runtimes/node/manager_install.h"
 #include "check/runtimes/node/node.h"
 #include "check/runtimes/node/platform.h"
+#include "check/topics/toolchain/gather.h"
 
 /* Bun, unlike the others, allows comments and trailing commas. */
 static Syntax manifest_syntax(const ProjectPart *part)
@@ -122,12 +125,29 @@ static void read_node(const ProjectPart *part)
     node_addon_read(part, package.manifest);
 }
 
+/* Where the system has no package of Bun, npm installs it. The Node.js that comes with npm is then
+ * the one that `bun run` starts tools with, so it must suit them. */
+static void imply_installer_of_bun(ToolchainFacts *facts, const PackageSet *set)
+{
+    const Subject *bun = str_is(set->manager, "bun") ? facts_subject(facts, "bun") : NULL;
+    if (!bun || bun->inspection || node_subject(facts, set->folder) ||
+        facts->installers->system == INSTALLER_COUNT ||
+        bun->tool->packages[facts->installers->system] ||
+        locate(facts->check->locator, STR("node"))->first)
+        return;
+    Need node = need_presence(STR("node"), ORIGIN_IMPLIED, subject_main_need(bun)->source);
+    node.reason = STR("installing Bun");
+    node.is_optional = true;
+    gather_need(facts, &node);
+}
+
 static void imply_node(ToolchainFacts *facts, NeedList *needs)
 {
     FOR_EACH (PackageSet *const, set, facts->check->project->packages) {
         if ((*set)->ecosystem != &node_ecosystem)
             continue;
         NodeUseList uses = node_uses(facts->check, *set);
+        imply_installer_of_bun(facts, *set);
         node_engines_imply(facts, *set, uses, needs);
         node_known_packages_imply(facts, *set, uses, needs);
     }
@@ -135,9 +155,14 @@ static void imply_node(ToolchainFacts *facts, NeedList *needs)
 
 static void judge_node(const ToolchainFacts *facts, FindingList *findings)
 {
-    FOR_EACH (PackageSet *const, set, facts->check->project->packages)
-        if ((*set)->ecosystem == &node_ecosystem)
-            node_platform_judge(facts->check, *set, findings);
+    FOR_EACH (PackageSet *const, set, facts->check->project->packages) {
+        if ((*set)->ecosystem != &node_ecosystem)
+            continue;
+        node_platform_judge(facts->check, *set, findings);
+        Finding *replacement = node_replacement(facts, (*set)->folder, *findings);
+        if (replacement && node_set(*set)->has_abi_addon)
+            LIST_PUSH(facts->check->arena, &replacement->fix, node_rebuild_command(*set));
+    }
     node_headers_judge(facts, findings);
 }
 

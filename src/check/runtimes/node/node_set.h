@@ -4,6 +4,7 @@
 #include "check/context.h"
 #include "check/runtimes/node/lockfile/lockfile.h"
 #include "check/runtimes/node/node_modules.h"
+#include "check/runtimes/node/outlook.h"
 #include "check/runtimes/node/settings.h"
 
 typedef struct NodeManifest {
@@ -15,9 +16,18 @@ typedef struct NodeManifest {
 typedef struct NodeSet {
     LIST(NodeManifest) manifests; /* the workspace's own first */
     Lockfile lockfile;            /* of the manager in use */
+    bool has_lockfile;            /* even one that cannot be read */
     NodeSettings settings;
     Map from_elsewhere; /* direct dependencies that are not the registry's package of that name */
     Map installed;      /* for node_modules_find */
+
+    /* Known once its installation has been gathered. */
+    bool has_modules;
+    bool has_abi_addon; /* one that works with a single line of Node.js */
+
+    /* What the fixes will leave, known once the versions of Node.js have been implied. */
+    NodeOutlook node;
+    Str manager_version;
 } NodeSet;
 
 static inline NodeSet *node_set(const PackageSet *set)
@@ -27,6 +37,9 @@ static inline NodeSet *node_set(const PackageSet *set)
 
 /* The installed package that code in the project's `folder` gets by `name`. */
 NodePackage node_set_find(const CheckContext *check, const PackageSet *set, Str folder, Str name);
+
+/* True as well where its range or the version cannot be read. */
+bool node_range_allows(Arena *arena, const Dependency *dependency, Str version);
 
 /* A package that an install brings and cannot do without. */
 typedef struct NodeUse {

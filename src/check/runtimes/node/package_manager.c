@@ -117,6 +117,10 @@ static Str readers_of(const ProjectPart *part, Str lockfile)
         const char *formats; /* that follow the mark; NULL for any */
         const char *readers;
     } formats[] = {
+        {"yarn.lock", "__metadata:", "4", ">=2 <3.1"},
+        {"yarn.lock", "__metadata:", "5", "3.1"},
+        {"yarn.lock", "__metadata:", "6", ">=3.2 <4"},
+        {"yarn.lock", "__metadata:", "8", ">=4 <4.14"},
         {"yarn.lock", "__metadata:", NULL, ">=2"},
         {"yarn.lock", "yarn lockfile v1", NULL, "<2"},
         {"pnpm-lock.yaml", "lockfileVersion:", "9.0", ">=9"},

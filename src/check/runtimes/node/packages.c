@@ -109,7 +109,9 @@ static void begin_set(const ProjectPart *part, PackageSet *set, Str manager)
     NodeSet *node = set->details = ARENA_NEW(reader->arena, NodeSet);
     set->manager = manager;
     node->settings = node_settings_read(part, manager);
-    node->lockfile = lockfile_read(reader, node_manager_lockfile(part, manager));
+    Str lockfile = node_manager_lockfile(part, manager);
+    node->has_lockfile = lockfile.length > 0;
+    node->lockfile = lockfile_read(reader, lockfile);
     FOR_EACH (LockedPackage *, package, node->lockfile.packages)
         if ((*package)->is_over_ssh && !(*package)->is_optional)
             declare_ssh(part, (*package)->name, (Source){node->lockfile.file, (*package)->line},

@@ -4,7 +4,6 @@
 #include "base/buffer.h"
 #include "check/runtimes/node/node.h"
 #include "check/runtimes/node/node_set.h"
-#include "check/topics/toolchain/shortfall.h"
 #include "formats/ini.h"
 #include "platform/path.h"
 
@@ -13,8 +12,9 @@ enum { SETTINGS_LIMIT = 1024 * 1024, FIRST_PNPM_TO_SKIP_SCRIPTS = 10, LOCKFILE_H
 static bool is_later_yarn(const ProjectPart *part)
 {
     Str named = value_text(value_get(node_manifest(part), "packageManager"));
-    if (str_take_prefix(&named, "yarn@"))
-        return !str_starts_with(named, "1");
+    Release release;
+    if (str_take_prefix(&named, "yarn@") && release_parse(named, &release))
+        return release.parts[0] > 1;
     Str header = reader_start(&part->reader, part_path(part, "yarn.lock"), LOCKFILE_HEADER_SIZE);
     return !str_contains(header, "yarn lockfile v1") &&
            (str_contains(header, "__metadata:") || part_has(part, ".yarnrc.yml"));
@@ -182,16 +182,7 @@ static const Value *pnpm_field(const NodeSet *node, const char *name)
     return value ? value : value_get(value_get(node->manifests.items[0].value, "pnpm"), name);
 }
 
-static Str pnpm_version(const ToolchainFacts *facts)
-{
-    const Subject *pnpm = facts_subject(facts, "pnpm");
-    if (!pnpm)
-        return STR_EMPTY;
-    const Need *pin = subject_declared_pin(pnpm);
-    return pin ? pin->constraint.text : subject_version(facts, pnpm);
-}
-
-static bool pnpm_runs_scripts(const ToolchainFacts *facts, const NodeSet *node, Str package)
+static bool pnpm_runs_scripts(const NodeSet *node, Str package)
 {
     const Member *allowed = value_member(pnpm_field(node, "allowBuilds"), package);
     const Value *only = pnpm_field(node, "onlyBuiltDependencies");
@@ -202,7 +193,7 @@ static bool pnpm_runs_scripts(const ToolchainFacts *facts, const NodeSet *node, 
         return only ? lists(only, package) : !lists(never, package);
     Release release;
     return value_is_true(pnpm_field(node, "dangerouslyAllowAllBuilds")) ||
-           (release_parse(pnpm_version(facts), &release) &&
+           (release_parse(node->manager_version, &release) &&
             release.parts[0] < FIRST_PNPM_TO_SKIP_SCRIPTS);
 }
 
@@ -217,7 +208,7 @@ Certainty node_runs_scripts(const ToolchainFacts *facts, const PackageSet *set, 
         str_is(is_built.length ? is_built : node_setting(check, set, "enable-scripts"), "false"))
         return SURELY_NOT;
     if (str_is(set->manager, "pnpm"))
-        return pnpm_runs_scripts(facts, node, package) ? SURELY : SURELY_NOT;
+        return pnpm_runs_scripts(node, package) ? SURELY : SURELY_NOT;
     if (!str_is(set->manager, "bun"))
         return SURELY;
     /* Bun has a list of its own, which the project's replaces. */

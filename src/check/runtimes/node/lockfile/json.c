@@ -75,6 +75,8 @@ void read_npm_lockfile(Stream *stream, Draft *draft)
             is_flat = str_is(value.key, "packages");
             is_nested = !has_been_flat && str_is(value.key, "dependencies");
             has_been_flat |= is_flat;
+            if (str_is(value.key, "lockfileVersion"))
+                draft->lockfile.lacks_peers = str_is(value.text, "1");
         } else if (!is_flat && !is_nested) {
             continue;
         } else if (value.depth == ENTRY_DEPTH ||

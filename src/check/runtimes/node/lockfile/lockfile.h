@@ -23,7 +23,8 @@ typedef struct Lockfile {
     Str file;
     LIST(LockedPackage *) packages;
     Map names;
-    bool is_partial; /* a limit was reached */
+    bool lacks_peers; /* npm 6 wrote it */
+    bool is_partial;  /* a limit was reached */
 } Lockfile;
 
 /* Empty when `file` is missing or of another kind, or is malformed, which is a Problem. */

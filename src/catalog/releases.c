@@ -17,6 +17,9 @@ static const Releases releases[] = {
     {"deno", "2 1"},
     {"dotnet", .packaged = "10"},
     {"elixir", "1.18 1.19 1.17 1.16 1.15"},
+    {"dart", "3"},
+    {"flutter", "3"},
+    {"swift", "6"},
     {"zig", "0.15 0.14 0.13 0.12 0.11"},
     {"cmake", "3 4"},
     {"meson", "1"},
@@ -24,6 +27,7 @@ static const Releases releases[] = {
     {"pnpm", "10 11 9 8 7 12 6"},
     {"yarn", "1 4 4.13 3"},
     {"bun", "1"},
+    {"docker-compose", .packaged = "2.39.4"},
     {"nvm", .packaged = "0.40.3"},
 };
 

@@ -12,6 +12,7 @@ typedef struct UnreadKind {
     const char *suffixes;
     const char *mark;     /* text that such a file must hold, where others use its name too */
     const char *direnv;   /* the words after `use` by which an .envrc enters a shell of it */
+    const char *runs_on;  /* the program that those need, and may be installed without */
     bool is_build_system; /* for any language, so beside one that is read it is a second way */
 } UnreadKind;
 

@@ -1,5 +1,6 @@
 /* Dart, and Flutter, which brings a Dart of its own. */
 #include "check/runtimes/quirks.h"
+#include "check/topics/installation.h"
 #include "formats/json.h"
 #include "platform/path.h"
 
@@ -76,6 +77,36 @@ static void read_flutter(const ProjectPart *part, Str file, const Value *manifes
                                     value_text(pin)));
 }
 
+static void read_dependencies(const ProjectPart *part, Str file, const Value *manifest)
+{
+    static const char *const fields[] = {"dependencies", "dev_dependencies"};
+    PackageSet *set = part_packages(part, &dart_ecosystem);
+    for (size_t i = 0; set && i < COUNT_OF(fields); i++) {
+        set->manager = STR("dart");
+        MemberList dependencies = limited_members(value_get(manifest, fields[i]));
+        FOR_EACH (const Member, dependency, dependencies)
+            LIST_PUSH(part->reader.arena, &set->dependencies,
+                      (Dependency){dependency->key, .source = {file, dependency->line},
+                                   .folder = part->folder});
+    }
+}
+
+/* Flutter's commands fetch packages by themselves, as `dart analyze` does not. */
+static bool gather_installation(const CheckContext *check, const PackageSet *set,
+                                Installation *installation)
+{
+    Arena *arena = check->arena;
+    Str folder = path_join(arena, check->project->root, set->folder);
+    *installation = (Installation){set, path_join(arena, set->folder, STR(".dart_tool"))};
+    installation->exists = metadata_has_files(arena, folder, ".dart_tool/package_config.json");
+    LIST_PUSH(arena, &installation->install,
+              remedy_run_in(STAGE_DEPENDENCIES, set->folder,
+                            metadata_has_files(arena, folder, "pubspec.lock")
+                                ? STR("dart pub get --enforce-lockfile")
+                                : STR("dart pub get")));
+    return !str_list_contains(check->project->types, STR("flutter"));
+}
+
 static void read_dart(const ProjectPart *part)
 {
     Str file = part_path(part, "pubspec.yaml");
@@ -87,6 +118,7 @@ static void read_dart(const ProjectPart *part)
     if (uses_flutter(manifest))
         read_flutter(part, file, manifest);
     read_locked_sdks(part, uses_flutter(manifest));
+    read_dependencies(part, file, manifest);
 }
 
 static StrList dart_workspace(const ProjectPart *part)
@@ -153,5 +185,6 @@ const Ecosystem dart_ecosystem = {
     .manifests = "pubspec.yaml",
     .read = read_dart,
     .workspace = dart_workspace,
+    .gather_installation = gather_installation,
     .quirks = quirks,
 };

@@ -44,8 +44,43 @@ static Remedy start_daemon(const CheckContext *check)
             STAGE_PERSON,
             STR("Start-Process \"$env:ProgramFiles\\Docker\\Docker\\Docker Desktop.exe\""));
     bool runs_systemd = file_is_folder(check->arena, STR("/run/systemd/system"));
-    return remedy_run_as_administrator(STAGE_SERVICES, runs_systemd ? STR("systemctl start docker")
-                                                                    : STR("service docker start"));
+    Remedy start = remedy_run_as_administrator(
+        STAGE_SERVICES, runs_systemd ? STR("systemctl start docker") : STR("service docker start"));
+    /* The init script fails where the daemon is running. */
+    if (!runs_systemd && check->writer->is_script)
+        start.unless = STR("/etc/init.d/docker status >/dev/null 2>&1");
+    start.program = STR("docker");
+    return start;
+}
+
+/* The group is as good as root, so joining it is for the user to decide. */
+static void join_group(const CheckContext *check, Finding *finding)
+{
+    Str command =
+        str_format(check->arena, "usermod -aG docker \"$(id -un %u)\"", check->host->user_id);
+    LIST_PUSH(check->arena, &finding->fix, remedy_run_as_administrator(STAGE_PERSON, command));
+    finding->alternative = STR("then log in again");
+}
+
+static bool is_absent(const Subject *docker)
+{
+    return docker && !docker->inspection && !docker->substitute.length;
+}
+
+static void foresee_daemon(const ToolchainFacts *facts, const Subject *docker,
+                           FindingList *findings)
+{
+    const CheckContext *check = facts->check;
+    const Need *need = subject_need_from(docker, ORIGIN_MANIFEST);
+    if (!need)
+        return;
+    Finding finding = subject_finding(docker, need, STATUS_WARN, FINDING_DAEMON);
+    finding.message = STR("Docker will also need its daemon running and open to this user");
+    finding.cause = docker->name;
+    LIST_PUSH(check->arena, &finding.fix, start_daemon(check));
+    if (check->host->os == OS_LINUX && !check->host->is_administrator)
+        join_group(check, &finding);
+    LIST_PUSH(check->arena, findings, finding);
 }
 
 static void judge_daemon(const ToolchainFacts *facts, FindingList *findings)
@@ -61,6 +96,8 @@ static void judge_daemon(const ToolchainFacts *facts, FindingList *findings)
     Arena *arena = check->arena;
     const Subject *docker = facts_subject(facts, "docker");
     const DockerProbes *probes = docker ? docker->details : NULL;
+    if (is_absent(docker))
+        foresee_daemon(facts, docker, findings);
     if (!probes || docker_is_podman(docker->inspection))
         return;
 
@@ -71,20 +108,22 @@ static void judge_daemon(const ToolchainFacts *facts, FindingList *findings)
         .subject = docker->name,
         .message = str_from(messages[daemon]),
         .source = subject_main_need(docker)->source,
+        .is_optional = need_can_wait(subject_main_need(docker)),
     };
     if (daemon == DAEMON_UNREACHABLE) {
         LIST_PUSH(arena, &finding.fix, start_daemon(check));
         finding.alternative =
             check->host->os == OS_LINUX ? STR("or start Docker Desktop") : STR_EMPTY;
     } else if (daemon == DAEMON_FORBIDDEN) {
-        LIST_PUSH(arena, &finding.fix,
-                  remedy_run_as_administrator(
-                      STAGE_PERSON, str_format(arena, "usermod -aG docker \"$(id -un %u)\"",
-                                               check->host->user_id)));
-        finding.alternative = STR("then log in again");
-    } else if (daemon != DAEMON_ANSWERS) {
-        LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_ADVICE, STR("docker info")));
-        finding.alternative = STR("to ask it yourself");
+        join_group(check, &finding);
+    } else if (daemon == DAEMON_STUCK) {
+        LIST_PUSH(
+            arena, &finding.fix,
+            remedy_tell(STAGE_ADVICE, STR("Wait for Docker to finish starting, or restart it")));
+    } else if (daemon == DAEMON_REMOTE) {
+        LIST_PUSH(
+            arena, &finding.fix,
+            remedy_tell(STAGE_ADVICE, STR("Make sure that the daemon on that host is running")));
     }
     LIST_PUSH(arena, findings, finding);
 }
@@ -104,16 +143,25 @@ static bool lacks_package(const ToolchainFacts *facts, const Subject *subject)
 }
 
 /* https://docs.docker.com/compose/install/linux/#install-the-plugin-manually */
-static void fix_by_download(const ToolchainFacts *facts, Finding *finding)
+static void fix_by_download(const ToolchainFacts *facts, const Subject *compose, Finding *finding)
 {
     const CheckContext *check = facts->check;
+    Arena *arena = check->arena;
+    /* Later releases refuse to build without a recent Buildx, which such a system lacks too. */
+    Str release = str_from(releases_of(compose->name)->packaged);
+    Str folder = shortfall_of(facts, compose, release).demand
+                     ? STR("latest/download")
+                     : str_concat(arena, STR("download/v"), release);
     install_add_curl(check, facts->installers, &finding->fix);
-    LIST_PUSH(check->arena, &finding->fix,
-              remedy_run(STAGE_TOOLS,
-                         STR("curl -fsSL --create-dirs -o " PLUGIN_FILE
-                             " \"https://github.com/docker/compose/"
-                             "releases/latest/download/docker-compose-linux-$(uname -m)\"")));
-    LIST_PUSH(check->arena, &finding->fix, remedy_run(STAGE_TOOLS, STR("chmod +x " PLUGIN_FILE)));
+    Remedy download =
+        remedy_run(STAGE_TOOLS,
+                   str_format(arena,
+                              "curl -fsSL --create-dirs -o %s \"https://github.com/docker/compose/"
+                              "releases/%.*s/docker-compose-linux-$(uname -m)\"",
+                              PLUGIN_FILE, STR_ARG(folder)));
+    download.runs_download = true;
+    LIST_PUSH(arena, &finding->fix, download);
+    LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_TOOLS, STR("chmod +x " PLUGIN_FILE)));
 }
 
 /* A Compose that is too old is replaced by the plugin, which no version manager installs. */
@@ -124,18 +172,23 @@ static bool fix_compose(const ToolchainFacts *facts, const Subject *subject, con
     if (!lacks_package(facts, subject))
         return subject->inspection &&
                install_add_commands(facts->check, facts->installers, subject->name, &finding->fix);
-    fix_by_download(facts, finding);
+    fix_by_download(facts, subject, finding);
     return true;
 }
 
-/* The general advice would list apt's package among its hints. */
-static void drop_useless_hints(const ToolchainFacts *facts, const Subject *subject,
-                               FindingList *findings)
+static void amend_absence(const ToolchainFacts *facts, const Subject *subject,
+                          FindingList *findings)
 {
-    FOR_EACH (Finding, finding, *findings)
-        if (finding->kind == FINDING_MISSING && str_equal(finding->subject, subject->name) &&
-            lacks_package(facts, subject))
+    const Subject *docker = facts_subject(facts, "docker");
+    FOR_EACH (Finding, finding, *findings) {
+        if (finding->kind != FINDING_MISSING || !str_equal(finding->subject, subject->name))
+            continue;
+        if (is_absent(docker))
+            finding->cause = docker->name;
+        /* The general advice would list apt's package. */
+        if (lacks_package(facts, subject))
             finding->guidance.count = 0;
+    }
 }
 
 static void describe_old_plugin(const ToolchainFacts *facts, const Subject *subject,
@@ -149,7 +202,7 @@ static void describe_old_plugin(const ToolchainFacts *facts, const Subject *subj
                                   STR_ARG(finding->message), STR_ARG(need->constraint.text),
                                   STR_ARG(need->reason.length ? need->reason : need->source.file));
     if (facts->check->host->os == OS_LINUX)
-        fix_by_download(facts, finding);
+        fix_by_download(facts, subject, finding);
     else
         install_advise(facts->check, facts->installers, subject->name, finding);
 }
@@ -164,6 +217,9 @@ static bool judge_compose(const ToolchainFacts *facts, const Subject *subject,
         return false;
     const DockerProbes *probes = docker->details;
     const Process *plugin = probes ? probes->compose : NULL;
+    /* Docker Desktop comes with it, and Linux's packages do not. */
+    if (!plugin && is_absent(docker) && facts->check->host->os == OS_LINUX)
+        return false;
     if (!plugin)
         return !docker->substitute.length && !subject_works(docker) && !subject_works(subject);
     if (!process_succeeded(plugin) && plugin->outcome != PROCESS_TIMED_OUT)
@@ -182,7 +238,8 @@ static bool judge_compose(const ToolchainFacts *facts, const Subject *subject,
         finding.status = STATUS_WARN;
         finding.message =
             STR("Could not determine the version of Docker Compose: it did not answer in time");
-        LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_ADVICE, STR("docker compose version")));
+        LIST_PUSH(arena, &finding.fix,
+                  remedy_tell(STAGE_ADVICE, STR("Check again when the machine is less busy")));
     }
     LIST_PUSH(arena, findings, finding);
     return true;
@@ -190,7 +247,7 @@ static bool judge_compose(const ToolchainFacts *facts, const Subject *subject,
 
 static const Quirks quirks[] = {
     {"docker-compose", .companion_name = "docker compose", .judge_instead = judge_compose,
-     .judge_more = drop_useless_hints, .fix_version = fix_compose},
+     .judge_more = amend_absence, .fix_version = fix_compose},
     {0},
 };
 

@@ -104,10 +104,18 @@ static void read_unread(const ProjectPart *part)
         need.source = entered;
         need.reason = STR("the project's development shell");
     }
-    if (is_another_way && !entered.file.length)
+    if (is_another_way && !entered.file.length) {
         part_declare_unchecked(part, need, "it is only another way to build");
-    else
-        part_declare(part, need);
+        return;
+    }
+    part_declare(part, need);
+    /* Doubtful, since a launcher may bring its own, and Gleam also compiles to JavaScript. */
+    if (kind->runs_on && !is_secondary) {
+        Need runtime = need_presence(str_from(kind->runs_on), ORIGIN_IMPLIED, source);
+        runtime.reason = usual;
+        runtime.is_optional = true;
+        part_declare(part, runtime);
+    }
 }
 
 static Finding unchecked(const CheckContext *check, Str subject, Source source, Str message)

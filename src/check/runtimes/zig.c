@@ -85,8 +85,25 @@ static bool is_zig_tooling(const ProjectPart *part)
     return !reader_find_suffix(&part->reader, part_path(part, "src"), ".zig").length;
 }
 
+/* Where there is no Zig yet, the one to install is of the preferred line too. */
+static void imply_line(ToolchainFacts *facts, NeedList *needs)
+{
+    const Subject *zig = facts_subject(facts, "zig");
+    if (!zig || zig->inspection)
+        return;
+    FOR_EACH (const Demand, demand, zig->demands) {
+        Need hint = *demand->need;
+        if (hint.role != ROLE_PREFERENCE || hint.origin != ORIGIN_MANIFEST)
+            continue;
+        hint.origin = ORIGIN_HINT;
+        hint.constraint.dialect = DIALECT_NPM;
+        LIST_PUSH(facts->check->arena, needs, hint);
+    }
+}
+
 const Ecosystem zig_ecosystem = {
     .manifests = "build.zig",
     .read = read_zig,
     .is_tooling = is_zig_tooling,
+    .imply = imply_line,
 };

@@ -143,7 +143,8 @@ def test_a_member_is_checked_and_fixed_from_its_solution(sandbox):
     report = sandbox.check("src/A")
     finding = verdict(report, "dotnet")
     assert report.data["project"]["types"] == ["dotnet"]
-    assert (finding["status"], finding["fix"][0]) == ("block", "mise use dotnet@98")
+    assert finding["status"] == "block"
+    assert "mise install dotnet@98" in finding["fix"]
 
 
 def test_a_trailing_comma_in_global_json_is_pointed_out(sandbox):

@@ -199,6 +199,7 @@ def test_an_unread_kind_has_its_program_looked_up_and_is_never_plainly_ready(
     assume_absent(program)
     sandbox.write(files)
     sandbox.link("git")
+    sandbox.fake("java", 'openjdk version "21.0.2" 2024-01-16')
     assert outcome(verdict(sandbox.check(), program)) == ("block", "tool.missing")
     sandbox.script(program, "exit 1")
     report = sandbox.check()

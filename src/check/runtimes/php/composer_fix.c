@@ -15,15 +15,17 @@ bool php_fix_composer(const ToolchainFacts *facts, const Subject *composer, cons
     Target wanted = target_for(facts, php, NULL);
     bool suits = subject_works(php) &&
                  target_accepts(check->arena, php, &wanted, php->inspection->answer->version);
+    bool is_packaged = target_accepts_system_package(facts, composer, target);
     if (!suits && !composer->inspection) {
-        if (fix_takes_system_package(facts, php, &wanted))
+        bool takes_package = fix_takes_system_package(facts, php, &wanted);
+        if (takes_package && is_packaged)
             return false;
-        if (!target_candidate(check->arena, php, &wanted, false)) {
+        if (!takes_package && !target_candidate(check->arena, php, &wanted, false)) {
             fix_runtime(facts, php, &wanted, finding);
             return true;
         }
     }
-    if (suits && !composer->inspection &&
+    if (suits && !composer->inspection && is_packaged &&
         installers_is_system_file(check->host, php->inspection->copy->real_path))
         return false;
     if (!target_accepts(check->arena, composer, target, STR("2.999.0")))
@@ -32,14 +34,15 @@ bool php_fix_composer(const ToolchainFacts *facts, const Subject *composer, cons
     const char *file = str_to_c(
         check->arena, facts_quote_path(facts, path_join(check->arena, folder, STR("composer"))));
     install_add_curl(check, facts->installers, &finding->fix);
+    Remedy download = remedy_run(
+        STAGE_TOOLS, str_format(check->arena,
+                                "curl -fsSL --create-dirs -o %s "
+                                "https://getcomposer.org/download/latest-stable/composer.phar",
+                                file));
+    download.runs_download = true;
+    LIST_PUSH(check->arena, &finding->fix, download);
     LIST_PUSH(check->arena, &finding->fix,
-              remedy_run(
-                  STAGE_TOOLS,
-                  str_format(
-                      check->arena,
-                      "curl -fsSL --create-dirs -o %s "
-                      "https://getcomposer.org/download/latest-stable/composer.phar && chmod +x %s",
-                      file, file)));
+              remedy_run(STAGE_TOOLS, str_format(check->arena, "chmod +x %s", file)));
     LIST_PUSH(check->arena, &finding->fix, remedy_prepend(STAGE_TOOLS, "PATH", folder));
     return true;
 }

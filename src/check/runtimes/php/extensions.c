@@ -1,5 +1,4 @@
-/* Whether the extensions that a project needs are loaded, and how to get them. */
-#include "base/ascii.h"
+/* Whether the extensions that a project needs are loaded. */
 #include "check/project/settings.h"
 #include "check/runtimes/php/php.h"
 #include "check/topics/toolchain/gather.h"
@@ -7,36 +6,6 @@
 
 /* More missing extensions than this are one finding. */
 enum { APART_LIMIT = 3 };
-
-/* Debian's and Fedora's packages, where they are known. */
-static const struct {
-    const char *extensions;
-    const char *names[INSTALLER_COUNT]; /* apt, dnf */
-} packages[] = {
-    {"dom simplexml xml xmlreader xmlwriter xsl", {"php-xml", "php-xml"}},
-    {"mysqli mysqlnd pdo_mysql", {"php-mysql", "php-mysqlnd"}},
-    {"pgsql pdo_pgsql", {"php-pgsql", "php-pgsql"}},
-    {"sqlite3 pdo_sqlite", {"php-sqlite3", "php-pdo"}},
-    {"amqp", {"php-amqp", "php-pecl-amqp"}},
-    {"apcu", {"php-apcu", "php-pecl-apcu"}},
-    {"bcmath", {"php-bcmath", "php-bcmath"}},
-    {"bz2", {"php-bz2", "php-common"}},
-    {"curl", {"php-curl", "php-common"}},
-    {"gd", {"php-gd", "php-gd"}},
-    {"gmp", {"php-gmp", "php-gmp"}},
-    {"imagick", {"php-imagick", "php-pecl-imagick"}},
-    {"imap", {"php-imap"}},
-    {"intl", {"php-intl", "php-intl"}},
-    {"ldap", {"php-ldap", "php-ldap"}},
-    {"mbstring", {"php-mbstring", "php-mbstring"}},
-    {"memcached", {"php-memcached", "php-pecl-memcached"}},
-    {"mongodb", {"php-mongodb", "php-pecl-mongodb"}},
-    {"redis", {"php-redis"}},
-    {"soap", {"php-soap", "php-soap"}},
-    {"tidy", {"php-tidy", "php-tidy"}},
-    {"yaml", {"php-yaml", "php-pecl-yaml"}},
-    {"zip", {"php-zip", "php-pecl-zip"}},
-};
 
 Str php_extension_of(Arena *arena, Str requirement)
 {
@@ -60,55 +29,6 @@ static bool is_loaded(Arena *arena, Str listing, Str extension)
         if (str_equal_ignoring_case(str_replace(arena, line, " ", STR("-")), extension))
             return true;
     return false;
-}
-
-/* Debian's php-xml is for its default release, and php8.2-xml for /usr/bin/php8.2. */
-static Str for_release(Arena *arena, const char *package, Str program)
-{
-    Str name = path_name(program);
-    bool is_numbered = str_starts_with(name, "php") && ascii_is_digit(str_at(name, 3));
-    return is_numbered && need_is_program_name(name)
-               ? str_concat(arena, name, str_skip(str_from(package), strlen("php")))
-               : str_from(package);
-}
-
-/* The system's package of an extension, where PHP is the system's and it is known. */
-static Str package_of(const ToolchainFacts *facts, const Subject *php, Str extension)
-{
-    Installer system = facts->installers->system;
-    Str program = php->inspection->copy->real_path;
-    if (system == INSTALLER_COUNT || !installers_is_system_file(facts->check->host, program))
-        return STR_EMPTY;
-    for (size_t i = 0; i < COUNT_OF(packages); i++)
-        if (packages[i].names[system] && str_is_one_of(extension, packages[i].extensions))
-            return for_release(facts->check->arena, packages[i].names[system], program);
-    return STR_EMPTY;
-}
-
-static void add_fix(const ToolchainFacts *facts, const Subject *php, StrList extensions,
-                    Finding *finding)
-{
-    const CheckContext *check = facts->check;
-    Arena *arena = check->arena;
-    StrList names = {0};
-    StrList others = {0};
-    FOR_EACH (const Str, extension, extensions) {
-        Str package = package_of(facts, php, *extension);
-        if (package.length)
-            str_list_add_once(arena, &names, package);
-        else
-            LIST_PUSH(arena, &others, str_concat(arena, STR("extension="), *extension));
-    }
-    if (names.count)
-        install_add_package(check, facts->installers, facts->installers->system,
-                            str_join(arena, names, " "), &finding->fix);
-    if (!others.count)
-        return;
-    LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_PERSON, STR("php --ini")));
-    LIST_PUSH(arena, &finding->hints,
-              str_format(arena,
-                         "Install the extension, then add %s to the php.ini that this names.",
-                         str_join(arena, others, " and ").data));
 }
 
 /* Whether Composer has packages to unpack, and no program to do it with. */
@@ -145,8 +65,10 @@ void php_imply_unpacker(ToolchainFacts *facts, NeedList *needs)
     Arena *arena = facts->check->arena;
     const Subject *php = facts_subject(facts, "php");
     const Process *listing = php ? php->details : NULL;
-    if (!listing || !process_succeeded(listing) || is_loaded(arena, listing->output, STR("zip")) ||
-        !may_lack_unpacker(facts))
+    bool lacks_zip =
+        listing ? process_succeeded(listing) && !is_loaded(arena, listing->output, STR("zip"))
+                : php && !php->inspection && facts->check->host->os == OS_LINUX;
+    if (!lacks_zip || !may_lack_unpacker(facts))
         return;
     Need need = need_presence(STR("unzip"), ORIGIN_IMPLIED,
                               subject_main_need(facts_subject(facts, "composer"))->source);
@@ -170,20 +92,23 @@ static Finding judge_one(const ToolchainFacts *facts, const Subject *php, const 
         .kind = FINDING_EXTENSION,
         .subject = need->subject,
         .source = need->source,
+        .is_optional = need_can_wait(need),
         .message = str_concat(arena, STR("PHP extension "), extension),
     };
     if (!process_succeeded(listing)) {
         finding.status = STATUS_WARN;
         finding.message =
             str_concat(arena, finding.message, STR(" was not checked: php -m failed"));
-        LIST_PUSH(arena, &finding.fix, remedy_run(STAGE_ADVICE, STR("php -m")));
+        LIST_PUSH(
+            arena, &finding.fix,
+            remedy_tell(STAGE_ADVICE, STR("Mend php.ini or the extension that makes php -m fail")));
     } else if (!is_loaded(arena, listing->output, extension)) {
         finding.status = need->is_optional ? STATUS_WARN : STATUS_BLOCK;
         finding.message = str_concat(arena, finding.message, STR(" is not loaded"));
         if (need->origin == ORIGIN_DEPENDENCY && need->reason.length)
             finding.message = str_format(arena, "%s, but %.*s requires it", finding.message.data,
                                          STR_ARG(need->reason));
-        add_fix(facts, php, (StrList){&extension, 1}, &finding);
+        php_fix_extensions(facts, php, (StrList){&extension, 1}, &finding);
     }
     return finding;
 }
@@ -202,20 +127,19 @@ static Finding merged(const ToolchainFacts *facts, const Subject *php, FindingLi
         .message = str_concat(arena, STR("Required PHP extensions are not loaded: "),
                               str_join(arena, names, ", ")),
     };
-    add_fix(facts, php, names, &finding);
+    php_fix_extensions(facts, php, names, &finding);
     return finding;
 }
 
-/* The system's packages are no use to the PHP that an earlier finding's fix brings. */
-static void follow_replacement(FindingList earlier, Finding *finding)
+/* The finding by which PHP is to be installed or replaced; zeroed where there is none. */
+static Finding find_fault(FindingList findings)
 {
-    FOR_EACH (const Finding, other, earlier) {
-        if (other->kind == FINDING_VERSION && other->status == STATUS_BLOCK &&
-            str_is(other->subject, "php")) {
-            finding->fix = other->fix;
-            finding->hints = (StrList){0};
-        }
-    }
+    FOR_EACH (const Finding, finding, findings)
+        if (finding->is_about_runtime && str_is(finding->subject, "php") &&
+            (finding->kind == FINDING_MISSING ||
+             (finding->kind == FINDING_VERSION && finding->status == STATUS_BLOCK)))
+            return *finding;
+    return (Finding){0};
 }
 
 void php_judge_extensions(const ToolchainFacts *facts, FindingList *findings)
@@ -223,6 +147,9 @@ void php_judge_extensions(const ToolchainFacts *facts, FindingList *findings)
     Arena *arena = facts->check->arena;
     const Project *project = facts->check->project;
     const Subject *php = facts_subject(facts, "php");
+    Finding fault = find_fault(*findings);
+    if (php && fault.subject.length)
+        php_foresee_extensions(facts, php, &fault, findings);
     if (!php || !php->details)
         return;
 
@@ -234,7 +161,8 @@ void php_judge_extensions(const ToolchainFacts *facts, FindingList *findings)
         if (finding.status == STATUS_BLOCK && !settings_make_optional(project, need->subject) &&
             !settings_silence(project, finding_rule(&finding), need->subject))
             LIST_PUSH(arena, &missing, finding);
-        else if (finding.status != STATUS_PASS || need->origin != ORIGIN_DEPENDENCY)
+        else if (finding.status == STATUS_PASS ? need->origin != ORIGIN_DEPENDENCY
+                                               : !fault.subject.length)
             LIST_PUSH(arena, findings, finding);
     }
     if (missing.count > APART_LIMIT) {
@@ -242,7 +170,11 @@ void php_judge_extensions(const ToolchainFacts *facts, FindingList *findings)
         missing.count = 1;
     }
     FOR_EACH (Finding, finding, missing) {
-        follow_replacement(*findings, finding);
+        /* The system's packages are no use to the PHP that takes this one's place. */
+        if (fault.subject.length) {
+            finding->fix = fault.fix;
+            finding->cause = fault.subject;
+        }
         LIST_PUSH(arena, findings, *finding);
     }
 }

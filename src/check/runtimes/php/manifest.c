@@ -180,12 +180,25 @@ static void read_php(const ProjectPart *part)
     read_requirements(&package, "require-dev");
     part_declare(part, need_presence(STR("composer"), ORIGIN_COMPANION, source));
     declare_locked(&package);
+    vendor_declare(part, package.file, package.manifest);
 
     const Value *php = value_get(package.platform, "php");
     if (value_is(php, VALUE_STRING))
         part_declare_unchecked(
             part, need_pin(STR("php"), ORIGIN_MANIFEST, source_of(package.file, php), php->text),
             "it only steers which packages Composer picks");
+}
+
+static void imply(ToolchainFacts *facts, NeedList *needs)
+{
+    php_imply_unpacker(facts, needs);
+    vendor_gather(facts->check);
+}
+
+static void judge(const ToolchainFacts *facts, FindingList *findings)
+{
+    php_judge_extensions(facts, findings);
+    vendor_judge(facts->check, findings);
 }
 
 static const Quirks quirks[] = {
@@ -200,6 +213,6 @@ const Ecosystem php_ecosystem = {
     .program_folders = "bin",
     .quirks = quirks,
     .ask_more = php_list_extensions,
-    .imply = php_imply_unpacker,
-    .judge = php_judge_extensions,
+    .imply = imply,
+    .judge = judge,
 };

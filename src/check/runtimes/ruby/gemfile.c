@@ -26,7 +26,9 @@ Gem *bundle_gem(Bundle *bundle, Str name)
 Str bundle_setting(const ProjectPart *part, const char *name)
 {
     Str file = part_path(part, ".bundle/config");
-    return value_text(value_get(reader_parse(&part->reader, file, SYNTAX_YAML), name));
+    const Value *value = value_get(reader_parse(&part->reader, file, SYNTAX_YAML), name);
+    return value ? value_text(value)
+                 : environment_get(&part->reader.project->host->environment, name);
 }
 
 Str ruby_take_requirements(Arena *arena, Str *text)

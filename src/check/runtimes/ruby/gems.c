@@ -1,6 +1,7 @@
 /* What gems need of a machine. What is compiled depends on the platform and on what is installed,
  * so that waits until Ruby has been found. */
 #include "catalog/dependencies/gems.h"
+#include "catalog/releases.h"
 #include "check/project/package_floor.h"
 #include "check/runtimes/ruby/ruby.h"
 #include "check/topics/toolchain/gather.h"
@@ -139,8 +140,7 @@ void gems_declare(Bundle *bundle)
     }
 }
 
-/* For one of RubyGems' platforms: "x86_64-linux-gnu", "arm64-darwin-23", "x64-mingw-ucrt". */
-static bool has_this_platform(const Host *host, StrList platforms)
+bool ruby_has_this_platform(const Host *host, StrList platforms)
 {
     static const char *const systems[] = {
         [OS_LINUX] = "linux", [OS_MACOS] = "darwin", [OS_WINDOWS] = "mingw"};
@@ -161,12 +161,8 @@ static bool is_installed(const CheckContext *check, const Subject *ruby, const K
     const Gem *gem = known_gem->gem;
     if (!subject_works(ruby) || !gem->version.length)
         return false;
-    Str path = known_gem->bundle_path.length
-                   ? known_gem->bundle_path
-                   : environment_get(&check->host->environment, "BUNDLE_PATH");
-    Str folder = path_join(arena, check->project->root, known_gem->folder);
-    StrList folders = ruby_specification_folders(
-        check, ruby, path_absolute(arena, folder, path.length ? path : STR("vendor/bundle")));
+    StrList folders =
+        ruby_specification_folders(check, ruby, known_gem->folder, known_gem->bundle_path);
     Str file = str_format(arena, "%.*s-%.*s.gemspec", STR_ARG(gem->name), STR_ARG(gem->version));
     FOR_EACH (const Str, place, folders)
         if (file_is_regular(arena, path_join(arena, *place, file)))
@@ -180,46 +176,54 @@ static NeedList needs_here(const CheckContext *check, const Subject *ruby, const
 {
     const Gem *gem = known_gem->gem;
     bool has_build =
-        has_this_platform(check->host, gem->builds) || (gem->builds.count && !gem->has_source);
+        ruby_has_this_platform(check->host, gem->builds) || (gem->builds.count && !gem->has_source);
     DependencyUse use = known_gem->use;
     use.is_built = (has_build && !gem->is_compiled) || is_installed(check, ruby, known_gem);
-    if (!gem->is_compiled && !has_this_platform(check->host, known_gem->platforms))
+    if (!gem->is_compiled && !ruby_has_this_platform(check->host, known_gem->platforms))
         use.features.count--;
     return dependency_needs(check->arena, known, &use);
 }
 
-/* Another version of Ruby would come with its own headers and RubyGems. */
-static bool is_to_be_replaced(const ToolchainFacts *facts, const Subject *ruby)
+static bool is_before(Arena *arena, Str version, const char *range)
 {
-    return shortfall_of(facts, ruby, subject_version(facts, ruby)).status == STATUS_BLOCK;
+    return version.length && constraint_match(arena, (Constraint){DIALECT_GEM, str_from(range)},
+                                              version) == MATCH_YES;
 }
 
+/* Another Ruby than the system's would come with a newer RubyGems, if the project allows one. */
 static bool may_have_old_rubygems(const ToolchainFacts *facts, const Subject *ruby)
 {
-    return subject_works(ruby) && !is_to_be_replaced(facts, ruby) &&
-           constraint_match(facts->check->arena, (Constraint){DIALECT_GEM, STR("< 3.2")},
-                            subject_version(facts, ruby)) == MATCH_YES;
+    Arena *arena = facts->check->arena;
+    if (!ruby_is_to_be_replaced(facts, ruby))
+        return is_before(arena, subject_version(facts, ruby), "< 3.2");
+    Target target = target_for(facts, ruby, NULL);
+    return ruby_is_the_systems(facts, ruby) &&
+           target_accepts(arena, ruby, &target, STR("3.3.999")) &&
+           is_before(arena, releases_in_apt(facts->installers->distribution, ruby->name), "< 3.2");
 }
 
 /* A build that names its C library refuses a RubyGems that cannot tell them apart, as Debian 12's.
  * Where the lockfile also has the source, some releases of Bundler compile that. */
-static void imply_rubygems(const CheckContext *check, const KnownGem *known_gem, NeedList *needs)
+static void imply_rubygems(const CheckContext *check, const Subject *ruby,
+                           const KnownGem *known_gem, NeedList *needs)
 {
     const Gem *gem = known_gem->gem;
     bool names_libc = false;
     FOR_EACH (Str, build, gem->builds)
-        names_libc |=
-            str_contains(*build, "-linux-") && has_this_platform(check->host, (StrList){build, 1});
+        names_libc |= str_contains(*build, "-linux-") &&
+                      ruby_has_this_platform(check->host, (StrList){build, 1});
     if (!names_libc || gem->is_compiled)
         return;
     Need need =
-        need_range(STR("gem"), ORIGIN_DEPENDENCY, gem->source, DIALECT_GEM, STR(">= 3.3.22"));
+        ruby->inspection
+            ? need_range(STR("gem"), ORIGIN_DEPENDENCY, gem->source, DIALECT_GEM, STR(">= 3.3.22"))
+            : need_range(ruby->name, ORIGIN_DEPENDENCY, gem->source, DIALECT_GEM, STR(">= 3.2"));
     need.reason = str_format(check->arena, "%.*s %.*s", STR_ARG(gem->name), STR_ARG(gem->version));
     need.is_optional = gem->has_source || known_gem->use.is_doubtful;
     LIST_PUSH(check->arena, needs, need);
 }
 
-/* Ruby's details become the need that takes its headers, where it lacks them. */
+/* Ruby's details become the need that takes its headers, where it lacks them or is absent. */
 void ruby_imply(ToolchainFacts *facts, NeedList *needs)
 {
     const CheckContext *check = facts->check;
@@ -235,7 +239,7 @@ void ruby_imply(ToolchainFacts *facts, NeedList *needs)
     bool may_be_old = may_have_old_rubygems(facts, ruby);
     FOR_EACH (const KnownGem, known_gem, compilation->gems) {
         if (may_be_old)
-            imply_rubygems(check, known_gem, needs);
+            imply_rubygems(check, ruby, known_gem, needs);
         NeedList found = needs_here(check, ruby, &known, known_gem);
         FOR_EACH (const Need, need, found) {
             LIST_PUSH(check->arena, needs, *need);
@@ -244,7 +248,8 @@ void ruby_imply(ToolchainFacts *facts, NeedList *needs)
                 *headers = *need;
         }
     }
-    if (headers->source.file.length && subject_works(ruby) && ruby_lacks_headers(check, ruby)) {
+    if (headers->source.file.length &&
+        (!ruby->inspection || (subject_works(ruby) && ruby_lacks_headers(check, ruby)))) {
         ruby->details = headers;
         facts_find_installers(facts);
     }
@@ -255,15 +260,20 @@ void ruby_judge_headers(const ToolchainFacts *facts, const Subject *subject, Fin
     static const char *const packages[INSTALLER_COUNT] = {"ruby-dev", "ruby-devel", "ruby",
                                                           "ruby-dev"};
     const Need *need = subject->details;
-    if (!need || is_to_be_replaced(facts, subject))
+    if (!need)
+        return;
+    /* Debian's ruby-full brings them, as does every Ruby that is no package. */
+    bool is_the_systems = ruby_is_the_systems(facts, subject);
+    if (ruby_is_to_be_replaced(facts, subject) &&
+        !(is_the_systems && (facts->installers->system == INSTALLER_DNF ||
+                             facts->installers->system == INSTALLER_APK)))
         return;
     Finding finding = subject_finding(subject, need, STATUS_BLOCK, FINDING_INCOMPLETE);
     finding.message = str_format(facts->check->arena,
                                  "Ruby's headers are not installed, but installing %.*s needs them",
                                  STR_ARG(need->reason));
-    const Host *host = facts->check->host;
-    bool is_the_systems = installers_is_system_file(host, subject->inspection->program) ||
-                          installers_is_system_file(host, subject->inspection->copy->real_path);
+    if (!subject->inspection)
+        finding.cause = subject->name;
     if (!is_the_systems ||
         !install_add_system_package(facts->check, facts->installers, packages, &finding.fix))
         install_advise(facts->check, facts->installers, subject->name, &finding);

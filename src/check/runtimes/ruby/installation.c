@@ -1,5 +1,7 @@
 /* Where an installation of Ruby keeps its gems and headers. */
+#include "check/remedies/fix.h"
 #include "check/runtimes/ruby/ruby.h"
+#include "check/topics/toolchain/shortfall.h"
 #include "platform/path.h"
 #include "programs/places.h"
 #include "version/release.h"
@@ -18,7 +20,24 @@ static Str interface_version(Arena *arena, const Subject *ruby)
                       (unsigned long long)release.parts[1]);
 }
 
-StrList ruby_specification_folders(const CheckContext *check, const Subject *ruby, Str bundle_path)
+bool ruby_is_to_be_replaced(const ToolchainFacts *facts, const Subject *ruby)
+{
+    return !subject_works(ruby) ||
+           shortfall_of(facts, ruby, subject_version(facts, ruby)).status == STATUS_BLOCK;
+}
+
+bool ruby_is_the_systems(const ToolchainFacts *facts, const Subject *ruby)
+{
+    const Host *host = facts->check->host;
+    if (!ruby_is_to_be_replaced(facts, ruby))
+        return installers_is_system_file(host, ruby->inspection->program) ||
+               installers_is_system_file(host, ruby->inspection->copy->real_path);
+    Target target = target_for(facts, ruby, NULL);
+    return facts->installers && fix_takes_system_package(facts, ruby, &target);
+}
+
+StrList ruby_specification_folders(const CheckContext *check, const Subject *ruby, Str folder,
+                                   Str bundle_path)
 {
     static const char *const own[] = {"$GEM_HOME", "~/.gem/ruby/{}",
                                       "$XDG_DATA_HOME/gem/ruby/{}|~/.local/share/gem/ruby/{}"};
@@ -37,16 +56,20 @@ StrList ruby_specification_folders(const CheckContext *check, const Subject *rub
     Str rest = environment_get(&check->host->environment, "GEM_PATH");
     for (Str place; str_next_field(&rest, host_path_separator(check->host), &place);)
         LIST_PUSH(arena, &homes, path_from_native(arena, place));
-    LIST_PUSH(arena, &homes, path_join(arena, bundle_path, STR("ruby/{}")));
+    Str vendored = path_absolute(arena, path_join(arena, check->project->root, folder),
+                                 bundle_path.length ? bundle_path : STR("vendor/bundle"));
+    LIST_PUSH(arena, &homes, path_join(arena, vendored, STR("ruby/{}")));
 
     StrList folders = {0};
     FOR_EACH (const Str, home, homes) {
-        Str folder =
+        Str place =
             path_join(arena, str_replace(arena, *home, "{}", version), STR("specifications"));
-        if (!home->length || !file_is_folder(arena, folder))
+        if (!home->length || !file_is_folder(arena, place))
             continue;
-        LIST_PUSH(arena, &folders, folder);
-        LIST_PUSH(arena, &folders, path_join(arena, folder, STR("default")));
+        /* Told of a path, Bundler looks nowhere else but among the gems that are part of Ruby. */
+        if (!bundle_path.length || home == &homes.items[homes.count - 1])
+            LIST_PUSH(arena, &folders, place);
+        LIST_PUSH(arena, &folders, path_join(arena, place, STR("default")));
     }
     return folders;
 }

@@ -18,6 +18,7 @@ typedef struct LockReader {
     Bundle *bundle;
     Source source;
     size_t kept;
+    Supply supply;
     Gem *gem; /* whose dependencies follow; NULL where they do not count */
     Need writers[2];
 } LockReader;
@@ -32,6 +33,13 @@ static Section section_named(Str heading)
         if (str_is(heading, headings[section]))
             return section;
     return str_is_one_of(heading, "GEM GIT PATH") ? SECTION_SPECS : SECTION_OTHER;
+}
+
+static Supply supply_named(Str heading)
+{
+    if (str_is(heading, "GIT"))
+        return SUPPLY_GIT;
+    return str_is(heading, "PATH") ? SUPPLY_PATH : SUPPLY_INDEX;
 }
 
 static Gem *kept_gem(LockReader *reader, Str name)
@@ -60,6 +68,7 @@ static void read_spec(LockReader *reader, Str line)
     if (!gem->version.length) {
         gem->version = str_copy(arena, version);
         gem->source = reader->source;
+        gem->supply = reader->supply;
     }
     if (str_contains(platform, "java") || str_contains(platform, "mingw"))
         reader->gem = NULL;
@@ -164,6 +173,8 @@ void gem_lock_read(Bundle *bundle, Str file)
             read_line(&reader, section, indent, line);
         else if (line.length)
             section = section_named(line);
+        if (!indent && section == SECTION_SPECS && line.length)
+            reader.supply = supply_named(line);
         bundle->is_locked |= section == SECTION_SPECS;
     }
     reader_close(&bundle->part->reader, stream);

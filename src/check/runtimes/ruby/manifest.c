@@ -5,6 +5,7 @@
 #include "check/remedies/fix.h"
 #include "check/runtimes/ruby/ruby.h"
 #include "platform/path.h"
+#include "version/release.h"
 
 static Str rest_of_line(Str text)
 {
@@ -117,9 +118,10 @@ static void read_ruby(const ProjectPart *part)
 
     Bundle bundle = {part, .known = dependencies_index(part->reader.arena, gem_dependencies)};
     gemfile_read_gems(&bundle, gemfile, gemspec);
-    gem_lock_read(&bundle,
-                  part_path(part, str_ends_with(gemfile, ".rb") ? "gems.locked" : "Gemfile.lock"));
+    Str lockfile = part_path(part, str_ends_with(gemfile, ".rb") ? "gems.locked" : "Gemfile.lock");
+    gem_lock_read(&bundle, lockfile);
     gems_declare(&bundle);
+    bundler_declare(&bundle, lockfile);
 }
 
 /* No gem and no web application, but gems that other projects use for their chores. */
@@ -149,6 +151,41 @@ static Str without_patch_level(Str version)
     return version;
 }
 
+/* Steers the choice of a Ruby to install. The gems of a lockfile often refuse an older one than
+ * wrote it, and Bundler 2.7 needs Ruby 3.2. */
+static void imply_writer(const ToolchainFacts *facts, const Subject *ruby, NeedList *needs)
+{
+    Arena *arena = facts->check->arena;
+    FOR_EACH (const Need, writer, facts->check->project->needs) {
+        Release release;
+        if (writer->role != ROLE_PREFERENCE || writer->origin != ORIGIN_MANIFEST ||
+            !release_parse(writer->constraint.text, &release))
+            continue;
+        Str range = STR_EMPTY;
+        if (str_equal(writer->subject, ruby->name))
+            range = str_format(arena, "%llu.%llu", (unsigned long long)release.parts[0],
+                               (unsigned long long)release.parts[1]);
+        else if (str_is(writer->subject, "bundle") &&
+                 release_compare(&release, &(Release){{2, 7}}) >= 0)
+            range = STR(">=3.2");
+        Need need = need_range(ruby->name, ORIGIN_HINT, writer->source, DIALECT_NPM, range);
+        need.role = ROLE_PREFERENCE;
+        need.folder = writer->folder;
+        need.is_optional = writer->is_optional;
+        if (range.length)
+            LIST_PUSH(arena, needs, need);
+    }
+}
+
+static void imply(ToolchainFacts *facts, NeedList *needs)
+{
+    const Subject *ruby = facts_subject(facts, "ruby");
+    if (ruby && !ruby->inspection)
+        imply_writer(facts, ruby, needs);
+    ruby_imply(facts, needs);
+    bundler_gather(facts, needs);
+}
+
 static const Quirks quirks[] = {
     {"ruby", .without_build = without_patch_level, .judge_more = ruby_judge_headers},
     {0},
@@ -160,5 +197,6 @@ const Ecosystem ruby_ecosystem = {
     .read = read_ruby,
     .is_tooling = is_ruby_tooling,
     .quirks = quirks,
-    .imply = ruby_imply,
+    .imply = imply,
+    .judge = bundler_judge,
 };

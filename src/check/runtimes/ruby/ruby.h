@@ -7,6 +7,9 @@
 /* Whether `bundle install` takes a gem, from least to most certain. */
 typedef enum Standing { STANDING_LEFT_OUT, STANDING_DOUBTFUL, STANDING_SURE } Standing;
 
+/* The section of the lockfile that lists a gem. */
+typedef enum Supply { SUPPLY_INDEX, SUPPLY_GIT, SUPPLY_PATH } Supply;
+
 typedef struct Gem {
     Str name;
     Source source;
@@ -17,6 +20,7 @@ typedef struct Gem {
     Str version;      /* in the lockfile */
     bool has_source;  /* which lists it for no platform in particular */
     StrList builds;   /* and for these: "x86_64-linux-gnu" */
+    Supply supply;
     LIST(struct Gem *) dependencies;
 } Gem;
 
@@ -35,7 +39,7 @@ typedef struct Bundle {
 /* The bundle's gem of that name, which is added if need be. */
 Gem *bundle_gem(Bundle *bundle, Str name);
 
-/* One of Bundler's settings in the part's .bundle/config: "BUNDLE_PATH". */
+/* One of Bundler's settings in the part's .bundle/config, or else a variable: "BUNDLE_PATH". */
 Str bundle_setting(const ProjectPart *part, const char *name);
 
 /* Removes `"a", "b"` from the start of `*text` and joins the strings. Empty for interpolation. */
@@ -53,14 +57,30 @@ void gems_declare(Bundle *bundle);
 /* Declares what it takes to compile the extension of the part's own gem. */
 void gems_declare_own_extension(const ProjectPart *part, Source source);
 
-/* Ecosystem's imply, and Quirks' judge_more. */
+/* After both too: records the gems that should be found installed. */
+void bundler_declare(const Bundle *bundle, Str lockfile);
+
+/* For one of RubyGems' platforms: "x86_64-linux-gnu", "arm64-darwin-23", "x64-mingw-ucrt". */
+bool ruby_has_this_platform(const Host *host, StrList platforms);
+
+/* The parts of Ecosystem's imply, its judge, and Quirks' judge_more. */
 void ruby_imply(ToolchainFacts *facts, NeedList *needs);
+void bundler_gather(const ToolchainFacts *facts, NeedList *needs);
+void bundler_judge(const ToolchainFacts *facts, FindingList *findings);
 void ruby_judge_headers(const ToolchainFacts *facts, const Subject *subject, FindingList *findings);
 
 /* Of the Ruby that a subject has selected. */
 
-/* The folders that hold the .gemspec files of its gems. `bundle_path` is absolute. */
-StrList ruby_specification_folders(const CheckContext *check, const Subject *ruby, Str bundle_path);
+/* Whether it is absent or will not do, so that what it has says nothing of the one to come. */
+bool ruby_is_to_be_replaced(const ToolchainFacts *facts, const Subject *ruby);
+
+/* Whether it, or the one to come, is the system's own package. */
+bool ruby_is_the_systems(const ToolchainFacts *facts, const Subject *ruby);
+
+/* The folders that hold the .gemspec files of its gems, for the Gemfile in the project's `folder`.
+ * `bundle_path` is Bundler's setting there, or empty. */
+StrList ruby_specification_folders(const CheckContext *check, const Subject *ruby, Str folder,
+                                   Str bundle_path);
 
 /* False unless its installation is laid out in a known way. */
 bool ruby_lacks_headers(const CheckContext *check, const Subject *ruby);

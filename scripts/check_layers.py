@@ -50,6 +50,7 @@ SUBJECTS = {
     "check/machine/docker.c": "docker-compose podman",
     "check/machine/installers.c": "node",  # npm installs beside it
     "check/project/docker.c": "docker-compose",
+    "check/project/docker.h": "docker-compose",
     "cli/commands/satisfies.c": "npm poetry gem composer go cargo",  # dialects
     "formats/xml.c": "amp",  # the entity
     "guard/launch/hook_files.c": "python node",  # the runtimes that have a hook

@@ -5,17 +5,19 @@
 typedef struct Server {
     uint16_t port;
     const char *services; /* as Linux distributions and Homebrew name them */
-    /* Only packages that leave a service of their own name, ready to start. */
+    /* Only packages that leave a service ready to start: apt's the first of `services`, and
+     * Homebrew's one of their own name. */
     const char *apt_package;
     const char *brew_package;
     const char *program; /* which may be here without a service, from conda or a version manager */
+    bool has_accounts;
 } Server;
 
 static const Server servers[] = {
-    {3306, "mysql mariadb mysqld", NULL, "mysql", "mysqld"},
+    {3306, "mariadb mysql mysqld", "mariadb-server", "mysql", "mysqld", .has_accounts = true},
     {4222, "nats-server", NULL, "nats-server", "nats-server"},
     {5432, "postgresql postgresql@18 postgresql@17 postgresql@16 postgresql@15 postgresql@14",
-     "postgresql", "postgresql@17", "postgres"},
+     "postgresql", "postgresql@17", "postgres", .has_accounts = true},
     {5672, "rabbitmq-server rabbitmq", "rabbitmq-server", "rabbitmq", "rabbitmq-server"},
     {6379, "redis-server redis valkey-server valkey", "redis-server", "redis", "redis-server"},
     {11211, "memcached", "memcached", "memcached", "memcached"},
@@ -63,8 +65,13 @@ static void offer_package(Arena *arena, const Server *known, InstalledServer *se
     if (!(is_apt || system == INSTALLER_BREW) || !server->installers.has[system] || !package)
         return;
     server->missing_package = str_from(package);
-    server->start_command =
-        str_format(arena, is_apt ? "service %s start" : "brew services start %s", package);
+    server->has_accounts = known->has_accounts;
+    Str service = server->missing_package;
+    if (is_apt)
+        str_cut(str_from(known->services), " ", &service, NULL);
+    /* Debian's `service` hands over to systemd where that runs. */
+    server->start_command = str_format(
+        arena, is_apt ? "service %.*s start" : "brew services start %.*s", STR_ARG(service));
 }
 
 InstalledServer installed_server_find(Arena *arena, const Host *host, Locator *locator,

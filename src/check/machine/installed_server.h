@@ -7,6 +7,7 @@ typedef struct InstalledServer {
     Str start_command; /* empty when none is installed and no package is known */
     bool needs_administrator;
     Str missing_package; /* that the system's installer has to install first, if any */
+    bool has_accounts;   /* which that package leaves for a person to make */
     Installers installers;
 } InstalledServer;
 

@@ -28,7 +28,7 @@ void docker_declare_compose(const Reader *reader, const Compose *compose)
         LIST_PUSH(reader->arena, &reader->project->types, STR("docker"));
         declare_docker(&part, compose->source);
     }
-    Need need = need_presence(STR("docker-compose"), ORIGIN_COMPANION, compose->source);
+    Need need = need_presence(STR(COMPOSE_NAME), ORIGIN_COMPANION, compose->source);
     need.details = compose;
     part_declare(&part, need);
     if (compose_version_floor(reader->arena, compose, &need))

@@ -4,6 +4,7 @@
 #include "check/project/part.h"
 
 #define DOCKER_NAME "docker"
+#define COMPOSE_NAME "docker-compose"
 #define COMPOSE_FILES "compose.yaml compose.yml docker-compose.yml docker-compose.yaml"
 #define DOCKER_FILES COMPOSE_FILES " Dockerfile"
 

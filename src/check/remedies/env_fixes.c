@@ -3,6 +3,8 @@
 #include "base/buffer.h"
 #include "platform/path.h"
 
+#include <stdlib.h>
+
 static const EnvFile *find_file(const EnvFolder *folder, Str path)
 {
     FOR_EACH (const EnvFile, file, folder->files)
@@ -21,6 +23,8 @@ Str env_fix_destination(Arena *arena, const EnvFolder *folder, const EnvFile *ex
 {
     Str target = example ? example->target : path_join(arena, folder->path, STR(".env"));
     const EnvFile *existing = find_file(folder, target);
+    if (existing && !existing->is_private)
+        return str_concat(arena, target, STR(".local"));
     if (existing)
         return existing->shared_reason ? path_join(arena, folder->path, STR(".env.local")) : target;
     FOR_EACH (const EnvFile, file, folder->files)
@@ -28,11 +32,6 @@ Str env_fix_destination(Arena *arena, const EnvFolder *folder, const EnvFile *ex
             is_wranglers(file->path) == is_wranglers(target))
             return file->path;
     return target;
-}
-
-static bool has_any_file(const EnvFolder *folder)
-{
-    return folder->files.count || (folder->outer && folder->outer->files.count);
 }
 
 /* A sed script that prints the lines of the missing entries: "2,4p;9p". */
@@ -56,6 +55,29 @@ static Str line_script(Arena *arena, const EnvFile *example, NeedSelection missi
     return buffer_text(&script);
 }
 
+/* An awk condition for the lines of that script's output at which an entry starts. */
+static Str start_condition(Arena *arena, const EnvFile *example, NeedSelection missing)
+{
+    Buffer condition = {.arena = arena};
+    int printed = 0;
+    for (size_t index = 0; index < missing.count; index++) {
+        const DotenvEntry *entry = dotenv_find(&example->dotenv, missing.items[index]->subject);
+        int length = entry->last_line - entry->line + 1;
+        if (length > 1)
+            buffer_format(&condition, "%s(FNR<=%d||FNR>%d)", condition.length ? "&&" : "",
+                          printed + 1, printed + length);
+        printed += length;
+    }
+    return buffer_text(&condition);
+}
+
+static int compare_lines(const void *left_item, const void *right_item)
+{
+    const Need *left = *(const Need *const *)left_item, *right = *(const Need *const *)right_item;
+    const Dotenv *dotenv = &left->variable.example->dotenv;
+    return dotenv_find(dotenv, left->subject)->line - dotenv_find(dotenv, right->subject)->line;
+}
+
 /* Lines are copied as bytes, and a link could lead to any file of the user's. */
 static bool can_append(const EnvFile *example, const EnvFile *destination)
 {
@@ -64,37 +86,53 @@ static bool can_append(const EnvFile *example, const EnvFile *destination)
                              !destination->dotenv.fault));
 }
 
-Str env_fix_copy_file(const CheckContext *check, Str example, Str destination)
+Remedy env_fix_copy(const CheckContext *check, Str example, Str destination, Stage stage)
 {
+    Arena *arena = check->arena;
     Str from = check_quote_file(check, example);
     Str to = check_quote_file(check, destination);
-    if (host_shell(check->host) == SHELL_POSIX)
-        return str_format(check->arena, "cp -n %.*s %.*s", STR_ARG(from), STR_ARG(to));
-    return str_format(
-        check->arena,
-        "if (-not (Test-Path -LiteralPath %.*s)) { Copy-Item -LiteralPath %.*s %.*s }", STR_ARG(to),
-        STR_ARG(from), STR_ARG(to));
+    bool is_posix = host_shell(check->host) == SHELL_POSIX;
+    Remedy copy = remedy_run(
+        stage, str_format(arena, is_posix ? "cp %.*s %.*s" : "Copy-Item -LiteralPath %.*s %.*s",
+                          STR_ARG(from), STR_ARG(to)));
+    copy.unless = writer_test_exists(check->writer, to);
+    /* Some systems' cp follows a link that leads nowhere yet. */
+    if (is_posix)
+        copy.unless = str_format(arena, "%.*s || [ -L %.*s ]", STR_ARG(copy.unless), STR_ARG(to));
+    return copy;
 }
 
-Str env_fix_copy(const CheckContext *check, const EnvFolder *folder, NeedSelection missing)
+bool env_fix_append(const CheckContext *check, const EnvFolder *folder, NeedSelection missing,
+                    Str destination, Remedy *remedy)
 {
     Arena *arena = check->arena;
     const EnvFile *example = missing.items[0]->variable.example;
-    if (!example)
-        return STR_EMPTY;
-    Str destination = env_fix_destination(arena, folder, example);
-    Str from = check_quote_file(check, example->path);
-    Str to = check_quote_file(check, destination);
-    bool is_posix = host_shell(check->host) == SHELL_POSIX;
+    if (host_shell(check->host) != SHELL_POSIX ||
+        !can_append(example, find_file(folder, destination)))
+        return false;
+    /* A repeated key's last line is the one that counts, and sed prints in the file's order. */
+    NeedSelection sorted = {0};
+    for (size_t index = 0; index < missing.count; index++)
+        LIST_PUSH(arena, &sorted, missing.items[index]);
+    qsort(sorted.items, sorted.count, sizeof(const Need *), compare_lines);
 
-    /* A whole copy beside or below another file could hide the values in that one. */
-    if (!has_any_file(folder))
-        return env_fix_copy_file(check, example->path, destination);
-    if (!is_posix || !can_append(example, find_file(folder, destination)))
-        return STR_EMPTY;
-    Str script = line_script(arena, example, missing);
-    return str_format(arena, "{ echo; sed -n '%.*s' %.*s; } >> %.*s", STR_ARG(script),
-                      STR_ARG(from), STR_ARG(to));
+    /* awk passes on only the keys that the file still lacks when it runs. It would take a path
+     * with `=` in it for an assignment, so it runs in the folder. */
+    Str name = path_name(destination);
+    Str script = line_script(arena, example, sorted);
+    Str starts = start_condition(arena, example, sorted);
+    Str from =
+        quote_word(arena, SHELL_POSIX, str_concat(arena, STR("./"), path_name(example->path)));
+    *remedy = remedy_run_in(
+        example->is_link ? STAGE_PERSON : STAGE_VARIABLES, folder->path,
+        str_format(arena,
+                   "sed -n '%.*s' %.*s | awk -F'[=:]' '{k=$1; gsub(/^ *export |[ \\t]/,\"\",k)} "
+                   "!new{has[k]+=(NF>1); next} %.*s{add=!has[k]} add&&!n++{print \"\"} add' "
+                   "%.*s new=1 - >> %.*s",
+                   STR_ARG(script), STR_ARG(from), STR_ARG(starts), STR_ARG(name), STR_ARG(name)));
+    Str to = check_quote_file(check, destination);
+    remedy->unless = str_format(arena, "[ -L %.*s ]", STR_ARG(to));
+    return true;
 }
 
 Remedy env_fix_encoding(const CheckContext *check, const EnvFile *file)

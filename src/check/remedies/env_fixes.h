@@ -10,11 +10,12 @@ typedef LIST(const Need *) NeedSelection;
 Str env_fix_destination(Arena *arena, const EnvFolder *folder, const EnvFile *example);
 
 /* Copies a whole example, unless the destination exists by then. */
-Str env_fix_copy_file(const CheckContext *check, Str example, Str destination);
+Remedy env_fix_copy(const CheckContext *check, Str example, Str destination, Stage stage);
 
-/* Brings the `missing` variables over from the example that lists them all. Empty when only an
- * editor can do that safely. */
-Str env_fix_copy(const CheckContext *check, const EnvFolder *folder, NeedSelection missing);
+/* Brings those of the `missing` variables that are still missing by then over from the example
+ * that lists them all. False when only an editor can do that safely. */
+bool env_fix_append(const CheckContext *check, const EnvFolder *folder, NeedSelection missing,
+                    Str destination, Remedy *remedy);
 
 /* Saves the file again as UTF-8 without a byte order mark. */
 Remedy env_fix_encoding(const CheckContext *check, const EnvFile *file);

@@ -1,5 +1,6 @@
 #include "check/remedies/port_advice.h"
 
+#include "check/project/docker.h"
 #include "check/project/services/env_files.h"
 #include "check/remedies/install.h"
 #include "platform/path.h"
@@ -124,29 +125,51 @@ void port_advise_conflict(const CheckContext *check, const Need *need, const Hol
     LIST_PUSH(arena, &finding->hints, reason);
 }
 
-void port_advise_service(const CheckContext *check, const Need *need, const Need *published,
-                         const char *compose, const InstalledServer *server, Finding *finding)
+static Remedy start_remedy(const InstalledServer *server)
+{
+    return server->needs_administrator
+               ? remedy_run_as_administrator(STAGE_SERVICES, server->start_command)
+               : remedy_run(STAGE_SERVICES, server->start_command);
+}
+
+static void advise_compose(const CheckContext *check, const ServiceOffer *offer, Finding *finding)
 {
     Arena *arena = check->arena;
-    Str start = server->start_command;
-    if (start.length && server->needs_administrator)
-        start = writer_elevate(check->writer, start);
-    bool is_installed = start.length && !server->missing_package.length;
+    Str container = offer->published->port.container;
+    Str name = quote(check, container);
+    Str command = str_format(arena, "%s up -d %s%.*s", offer->compose,
+                             str_starts_with(container, "-") ? "-- " : "", STR_ARG(name));
+    if (offer->awaits_person)
+        LIST_PUSH(
+            arena, &finding->fix,
+            remedy_tell(STAGE_PERSON, STR("First give Compose the files and values it lacks")));
+    Remedy start = remedy_run_in(offer->has_docker ? STAGE_SERVICES : STAGE_PERSON,
+                                 offer->published->folder, command);
+    start.program = STR(COMPOSE_NAME);
+    LIST_PUSH(arena, &finding->fix, start);
+    if (!offer->has_docker)
+        finding->alternative = STR("once Docker is installed, or start a server on this port");
+}
 
-    if (published) {
-        Str name = quote(check, published->port.container);
-        Str command =
-            str_format(arena, "%s up -d %s%.*s", compose,
-                       str_starts_with(published->port.container, "-") ? "-- " : "", STR_ARG(name));
-        LIST_PUSH(arena, &finding->fix, remedy_run_in(STAGE_SERVICES, published->folder, command));
+void port_advise_service(const CheckContext *check, const Need *need, const ServiceOffer *offer,
+                         Finding *finding)
+{
+    Arena *arena = check->arena;
+    const InstalledServer *server = &offer->server;
+    Remedy start = start_remedy(server);
+    bool is_installed = start.text.length && !server->missing_package.length;
+    if (offer->published && (offer->has_docker || !start.text.length)) {
+        advise_compose(check, offer, finding);
         if (is_installed)
-            LIST_PUSH(
-                arena, &finding->hints,
-                str_concat(arena, STR("Or start the server that is installed here: "), start));
+            LIST_PUSH(arena, &finding->hints,
+                      str_concat(arena, STR("Or start the server that is installed here: "),
+                                 start.needs_administrator
+                                     ? writer_elevate(check->writer, start.text)
+                                     : start.text));
         return;
     }
     if (is_installed) {
-        LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_SERVICES, start));
+        LIST_PUSH(arena, &finding->fix, start);
         return;
     }
 
@@ -156,7 +179,11 @@ void port_advise_service(const CheckContext *check, const Need *need, const Need
     if (server->missing_package.length) {
         install_add_package(check, &server->installers, server->installers.system,
                             server->missing_package, &finding->fix);
-        LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_SERVICES, start));
+        LIST_PUSH(arena, &finding->fix, start);
+        if (server->has_accounts)
+            LIST_PUSH(arena, &finding->fix,
+                      remedy_tell(STAGE_PERSON, STR("In the new server, create the user and the "
+                                                    "database that the project connects with")));
         finding->alternative =
             str_concat(arena, STR("or name a server that is running in "), place.file);
         return;

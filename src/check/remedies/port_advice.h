@@ -20,7 +20,15 @@ Str port_describe_holder(Arena *arena, const Holder *holder);
 void port_advise_conflict(const CheckContext *check, const Need *need, const Holder *holder,
                           uint16_t free_port, Finding *finding);
 
-/* Adds the fix for a service that nothing provides. `published` is the compose port that would,
- * or NULL, and `compose` the command that starts it. */
-void port_advise_service(const CheckContext *check, const Need *need, const Need *published,
-                         const char *compose, const InstalledServer *server, Finding *finding);
+/* The ways to start a service. */
+typedef struct ServiceOffer {
+    InstalledServer server;
+    const Need *published; /* the compose port that would provide it, or NULL */
+    const char *compose;   /* the words that start Compose */
+    bool has_docker;       /* here, or once the plan has installed it */
+    bool awaits_person;    /* Compose lacks a file or a value that no step supplies */
+} ServiceOffer;
+
+/* Adds the fix for a service that nothing provides. */
+void port_advise_service(const CheckContext *check, const Need *need, const ServiceOffer *offer,
+                         Finding *finding);

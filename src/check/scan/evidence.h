@@ -63,6 +63,11 @@ static inline Strength strength_if(bool is_strong)
  * evidence, or was not written by a person. */
 bool screen_passes(Language language, Str text);
 
+bool screen_is_written_by_hand(Language language, Str text);
+
+/* Where the first of a few `parts`, which end in NULL, starts; or STR_NOT_FOUND. */
+size_t screen_find(Str text, const char *const *parts);
+
 /* The programs that one file of source code runs or looks for. The evidence has lines but no file
  * yet, and may point into the text. */
 EvidenceList code_examine(Arena *arena, const SourceText *source);

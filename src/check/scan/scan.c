@@ -7,6 +7,7 @@
 #include "check/scan/evidence.h"
 #include "check/scan/provided.h"
 #include "check/scan/standing.h"
+#include "check/scan/variables/collect.h"
 #include "check/scan/walk.h"
 #include "platform/file.h"
 #include "platform/path.h"
@@ -38,6 +39,7 @@ typedef struct Scan {
     Str project_name;
     Str linked_readme; /* the file that the root's README is a link to */
     EvidenceSet evidence_sets[WALK_THREAD_LIMIT];
+    VariableScan variables;
 } Scan;
 
 /* A total order, so that the result does not depend on which thread saw what first. */
@@ -101,6 +103,8 @@ static void examine_file(const WalkedFile *file, void *context)
         evidence_set->extent.readme_bytes += source.text.length;
     else if (relevance == RELEVANCE_SHIPPED)
         evidence_set->extent.shipped_files++;
+    if (relevance == RELEVANCE_SHIPPED)
+        variable_scan_file(&scan->variables, file, &source);
     if (!screen_passes(source.language, source.text))
         return;
     EvidenceList found = source.language == LANGUAGE_PROSE ? prose_examine(file->scratch, &source)
@@ -191,7 +195,9 @@ void project_scan_sources_within(Arena *arena, Os os, int time_limit_ms, Project
                            time_limit_ms,
                            project->is_found ? examine_file : NULL,
                            &scan};
+    variable_scan_start(arena, project, &scan.variables);
     WalkResult result = walk_sources(&request);
+    variable_scan_finish(arena, project, &scan.variables);
     project->folder_count = result.folder_count;
     if (project->is_found && !result.is_complete) {
         Problem problem = {PROBLEM_SKIPPED};

@@ -40,7 +40,7 @@ static bool starts_with_any(Str text, const char *const *parts)
 
 /* Compares the first and last byte of every part at sixteen places at once, and the whole of a
  * part only where both agree. */
-static bool contains_any(Str text, const char *const *parts)
+size_t screen_find(Str text, const char *const *parts)
 {
     Lanes firsts[NEEDLE_LIMIT];
     Lanes lasts[NEEDLE_LIMIT];
@@ -63,12 +63,17 @@ static bool contains_any(Str text, const char *const *parts)
             continue;
         for (size_t lane = 0; lane < LANES; lane++)
             if (hits[lane] && starts_with_any(str_skip(text, at + lane), parts))
-                return true;
+                return at + lane;
     }
     for (; at < text.length; at++)
         if (starts_with_any(str_skip(text, at), parts))
-            return true;
-    return false;
+            return at;
+    return STR_NOT_FOUND;
+}
+
+static bool contains_any(Str text, const char *const *parts)
+{
+    return screen_find(text, parts) != STR_NOT_FOUND;
 }
 
 static bool is_generated(Str text)
@@ -94,11 +99,16 @@ static bool is_minified(Str text)
     return false;
 }
 
+bool screen_is_written_by_hand(Language language, Str text)
+{
+    return !is_generated(text) && !(language == LANGUAGE_JAVASCRIPT && is_minified(text));
+}
+
 bool screen_passes(Language language, Str text)
 {
     if (language == LANGUAGE_PROSE)
         return true;
     if (needles[language][0] && !contains_any(text, needles[language]))
         return false;
-    return !is_generated(text) && !(language == LANGUAGE_JAVASCRIPT && is_minified(text));
+    return screen_is_written_by_hand(language, text);
 }

@@ -12,6 +12,7 @@ typedef struct Absence {
     const ComposeInput *input;
     Status status;
     Str example; /* to copy it from; may be empty */
+    Stage copying;
 } Absence;
 
 struct ComposeFacts {
@@ -38,6 +39,17 @@ static Str find_example(const CheckContext *check, Str path)
     return STR_EMPTY;
 }
 
+/* Whether `path` is in the checkout by no link, and outside git's own folder, where a copied sample
+ * would become a hook. */
+static bool is_plainly_inside(const CheckContext *check, Str path)
+{
+    Arena *arena = check->arena;
+    Str place = path_absolute(arena, check->project->root, path);
+    return path_is_within(check->project->root, place) &&
+           str_equal(file_real_path(arena, place), place) &&
+           !str_contains(str_lower(arena, str_format(arena, "/%.*s/", STR_ARG(path))), "/.git/");
+}
+
 static void gather_absences(const CheckContext *check, const Need *need, Map *seen,
                             ComposeFacts *facts)
 {
@@ -53,6 +65,9 @@ static void gather_absences(const CheckContext *check, const Need *need, Map *se
                            need->is_optional || input->is_optional ? STATUS_WARN : STATUS_BLOCK};
         if (str_equal(input->shown, input->path))
             absence.example = find_example(check, input->path);
+        /* An example lies beside the file that it is for. */
+        bool is_safe = absence.example.length && is_plainly_inside(check, absence.example);
+        absence.copying = is_safe ? STAGE_VARIABLES : STAGE_PERSON;
         LIST_PUSH(check->arena, &facts->absences, absence);
     }
 }
@@ -78,9 +93,8 @@ static Finding judge_absence(const CheckContext *check, const Absence *absence)
     finding.message = str_format(arena, "Compose needs the %s %.*s, which is not there",
                                  input->what, STR_ARG(input->shown));
     if (absence->example.length) {
-        LIST_PUSH(
-            arena, &finding.fix,
-            remedy_run(STAGE_VARIABLES, env_fix_copy_file(check, absence->example, input->path)));
+        LIST_PUSH(arena, &finding.fix,
+                  env_fix_copy(check, absence->example, input->path, absence->copying));
         finding.alternative = STR("and enter your own values there");
     } else if (input->is_env_file && str_equal(input->shown, input->path) &&
                !path_is_absolute(input->path) && !str_starts_with(input->path, "..")) {
@@ -94,6 +108,16 @@ static Finding judge_absence(const CheckContext *check, const Absence *absence)
     return finding;
 }
 
+/* The example to start from, where Compose has no file of variables yet. */
+static const EnvFile *find_example_with(const ComposeVariable *variable)
+{
+    const EnvFolder *folder = variable->scope->folder;
+    FOR_EACH (const EnvFile, example, folder->examples)
+        if (!folder->files.count && dotenv_find(&example->dotenv, variable->name))
+            return example;
+    return NULL;
+}
+
 static Finding judge_unset(const CheckContext *check, const Need *need,
                            const ComposeVariable *variable)
 {
@@ -103,20 +127,21 @@ static Finding judge_unset(const CheckContext *check, const Need *need,
     Finding finding = {.kind = FINDING_COMPOSE_VARIABLE,
                        .status = need->is_optional ? STATUS_WARN : STATUS_BLOCK,
                        .subject = variable->name,
-                       .source = variable->source};
+                       .source = variable->source,
+                       .is_essential = true};
     finding.message = str_format(arena, "Compose will not start while %.*s is %s",
                                  STR_ARG(variable->name), is_empty ? "empty" : "unset");
 
     Str file = value.file ? value.file->path : path_join(arena, need->folder, STR(".env"));
-    if (!variable->scope->folder->files.count)
-        FOR_EACH (const EnvFile, example, variable->scope->folder->examples)
-            if (!finding.fix.count && dotenv_find(&example->dotenv, variable->name))
-                LIST_PUSH(
-                    arena, &finding.fix,
-                    remedy_run(STAGE_VARIABLES, env_fix_copy_file(check, example->path, file)));
-    if (!finding.fix.count)
+    const EnvFile *example = find_example_with(variable);
+    if (example)
         LIST_PUSH(arena, &finding.fix,
-                  check_edit(check, STAGE_PERSON, file, value.entry ? value.entry->line : 0));
+                  env_fix_copy(check, example->path, file,
+                               example->is_link ? STAGE_PERSON : STAGE_VARIABLES));
+    if (example && dotenv_find(&example->dotenv, variable->name)->value.length && !is_empty)
+        return finding;
+    LIST_PUSH(arena, &finding.fix,
+              check_edit(check, STAGE_PERSON, file, value.entry ? value.entry->line : 0));
     finding.alternative = is_empty && !value.file
                               ? STR("and give it a value there; unset it in your environment")
                               : STR("and give it a value there");

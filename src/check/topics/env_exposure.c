@@ -86,6 +86,14 @@ static Tracking tracking_of(const PrivateFile *entry)
                        : TRACKING_UNTRACKED;
 }
 
+bool env_exposure_may_be_tracked(const ExposureFacts *facts, Str path)
+{
+    FOR_EACH (const PrivateFile, entry, facts->files)
+        if (str_equal(entry->file->path, path))
+            return tracking_of(entry) == TRACKING_TRACKED || tracking_of(entry) == TRACKING_UNKNOWN;
+    return false;
+}
+
 static void ask_upstream(const Process *git, void *context)
 {
     const ExposureFacts *facts = context;
@@ -182,10 +190,8 @@ static void describe_unknown(const CheckContext *check, const PrivateFile *entry
         finding->alternative = STR("if you trust that user");
         return;
     }
-    Str ask = str_concat(arena, STR("git ls-files "), path_name(entry->file->path));
     LIST_PUSH(arena, &finding->fix,
-              remedy_run_in(STAGE_ADVICE, path_parent(entry->file->path), ask));
-    finding->alternative = STR("with a working git, which lists the file if it is tracked");
+              remedy_tell(STAGE_ADVICE, STR("Check again once git works in this folder")));
 }
 
 void env_exposure_judge(const CheckContext *check, const ExposureFacts *facts,

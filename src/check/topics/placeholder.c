@@ -100,7 +100,7 @@ static bool has_blank_to_fill(Str value)
         return ascii_is_letter(str_at(inside, 0)) && !str_contains(inside, "@") &&
                !str_ends_with(before, "?") && !str_ends_with(before, "?P") &&
                !str_contains(after, "</") && (!before.length || !str_contains(value, " "));
-    return str_contains(value, ":[PASSWORD]") || str_contains(value, ":[password]");
+    return str_contains_any(value, ":[PASSWORD] :[password] :{password} :{PASSWORD} :***");
 }
 
 bool is_starred_out(Str value)
@@ -108,12 +108,20 @@ bool is_starred_out(Str value)
     return str_take_while(&value, is_star).length >= FEWEST_CROSSES && !value.length;
 }
 
+/* "{random-string}", which is neither JSON nor a reference. */
+static bool is_braced_word(Str value)
+{
+    return str_take_prefix(&value, "{") && str_take_while(&value, ascii_is_name).length &&
+           str_is(value, "}");
+}
+
 bool is_placeholder(Arena *arena, Str name, Str value)
 {
     if (!value.length || value.length > LONGEST_PLACEHOLDER || str_contains(name, "PLACEHOLDER"))
         return false;
-    if (str_is_one_of(value, markers) || is_starred_out(value) || has_blank_to_fill(value) ||
-        str_ends_with(value, "-...") || str_ends_with(value, "_..."))
+    if (str_is_one_of(value, markers) || str_ends_with(value, "***") || has_blank_to_fill(value) ||
+        (is_braced_word(value) && is_name_of_secret(arena, name)) || str_ends_with(value, "-...") ||
+        str_ends_with(value, "_..."))
         return true;
     /* Placeholder image services have the word in their address. */
     Str text = str_replace(arena, str_lower(arena, value), "placeholder.", STR_EMPTY);

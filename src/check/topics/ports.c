@@ -18,8 +18,7 @@ typedef struct PortNeeds {
     const Need *service;   /* or NULL */
     Listener *in_the_way;  /* of a binding */
     bool is_served;
-    InstalledServer server;
-    const char *compose; /* the command that would publish it */
+    ServiceOffer offer;
 } PortNeeds;
 
 struct PortFacts {
@@ -145,6 +144,22 @@ static void identify_holders(const CheckContext *check, PortFacts *facts)
     }
 }
 
+static ServiceOffer find_offer(const CheckContext *check, const PortNeeds *wanted)
+{
+    ServiceOffer offer = {.published = wanted->published};
+    if (!wanted->service->port.is_unusual)
+        offer.server = installed_server_find(check->arena, check->host, check->locator,
+                                             wanted->service->port.first);
+    if (!wanted->published)
+        return offer;
+    offer.compose = docker_compose_command(check->arena, check->host, check->locator);
+    Str program;
+    str_cut(str_from(offer.compose), " ", &program, NULL);
+    const Copy *copy = locate(check->locator, program)->on_path;
+    offer.has_docker = check->project->way == WAY_DOCKER || (copy && !copy->hazard);
+    return offer;
+}
+
 PortFacts *ports_gather(const CheckContext *check)
 {
     PortFacts *facts = ARENA_NEW(check->arena, PortFacts);
@@ -153,13 +168,8 @@ PortFacts *ports_gather(const CheckContext *check)
     identify_holders(check, facts);
     for (size_t index = 0; index < facts->wanted_ports.count; index++) {
         PortNeeds *wanted = facts->wanted_ports.items[index];
-        if (!wanted->service || wanted->is_served)
-            continue;
-        if (!wanted->service->port.is_unusual)
-            wanted->server = installed_server_find(check->arena, check->host, check->locator,
-                                                   wanted->service->port.first);
-        if (wanted->published)
-            wanted->compose = docker_compose_command(check->arena, check->host, check->locator);
+        if (wanted->service && !wanted->is_served)
+            wanted->offer = find_offer(check, wanted);
     }
     return facts;
 }
@@ -232,7 +242,26 @@ static Finding judge_binding(const CheckContext *check, const PortFacts *facts,
     return finding;
 }
 
-static Finding judge_service(const CheckContext *check, const PortNeeds *wanted)
+static bool compose_awaits_person(FindingList findings)
+{
+    FOR_EACH (const Finding, finding, findings)
+        if ((finding->kind == FINDING_COMPOSE_FILE || finding->kind == FINDING_COMPOSE_VARIABLE) &&
+            remedies_count_automatic(finding->fix) < finding->fix.count)
+            return true;
+    return false;
+}
+
+/* Whether the example calls the variable that locates a service optional. */
+static bool is_called_optional(const Project *project, const Need *service)
+{
+    FOR_EACH (const Need, need, project->needs)
+        if (need->kind == NEED_ENV && str_equal(need->subject, service->port.variable) &&
+            str_equal(need->folder, service->folder))
+            return need->variable.may_be_unset;
+    return false;
+}
+
+static Finding judge_service(const CheckContext *check, const PortNeeds *wanted, bool awaits_person)
 {
     const Need *need = wanted->service;
     Finding finding = {
@@ -244,8 +273,10 @@ static Finding judge_service(const CheckContext *check, const PortNeeds *wanted)
                                  STR_ARG(user), is_optional ? ", which is optional" : "");
     if (!wanted->is_served && !is_optional) {
         finding.status = STATUS_WARN;
-        port_advise_service(check, need, wanted->published, wanted->compose, &wanted->server,
-                            &finding);
+        finding.is_optional = is_called_optional(check->project, need);
+        ServiceOffer offer = wanted->offer;
+        offer.awaits_person = awaits_person;
+        port_advise_service(check, need, &offer, &finding);
     }
     return finding;
 }
@@ -287,10 +318,12 @@ void ports_judge(const CheckContext *check, const PortFacts *facts, FindingList 
         LIST_PUSH(check->arena, findings, unknown_ports(check, facts));
         return;
     }
+    bool awaits_person = compose_awaits_person(*findings);
     for (size_t index = 0; index < facts->wanted_ports.count; index++) {
         const PortNeeds *wanted = facts->wanted_ports.items[index];
         LIST_PUSH(check->arena, findings,
-                  is_judged_as_service(check, facts, wanted) ? judge_service(check, wanted)
-                                                             : judge_binding(check, facts, wanted));
+                  is_judged_as_service(check, facts, wanted)
+                      ? judge_service(check, wanted, awaits_person)
+                      : judge_binding(check, facts, wanted));
     }
 }

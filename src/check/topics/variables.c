@@ -1,26 +1,14 @@
 #include "check/topics/variables.h"
 
 #include "check/project/settings.h"
-#include "check/remedies/env_fixes.h"
-#include "check/topics/env_exposure.h"
 #include "check/topics/placeholder.h"
+#include "check/topics/variables/judge.h"
 
-/* Keeps a fix that names their lines short enough to read. */
-enum { MOST_VARIABLES_IN_ONE_FIX = 64, MOST_BLANKS_NAMED = 8 };
+enum { MOST_BLANKS_NAMED = 8 };
 
 struct VariableFacts {
     ExposureFacts *exposure;
 };
-
-/* The judging of one folder's variables. */
-typedef struct Judge {
-    const CheckContext *check;
-    Arena *arena;
-    EnvScope scope;
-    FindingList *findings;
-    Map *reported; /* members of a workspace share the root's files and the environment */
-    Map needs_by_name;
-} Judge;
 
 VariableFacts *variables_gather(const CheckContext *check)
 {
@@ -54,6 +42,16 @@ static const EnvFile *find_unread_file(const EnvFolder *folder)
     return NULL;
 }
 
+/* One of a choice that has been made, or that is reported as a whole. */
+static bool is_left_to_choice(const Judge *judge, Str name, bool is_set)
+{
+    const Essentials *essentials = &judge->essentials;
+    const Choice *choice = essentials_choice_of(essentials, name);
+    return choice && !essentials_weigh(essentials, name).reason.length &&
+           (essentials_is_chosen(essentials, choice) ||
+            (is_set && judge->open_choices[choice - essentials->choices]));
+}
+
 /* Reports a variable that is set, but not to anything usable. */
 static void report_value(const Judge *judge, FindingKind kind, const char *complaint, Str name,
                          EnvValue value)
@@ -61,23 +59,20 @@ static void report_value(const Judge *judge, FindingKind kind, const char *compl
     Arena *arena = judge->arena;
     if (!is_first_report(judge, value.file ? value.file->path : STR_EMPTY, name))
         return;
-    Finding finding = {.kind = kind, .status = STATUS_WARN, .subject = name};
-    finding.message = str_format(arena, "Env var %.*s %s", STR_ARG(name), complaint);
+    Str reason = essentials_weigh(&judge->essentials, name).reason;
+    Stage stage = reason.length ? STAGE_PERSON : STAGE_ADVICE;
+    Finding finding = {
+        .kind = kind, .status = STATUS_WARN, .subject = name, .is_essential = reason.length};
+    finding.message = str_format(arena, "Env var %.*s %s%s%.*s", STR_ARG(name), complaint,
+                                 reason.length ? ", and is essential: " : "", STR_ARG(reason));
     if (value.file) {
         finding.source = (Source){value.file->path, value.entry->line};
         LIST_PUSH(arena, &finding.fix,
-                  check_edit(judge->check, STAGE_PERSON, value.file->path, value.entry->line));
+                  check_edit(judge->check, stage, value.file->path, value.entry->line));
         finding.alternative = STR("and enter the real value");
     } else {
-        Shell shell = host_shell(judge->check->host);
         finding.note = STR("set in your environment");
-        LIST_PUSH(arena, &finding.fix,
-                  remedy_run(STAGE_PERSON,
-                             shell == SHELL_POSIX
-                                 ? str_concat(arena, STR("unset "), quote_word(arena, shell, name))
-                                 : str_concat(arena, STR("Remove-Item "),
-                                              quote_word(arena, shell,
-                                                         str_concat(arena, STR("Env:"), name)))));
+        LIST_PUSH(arena, &finding.fix, remedy_set(stage, name, STR_EMPTY));
         finding.alternative = STR("so that a file can set it, or export the real value");
     }
     LIST_PUSH(arena, judge->findings, finding);
@@ -85,38 +80,11 @@ static void report_value(const Judge *judge, FindingKind kind, const char *compl
 
 static bool report_placeholder(const Judge *judge, Str name, EnvValue value)
 {
-    if (may_be_unset(judge, name) || !is_placeholder(judge->arena, name, value.text))
+    if (may_be_unset(judge, name) || !is_placeholder(judge->arena, name, value.text) ||
+        is_left_to_choice(judge, name, true))
         return false;
     report_value(judge, FINDING_ENV_PLACEHOLDER, "still holds a placeholder", name, value);
     return true;
-}
-
-static void report_missing(const Judge *judge, NeedSelection missing)
-{
-    Arena *arena = judge->arena;
-    const EnvFile *example = missing.items[0]->variable.example;
-    Str destination = env_fix_destination(arena, judge->scope.folder, example);
-    Str copy = env_fix_copy(judge->check, judge->scope.folder, missing);
-    Finding finding = {.kind = FINDING_ENV_MISSING, .status = STATUS_WARN};
-    LIST_PUSH(arena, &finding.fix,
-              copy.length ? remedy_run(STAGE_VARIABLES, copy)
-                          : check_edit(judge->check, STAGE_PERSON, destination, 0));
-    LIST_PUSH(arena, &finding.hints,
-              copy.length
-                  ? str_format(arena, "Then enter your own values in %.*s.", STR_ARG(destination))
-                  : STR("Add a NAME=value line for each missing variable."));
-    if (example && example->is_variant && judge->scope.folder->examples.count > 1)
-        LIST_PUSH(arena, &finding.hints,
-                  STR("The project has several examples: start from the one that suits you."));
-
-    for (size_t index = 0; index < missing.count; index++) {
-        const Need *need = missing.items[index];
-        finding.subject = need->subject;
-        finding.source = need->source;
-        finding.message = str_concat(arena, STR("Missing env var: "), need->subject);
-        finding.note = str_concat(arena, STR("required by "), need->source.file);
-        LIST_PUSH(arena, judge->findings, finding);
-    }
 }
 
 /* One that cannot be read at all is already a finding about the project's files. */
@@ -130,11 +98,8 @@ static void report_unknown(const Judge *judge, const EnvFile *file, size_t count
         str_format(arena, "%.*s is a pipe or device and was not read, so %zu env var%s not checked",
                    STR_ARG(file->path), count, count == 1 ? " was" : "s were");
     LIST_PUSH(arena, &finding.fix,
-              remedy_run(STAGE_ADVICE, str_concat(arena, STR("ls -lL "),
-                                                  check_quote_file(judge->check, file->path))));
-    LIST_PUSH(arena, &finding.hints,
-              STR("If a password manager provides it, all is well. To check its variables, run "
-                  "sentinel-env with them exported."));
+              remedy_tell(STAGE_ADVICE, STR("If a password manager provides it, all is well. To "
+                                            "check its variables, export them and check again")));
     LIST_PUSH(arena, judge->findings, finding);
 }
 
@@ -150,75 +115,87 @@ static void report_all_set(const Judge *judge, Str file, size_t count, size_t bl
     LIST_PUSH(arena, judge->findings, finding);
 }
 
-/* A secret or an address that a file still has as the example left it, for the user to fill in. */
+/* An essential variable that a file still has as the example left it, for the user to fill in. */
 static bool is_left_blank(const Judge *judge, const Need *need, EnvValue value)
 {
-    bool is_blank = value.text.length ? is_starred_out(value.text) : need->variable.may_be_empty;
-    return is_blank && value.file && need->variable.example &&
-           (is_name_of_secret(judge->arena, need->subject) ||
-            is_name_of_address(judge->arena, need->subject));
+    if (value.text.length ? !is_starred_out(value.text) : !need->variable.may_be_empty)
+        return false;
+    Importance importance = essentials_weigh(&judge->essentials, need->subject);
+    return importance.reason.length && !importance.takes_blank;
 }
 
 static void report_blank(const Judge *judge, StrList names, EnvValue first)
 {
     Arena *arena = judge->arena;
-    size_t count = names.count;
-    names.count = count < MOST_BLANKS_NAMED ? count : MOST_BLANKS_NAMED;
-    Str list = str_join(arena, names, ", ");
-    if (count > names.count)
-        list = str_format(arena, "%s and %zu more", list.data, count - names.count);
     Finding finding = {.kind = FINDING_ENV_BLANK,
                        .status = STATUS_WARN,
                        .subject = first.file->path,
-                       .source = {first.file->path, first.entry->line}};
-    finding.message = str_concat(arena, STR("Still blank, as in the example: "), list);
-    LIST_PUSH(arena, &finding.fix,
-              check_edit(judge->check, STAGE_PERSON, first.file->path, first.entry->line));
-    finding.alternative = STR("and fill in those that you use");
+                       .source = {first.file->path, first.entry->line},
+                       .is_essential = true};
+    finding.message = str_concat(arena, STR("Still blank, as in the example: "),
+                                 variables_list(arena, names, MOST_BLANKS_NAMED));
+    LIST_PUSH(arena, &finding.fix, variables_tell(judge, "Fill in", names, first.file->path));
+    LIST_PUSH(arena, &finding.hints, variables_explain(judge, names));
     LIST_PUSH(arena, judge->findings, finding);
 }
 
-/* Judges the needs that one file lists. */
-static void judge_listed(const Judge *judge, NeedSelection needs)
+/* What has become of the needs that one file lists. */
+typedef struct Tally {
+    NeedSelection missing;
+    StrList blank;
+    EnvValue first_blank;
+    size_t set_count;
+    size_t empty_count; /* among those that are set */
+    bool has_fault;
+} Tally;
+
+static void judge_need(const Judge *judge, const Need *need, Tally *tally)
 {
-    NeedSelection missing = {0};
-    StrList blank = {0};
-    EnvValue first_blank = {0};
-    size_t set_count = 0, blank_count = 0, required_count = 0;
+    Str name = need->subject;
+    EnvValue value;
+    bool is_set = env_scope_find(&judge->scope, name, &value);
+    if (essentials_is_unfilled(judge->arena, name, value.text) &&
+        is_left_to_choice(judge, name, is_set))
+        return;
+    bool is_blank = is_set && is_left_blank(judge, need, value);
+    bool is_in_first_file = !tally->blank.count || value.file == tally->first_blank.file;
+    if (!is_set) {
+        LIST_PUSH(judge->arena, &tally->missing, need);
+    } else if (is_blank && value.file && need->variable.example && is_in_first_file) {
+        tally->first_blank = tally->blank.count ? tally->first_blank : value;
+        if (is_first_report(judge, value.file->path, name))
+            LIST_PUSH(judge->arena, &tally->blank, name);
+    } else if (!value.text.length && (is_blank || !need->variable.may_be_empty)) {
+        report_value(judge, FINDING_ENV_EMPTY, "is empty", name, value);
+    } else if (!report_placeholder(judge, name, value)) {
+        tally->set_count++;
+        tally->empty_count += !value.text.length;
+        return;
+    }
+    tally->has_fault = true;
+}
+
+/* Judges the needs that one file lists. */
+static void judge_listed(Judge *judge, NeedSelection needs)
+{
+    Tally tally = {0};
     for (size_t index = 0; index < needs.count; index++) {
         const Need *need = needs.items[index];
-        if (need->variable.may_be_unset || may_be_unset(judge, need->subject))
-            continue;
-        required_count++;
-        EnvValue value;
-        if (!env_scope_find(&judge->scope, need->subject, &value)) {
-            LIST_PUSH(judge->arena, &missing, need);
-        } else if (is_left_blank(judge, need, value)) {
-            first_blank = blank.count ? first_blank : value;
-            if (is_first_report(judge, value.file->path, need->subject))
-                LIST_PUSH(judge->arena, &blank, need->subject);
-        } else if (!value.text.length && !need->variable.may_be_empty) {
-            report_value(judge, FINDING_ENV_EMPTY, "is empty", need->subject, value);
-        } else if (!report_placeholder(judge, need->subject, value)) {
-            set_count++;
-            blank_count += !value.text.length;
-        }
+        if (!need->variable.may_be_unset && !may_be_unset(judge, need->subject))
+            judge_need(judge, need, &tally);
+        for (size_t kind = 0; kind < provider_kind_count; kind++)
+            tally.has_fault |= judge->open_choices[kind] == need;
     }
 
-    if (blank.count)
-        report_blank(judge, blank, first_blank);
+    if (tally.blank.count)
+        report_blank(judge, tally.blank, tally.first_blank);
     const EnvFile *unread = find_unread_file(judge->scope.folder);
-    if (missing.count && unread)
-        report_unknown(judge, unread, missing.count);
-    for (size_t start = 0; start < missing.count && !unread; start += MOST_VARIABLES_IN_ONE_FIX) {
-        size_t left = missing.count - start;
-        report_missing(judge,
-                       (NeedSelection){missing.items + start, left < MOST_VARIABLES_IN_ONE_FIX
-                                                                  ? left
-                                                                  : MOST_VARIABLES_IN_ONE_FIX});
-    }
-    if (set_count && set_count == required_count)
-        report_all_set(judge, needs.items[0]->source.file, set_count, blank_count);
+    if (tally.missing.count && unread)
+        report_unknown(judge, unread, tally.missing.count);
+    else if (tally.missing.count)
+        variables_report_missing(judge, tally.missing);
+    if (tally.set_count && !tally.has_fault)
+        report_all_set(judge, needs.items[0]->source.file, tally.set_count, tally.empty_count);
 }
 
 static void report_encoding(const Judge *judge, const EnvFile *file)
@@ -246,10 +223,34 @@ static void judge_file(const Judge *judge, const EnvFile *file)
     }
 }
 
+static void judge_choices(const Judge *judge)
+{
+    for (size_t kind = 0; kind < provider_kind_count; kind++) {
+        const Need *first = judge->open_choices[kind];
+        if (!first || find_unread_file(judge->scope.folder))
+            continue;
+        EnvValue value;
+        env_scope_find(&judge->scope, first->subject, &value);
+        if (is_first_report(judge, value.file ? value.file->path : first->source.file,
+                            str_from(provider_kinds[kind].title)))
+            variables_report_choice(judge, &judge->essentials.choices[kind], first);
+    }
+}
+
+static void weigh_needs(Judge *judge, NeedSelection needs)
+{
+    judge->essentials = essentials_find(judge->check, &judge->scope, needs, &judge->needs_by_name);
+    judge->open_choices = ARENA_ARRAY(judge->arena, const Need *, provider_kind_count);
+    for (size_t kind = 0; kind < provider_kind_count; kind++)
+        judge->open_choices[kind] =
+            essentials_open_choice(&judge->essentials, &judge->essentials.choices[kind]);
+}
+
 static void judge_folder(Judge *judge)
 {
     const EnvFolder *folder = judge->scope.folder;
     LIST(NeedSelection) by_file = {0};
+    NeedSelection all = {0};
     FOR_EACH (Need, need, judge->check->project->needs) {
         if (need->kind != NEED_ENV || !str_equal(need->folder, folder->path))
             continue;
@@ -258,24 +259,44 @@ static void judge_folder(Judge *judge)
         if (earlier && !earlier->variable.may_be_unset)
             continue;
         *slot = need;
+        LIST_PUSH(judge->arena, &all, need);
         if (!by_file.count ||
             !str_equal(by_file.items[by_file.count - 1].items[0]->source.file, need->source.file))
             LIST_PUSH(judge->arena, &by_file, (NeedSelection){0});
         LIST_PUSH(judge->arena, &by_file.items[by_file.count - 1], need);
     }
+    if (!all.count && !folder->files.count)
+        return;
+    weigh_needs(judge, all);
     FOR_EACH (const NeedSelection, needs, by_file)
         judge_listed(judge, *needs);
+    judge_choices(judge);
     FOR_EACH (const EnvFile, file, folder->files)
         judge_file(judge, file);
+}
+
+static void put_essential_first(Arena *arena, FindingList *findings, size_t start)
+{
+    FindingList others = {0};
+    size_t next = start;
+    for (size_t index = start; index < findings->count; index++) {
+        if (findings->items[index].is_essential)
+            findings->items[next++] = findings->items[index];
+        else
+            LIST_PUSH(arena, &others, findings->items[index]);
+    }
+    FOR_EACH (const Finding, finding, others)
+        findings->items[next++] = *finding;
 }
 
 void variables_judge(const CheckContext *check, const VariableFacts *facts, FindingList *findings)
 {
     Map reported = {0};
+    size_t start = findings->count;
     FOR_EACH (const EnvFolder, folder, check->project->env_files->folders) {
-        Judge judge = {
-            check, check->arena, {&check->host->environment, folder}, findings, &reported};
-        judge_folder(&judge);
+        EnvScope scope = {&check->host->environment, folder};
+        judge_folder(&(Judge){check, check->arena, scope, facts->exposure, findings, &reported});
     }
+    put_essential_first(check->arena, findings, start);
     env_exposure_judge(check, facts->exposure, findings);
 }

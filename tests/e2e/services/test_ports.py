@@ -11,6 +11,7 @@ from support.sandbox import BINARY, Report, system_program
 from support.sockets import has_ipv6, server, unused_port
 from support.toolchain import assume_absent
 
+QUEUE = {"services": {"queue": {"image": "rabbitmq", "ports": ["5672:5672"]}}}
 DATABASE_URL = "DATABASE_URL=postgres://shop:secret@localhost:{}/shop\n"
 
 
@@ -143,10 +144,11 @@ def test_a_service_passes_when_something_listens_and_warns_when_nothing_does(san
     assert finding["fix"] == ["${EDITOR:-vi} +2 .env"]
 
 
-def test_a_server_that_is_not_installed_is_installed_and_started(sandbox):
+@pytest.mark.parametrize("files", [{}, {"compose.yaml": QUEUE, "package.json": {}}])
+def test_a_server_that_is_not_installed_is_installed_and_started(sandbox, files):
     if not Path("/usr/bin/apt-get").exists() or any(Path("/etc/init.d").glob("rabbitmq*")):
         pytest.skip("needs apt, and no RabbitMQ")
-    sandbox.write({".env": "AMQP_URL=amqp://localhost\n"})
+    sandbox.write({".env": "AMQP_URL=amqp://localhost\n", **files})
     finding = sandbox.check().one("port.service", "5672")
     if finding["status"] == "pass":
         pytest.skip("something listens on RabbitMQ's port")

@@ -43,8 +43,9 @@ def test_without_a_env_every_key_warns_and_one_copy_fixes_them_all(sandbox, name
     one, two = sandbox.check().problems("env.")
     assert (one["subject"], two["subject"], two["status"]) == ("ONE", "TWO", "warn")
     assert two["source"] == {"file": name, "line": 2}
-    assert one["fix"] == two["fix"] == [f"cp -n {name} {target}"]
+    assert one["fix"] == two["fix"]
     apply_fix(sandbox, one)
+    assert (sandbox.project / target).read_text() == "ONE=1\nTWO=\n"
     sandbox.check().one("env.", status="pass")
 
 
@@ -72,7 +73,7 @@ def test_the_fix_appends_missing_lines_and_keeps_every_value(sandbox, existing):
     report = sandbox.check()
     assert subjects(report) == ["NEW", "LONG", "LAST"]
     apply_fix(sandbox, report.one("env.missing", "NEW"))
-    expected = 'KEPT=mine\nALSO=mine\nNEW=1\nLONG="a\nb"\nexport LAST=2'
+    expected = 'KEPT=mine\nALSO=mine\nNEW=1\nLONG="a\nb"\nexport LAST=2\n'
     assert (sandbox.project / existing).read_text() == expected
     assert not sandbox.check().problems("env.")
 
@@ -101,7 +102,8 @@ def test_no_fix_writes_through_a_link(sandbox):
 
 def test_a_virtualenv_called_env_is_not_a_env_file(sandbox):
     sandbox.write({".env/pyvenv.cfg": "", ".env.example": "A=1\n"})
-    assert sandbox.check().one("env.")["fix"] == ["cp -n .env.example .env.local"]
+    apply_fix(sandbox, sandbox.check().one("env."))
+    assert (sandbox.project / ".env.local").read_text() == "A=1\n"
 
 
 def test_a_key_may_come_from_the_shell_or_a_layered_file(sandbox):
@@ -205,12 +207,12 @@ TOKEN=
 DOMAIN=
 """
     sandbox.write({".env.example": example})
-    assert subjects(sandbox.check()) == ["NEXT", "DATABASE_NAME", "LOCALE", "TOKEN", "DOMAIN"]
+    assert subjects(sandbox.check()) == ["TOKEN", "NEXT", "DATABASE_NAME", "LOCALE", "DOMAIN"]
 
 
 def test_an_empty_value_warns_only_where_the_example_expects_one(sandbox):
     sandbox.write({".env.example": "A=1\nB=\nC= # required\n", ".env": 'A=\nB=\nC=""\n'})
-    assert subjects(sandbox.check(), "env.") == ["A", "C"]
+    assert subjects(sandbox.check(), "env.") == ["C", "A"]
 
 
 def test_a_copied_example_gives_one_warning_for_its_blank_secrets_and_addresses(sandbox):
@@ -226,9 +228,9 @@ def test_a_copied_example_gives_one_warning_for_its_blank_secrets_and_addresses(
 
 
 def test_a_long_list_of_blanks_is_cut_short(sandbox):
-    text = "".join(f"P{number}_TOKEN=\n" for number in range(30))
+    text = "".join(f"SHOP_{number}_TOKEN=\n" for number in range(20))
     sandbox.write({".env.example": text, ".env": text})
-    assert sandbox.check().one("env.")["message"].endswith("P7_TOKEN and 22 more")
+    assert sandbox.check().one("env.")["message"].endswith("SHOP_7_TOKEN and 12 more")
 
 
 def test_settings_add_variables_and_excuse_them(sandbox):
@@ -321,8 +323,8 @@ def test_no_value_reaches_any_output(sandbox, name):
     sandbox.write({name: MARKED, "compose.yaml": {"services": services}})
     sandbox.write({"package.json": {"scripts": {"dev": "serve --port $PLAIN"}}})
     commands = [("check", "--format", form) for form in ("text", "markdown", "json", "github")]
-    for command in [*commands, ("needs",), ("needs", "--format", "json")]:
+    for command in [*commands, ("needs",), ("needs", "--format", "json"), ("plan",)]:
         result = sandbox.run(*command)
-        assert "DATABASE_URL" in result.stdout or name == ".env"
+        assert "DATABASE_URL" in result.stdout or name == ".env" or command == ("plan",)
         assert result.stdout
         assert "MARK" not in (result.stdout + result.stderr).upper()

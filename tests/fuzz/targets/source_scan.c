@@ -1,6 +1,8 @@
 /* Every input is read as each language in turn. */
+#include "base/ascii.h"
 #include "check/scan/code/lexer.h"
 #include "check/scan/evidence.h"
+#include "check/scan/variables/reads.h"
 #include "fuzz/target.h"
 
 static void require_tree(const Token *file)
@@ -14,6 +16,18 @@ static void require_tree(const Token *file)
     }
 }
 
+static void require_reads(Arena *arena, const SourceText *source)
+{
+    Map listed = {0};
+    *map_slot(arena, &listed, STR("KEY")) = &listed;
+    VariableReadList reads = variable_reads_examine(arena, source, (ReadingPlace){&listed, true});
+    FOR_EACH (const VariableRead, read, reads) {
+        Str rest = read->name;
+        REQUIRE(str_take_while(&rest, ascii_is_identifier).length && !rest.length);
+        REQUIRE(read->line >= 1 && read->line <= str_line_at(source->text, source->text.length));
+    }
+}
+
 static void fuzz_one(Arena *arena, Str input)
 {
     for (Language language = LANGUAGE_PYTHON; language < LANGUAGE_COUNT; language++) {
@@ -22,6 +36,7 @@ static void fuzz_one(Arena *arena, Str input)
         if (!is_prose)
             require_tree(language == LANGUAGE_SHELL ? lex_shell(arena, input)
                                                     : lex_code(arena, language, input));
+        require_reads(arena, &source);
         EvidenceList found =
             is_prose ? prose_examine(arena, &source) : code_examine(arena, &source);
         FOR_EACH (const Evidence, evidence, found) {

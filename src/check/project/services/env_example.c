@@ -17,6 +17,14 @@ static const char *const optional_phrases[] = {
     "can be omit", "may be omit",  "leave it blank", "leave it empty", "leave this blank",
 };
 
+static const char *const conditional_phrases[] = {
+    "required if",      "required when",    "needed if",      "needed when", "if you use",
+    "if you're using",  "if you are using", "if using",       "when using",  "if you want",
+    "if you wish",      "only if",          "only for",       "only used",   "only when",
+    "to enable",        "if not set",       "if unset",       "if empty",    "defaults to",
+    "leave this empty", "in production",    "for production",
+};
+
 static const char *const insisting_phrases[] = {"not optional", "non-optional"};
 
 ExampleName env_example_name(Str file_name)
@@ -61,6 +69,7 @@ static bool has_phrase(Str text, const char *const *phrases, size_t count)
 typedef struct KeyComment {
     bool is_optional;
     bool is_required;
+    bool is_conditional;
     bool is_title; /* short enough to head a section rather than describe one key */
 } KeyComment;
 
@@ -83,6 +92,8 @@ static KeyComment read_remark(Arena *arena, Str comment)
     return (KeyComment){.is_optional = is_optional,
                         .is_required = !is_optional && str_contains(text, "required") &&
                                        !str_contains(text, " if ") && !str_contains(text, " when "),
+                        .is_conditional =
+                            has_phrase(text, conditional_phrases, COUNT_OF(conditional_phrases)),
                         .is_title = words <= SHORT_HEADING_WORDS};
 }
 
@@ -102,12 +113,40 @@ static bool is_in_every_variant(const EnvFolder *folder, Str key)
     return true;
 }
 
+/* Follows the banners that head whole parts of an example, which are comments with a rule in them.
+ */
+typedef struct Parts {
+    Str rest;
+    int line;
+    bool is_optional;
+} Parts;
+
+static bool is_in_optional_part(Arena *arena, Parts *parts, int line_number)
+{
+    enum { LONGEST_BANNER = 400 };
+    Str banner = STR_EMPTY, line;
+    for (; parts->line < line_number && str_next_line(&parts->rest, &line); parts->line++) {
+        if (str_starts_with(line, "#")) {
+            banner.data = banner.data ? banner.data : line.data;
+            banner.length = (size_t)(line.data + line.length - banner.data);
+            continue;
+        }
+        if (banner.length < LONGEST_BANNER && str_contains_any(banner, "#### ==== ----")) {
+            KeyComment remark = read_remark(arena, banner);
+            parts->is_optional = remark.is_optional && remark.is_title;
+        }
+        banner = STR_EMPTY;
+    }
+    return parts->is_optional;
+}
+
 static void add_example(const Reader *reader, const EnvFolder *folder, const EnvFile *example,
                         Map *seen)
 {
     Arena *arena = reader->arena;
     KeyComment heading = {0};
     Str first_key = STR_EMPTY;
+    Parts parts = {example->text};
     FOR_EACH (const DotenvEntry, entry, example->dotenv.entries) {
         if (!entry->position || !entry->heading.length) {
             heading = read_remark(arena, entry->heading);
@@ -119,6 +158,8 @@ static void add_example(const Reader *reader, const EnvFolder *folder, const Env
         *map_slot(arena, seen, entry->key) = seen;
 
         KeyComment remark = read_remark(arena, entry->comment);
+        bool is_conditional =
+            is_in_optional_part(arena, &parts, entry->line) || remark.is_conditional;
         if (!remark.is_optional && !remark.is_required &&
             (heading.is_title || str_equal(family(entry->key), family(first_key))))
             remark = heading;
@@ -133,6 +174,8 @@ static void add_example(const Reader *reader, const EnvFolder *folder, const Env
             .variable = {.may_be_empty =
                              remark.is_optional || (shows_nothing && !remark.is_required),
                          .may_be_unset = remark.is_optional,
+                         .is_conditional = is_conditional || remark.is_conditional,
+                         .is_called_required = remark.is_required,
                          .example = example},
         };
         LIST_PUSH(arena, &reader->project->needs, need);

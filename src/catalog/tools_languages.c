@@ -93,7 +93,7 @@ const Tool language_tools[] = {
 
     /* Elixir and Dart. */
     {"erl", NULL,
-     {"erlang", "erlang", "erlang", "erlang", "erlang", "Erlang.ErlangOTP", "erlang"},
+     {"erlang-nox erlang-dev", "erlang", "erlang", "erlang", "erlang", "Erlang.ErlangOTP", "erlang"},
      "https://www.erlang.org/downloads", .title = "Erlang", .plugin = "erlang",
      .is_managed = true},
     {"flutter", NULL, /* it downloads its own Dart, and builds itself */

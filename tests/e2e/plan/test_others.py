@@ -142,6 +142,24 @@ def test_a_lockfile_that_bundler_would_rewrite_is_left_to_a_person(sandbox, file
     assert plan.left_to_a_person == ["Gemfile.lock"]
 
 
+@pytest.mark.parametrize(
+    ("line", "spec"),
+    [
+        ('gem "wdm",\n  platforms: :windows\n', "\n    wdm (0.2.0)"),
+        ('gem "wdm", **ELSEWHERE\n', ""),
+    ],
+)
+def test_a_gem_for_another_platform_is_neither_absent_nor_unlocked(sandbox, line, spec):
+    install(sandbox, "ruby", "3.3.0")
+    sandbox.fake("bundle", "Bundler version 2.5.0")
+    sandbox.write(
+        bundle(f"rack (3.0.0){spec}", more="  wdm\n") | {"Gemfile": f'gem "rack"\n{line}'}
+    )
+    finding = sandbox.check().one("deps.")
+    assert finding["message"] == "The bundle lacks rack"
+    assert finding["fix"] == ["BUNDLE_FROZEN=true bundle install"]
+
+
 @on_debian_12
 @pytest.mark.parametrize(("elixir", "erlang"), [("1.18", "28"), ("1.15", "26")])
 def test_an_elixir_from_mise_follows_an_erlang_that_it_loads_on(sandbox, elixir, erlang):
@@ -150,7 +168,7 @@ def test_an_elixir_from_mise_follows_an_erlang_that_it_loads_on(sandbox, elixir,
     plan = sandbox.plan()
     installs = [f"mise install erlang@{erlang}", f"mise install elixir@{elixir}"]
     in_order(plan, "libncurses-dev", *installs, "mix local.hex --force", "mix deps.get")
-    assert "erlang" not in plan.packages
+    assert "erlang-nox" not in plan.packages
 
 
 @on_debian_12

@@ -32,7 +32,7 @@ void bundler_declare(const Bundle *bundle, Str lockfile)
     FOR_EACH (const GemPointer, item, bundle->gems) {
         Gem *gem = *item;
         if (!gem->is_named || gem->standing != STANDING_SURE || gem->supply == SUPPLY_PATH ||
-            str_is(gem->name, "bundler"))
+            str_is(gem->name, "bundler") || (gem->is_locked_root && !gem->version.length))
             continue;
         gemfile->is_lock_stale |= bundle->is_locked && !gem->version.length;
         LIST_PUSH(arena, &gemfile->gems, gem);

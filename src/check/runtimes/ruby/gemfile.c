@@ -128,6 +128,16 @@ static Str take_method(Str *code)
     return method;
 }
 
+/* A gem's options may go on after a comma. */
+static Str with_next_line(const Bundle *bundle, Str arguments, Str rest)
+{
+    Str next;
+    if (!str_ends_with(str_trim_end(arguments), ",") || !str_next_line(&rest, &next))
+        return arguments;
+    str_cut(next, " #", &next, NULL);
+    return str_concat(bundle->part->reader.arena, arguments, next);
+}
+
 /* Reads a Gemfile or a gemspec. True when it calls `gemspec`. */
 static bool read_gems(Bundle *bundle, Str file, const char *without)
 {
@@ -149,7 +159,7 @@ static bool read_gems(Bundle *bundle, Str file, const char *without)
         calls_gemspec |= str_is(method, "gemspec");
         if (str_is_one_of(method, "gem add_dependency add_runtime_dependency "
                                   "add_development_dependency")) {
-            name_gem(bundle, arguments, source, outer, without);
+            name_gem(bundle, with_next_line(bundle, arguments, rest), source, outer, without);
         } else if (method.length && depth + 1 < NESTING_LIMIT && !has_word(line, "end") &&
                    (str_is_one_of(method, "if unless case def begin") || has_word(line, "do"))) {
             bool is_plain = str_is_one_of(method, "group platform platforms source git path") ||

@@ -93,7 +93,10 @@ static void read_dependency(LockReader *reader, Str line)
 static void read_root(LockReader *reader, Str line)
 {
     Gem *gem = map_get(&reader->bundle->by_name, name_in(line));
-    if (gem && !gem->is_named)
+    if (!gem)
+        return;
+    gem->is_locked_root = true;
+    if (!gem->is_named)
         gem->standing = STANDING_SURE;
 }
 

@@ -21,6 +21,7 @@ typedef struct Gem {
     bool has_source;  /* which lists it for no platform in particular */
     StrList builds;   /* and for these: "x86_64-linux-gnu" */
     Supply supply;
+    bool is_locked_root; /* among its DEPENDENCIES, even if only for another platform */
     LIST(struct Gem *) dependencies;
 } Gem;
 

@@ -77,14 +77,23 @@ static const char *absence_words(const Finding *finding)
     return may_only_select ? "was not found" : "is not installed";
 }
 
-static const char *link_to_carried(const Group *group)
+/* What it carries about its own subject, such as its daemon, needs no mention. */
+static Str describe_carried(Arena *arena, const Group *group)
 {
-    bool are_all_absent = grouping_is_absence(group->members.items[0]);
-    FOR_EACH (const Finding *const, finding, group->carried)
-        are_all_absent &= (*finding)->kind != FINDING_BROKEN;
-    if (!are_all_absent)
-        return "; that also holds up ";
-    return group->carried.count == 1 ? ", nor is " : ", nor are ";
+    const Finding *carrier = group->members.items[0];
+    bool are_all_absent = grouping_is_absence(carrier);
+    StrList names = {0};
+    FOR_EACH (const Finding *const, finding, group->carried) {
+        if (str_equal((*finding)->subject, carrier->subject))
+            continue;
+        are_all_absent &= grouping_is_absence(*finding) || (*finding)->kind == FINDING_INCOMPLETE;
+        LIST_PUSH(arena, &names, headline_name(*finding));
+    }
+    if (!names.count)
+        return STR_EMPTY;
+    const char *link = names.count == 1 ? ", nor is " : ", nor are ";
+    return str_concat(arena, str_from(are_all_absent ? link : "; that also holds up "),
+                      wording_list(arena, names, LEAST_NAMED + 1, 0));
 }
 
 static Str reason_for(const Project *project, const Finding *finding)
@@ -107,10 +116,7 @@ static Headline of_first(Arena *arena, const Project *project, const Group *grou
         text = str_format(arena, "%.*s %s", STR_ARG(name), absence_words(finding));
         reason = reason_for(project, finding);
     }
-    if (group->carried.count)
-        text = str_format(
-            arena, "%.*s%s%s", STR_ARG(text), link_to_carried(group),
-            wording_list(arena, names_of(arena, group->carried), LEAST_NAMED + 1, 0).data);
+    text = str_concat(arena, text, describe_carried(arena, group));
     if (reason.length)
         text = str_format(arena, "%s; wanted for %.*s", text.data, STR_ARG(reason));
     return (Headline){text, wording_aside(arena, finding)};
@@ -153,9 +159,9 @@ Headline headline_of(Arena *arena, const Project *project, const Group *group, s
     Str aside = files_of(arena, group->members);
     size_t used =
         lead.length + strlen(": ") + (aside.length ? utf8_count(aside) + strlen(" ()") : 0);
-    size_t least = essential < LEAST_ESSENTIAL_NAMED ? essential : LEAST_ESSENTIAL_NAMED;
+    FindingSelection named = {group->members.items, essential ? essential : count};
     Str names =
-        wording_list(arena, names_of(arena, group->members),
-                     least > LEAST_NAMED ? least : LEAST_NAMED, width > used ? width - used : 0);
+        wording_list(arena, names_of(arena, named), essential ? LEAST_ESSENTIAL_NAMED : LEAST_NAMED,
+                     width > used ? width - used : 0);
     return (Headline){str_format(arena, "%s: %s", lead.data, names.data), aside};
 }

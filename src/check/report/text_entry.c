@@ -55,11 +55,11 @@ void text_add_detail(Page *page, const char *label, const char *style, Str text)
     page_end_line(page);
 }
 
-static void add_steps(Page *page, const Writer *writer, const Advice *advice)
+static void add_steps(Page *page, const Writer *writer, const Advice *advice, const char *lead)
 {
     InstructionList steps = wording_instructions(writer, advice->fix);
     FOR_EACH (const Instruction, step, steps) {
-        const char *label = step == steps.items ? "fix" : "then";
+        const char *label = step == steps.items ? lead : "then";
         if (!step->is_command) {
             text_add_detail(page, label, STYLE_PLAIN, step->text);
             continue;
@@ -78,7 +78,7 @@ static void add_steps(Page *page, const Writer *writer, const Advice *advice)
 void text_add_advice(Page *page, const Writer *writer, const Entry *entry)
 {
     FOR_EACH (const Advice, advice, entry->advice)
-        add_steps(page, writer, advice);
+        add_steps(page, writer, advice, advice == entry->advice.items ? "fix" : "also");
     if (entry->unadvised)
         text_add_detail(page, "more", STYLE_FAINT, wording_unadvised(page->out.arena, entry));
     FOR_EACH (const Str, hint, entry->hints)

@@ -27,6 +27,14 @@ def text(sandbox, *arguments, **options):
     return sandbox.run("check", "--format", "text", *arguments, **options).stdout
 
 
+def text_with_empty(sandbox, folder):
+    if sandbox.shell(f"unshare -rm test -d {folder}").returncode != 0:
+        pytest.skip(f"needs {folder} and user namespaces")
+    check = shlex.join([str(BINARY), "check", "--format", "text"])
+    script = f"mount -t tmpfs none {folder}; PATH={shlex.quote(str(sandbox.bin))} {check}"
+    return sandbox.shell(f"unshare -rm sh -ec {shlex.quote(script)}").stdout
+
+
 def markdown(sandbox, *arguments):
     return sandbox.run("check", "--format", "markdown", *arguments).stdout
 
@@ -262,7 +270,7 @@ def test_hundreds_of_problems_fit_a_screen_and_none_is_lost(shop, seed):
     assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", report)
     assert not re.search(r"^\s*::", report, re.M)
     for line in report.splitlines():
-        is_command = line.startswith(("    fix  ", "   then  "))
+        is_command = line.startswith(("    fix  ", "   then  ", "   also  "))
         is_one_word = " " not in line[9:].replace(" :", "")
         assert is_command or is_one_word or len(line) <= SCREEN_WIDTH, line
     runtimes = [f for f in findings if (f["rule"], f["status"]) == ("runtime.missing", "block")]
@@ -320,12 +328,31 @@ def test_a_tool_that_an_earlier_fix_installs_shares_that_fix(shop):
 
 def test_an_empty_package_index_is_updated_once(shop):
     assume_absent("jq")
-    if shop.shell("unshare -rm test -d /var/lib/apt/lists").returncode != 0:
-        pytest.skip("needs apt and user namespaces")
     shop.write({SETTINGS: 'tools = ["jq"]\nlibraries = ["alsa"]\noptional = ["alsa"]'})
     shop.link("pkg-config")
     Sysroot(shop)
-    check = shlex.join([str(BINARY), "check", "--format", "text"])
-    script = f"mount -t tmpfs none /var/lib/apt/lists; PATH={shlex.quote(str(shop.bin))} {check}"
-    report = shop.shell(f"unshare -rm sh -ec {shlex.quote(script)}").stdout
+    report = text_with_empty(shop, "/var/lib/apt/lists")
     assert re.findall(r"apt-get (\w+)", report) == ["update", "install", "install"]
+
+
+def test_essential_variables_are_the_ones_named(shop):
+    options = "".join(f"OPTION_{n}=1\n" for n in range(20))
+    shop.write(
+        {
+            "package.json": {"workspaces": ["web"]},
+            ".env.example": options + "SESSION_SECRET=\n",
+            "web/package.json": {},
+            "web/.env.example": "COLOUR=red\nDATABASE_URL=\n",
+        }
+    )
+    essential = [each["subject"] for each in shop.check().findings if each.get("essential")]
+    assert essential == ["SESSION_SECRET", "DATABASE_URL"]
+    headline = "23 env vars are missing, 2 of them essential: SESSION_SECRET, DATABASE_URL ("
+    assert any(line.startswith(headline) for line in headlines(text(shop), "WARN"))
+    assert headline in markdown(shop)
+
+
+def test_a_missing_program_does_not_name_itself_among_what_it_carries(shop):
+    shop.write({"compose.yaml": "services:\n  web:\n    image: shop\n"})
+    (headline,) = headlines(text_with_empty(shop, "/usr/local/bin"), "BLOCK")
+    assert headline == "Docker is not installed, nor is Docker Compose (compose.yaml)"

@@ -59,6 +59,8 @@ static bool fix_version(const ToolchainFacts *facts, const Subject *subject, con
         bool is_exact = str_equal(target->version, target->exact);
         Str word = str_format(arena, "%s==%.*s%s", package, STR_ARG(target->version),
                               is_exact ? "" : ".*");
+        if (target_accepts(arena, subject, target, STR("99999.0.0")))
+            word = str_from(package);
         install_add_package(check, facts->installers, INSTALLER_PIPX,
                             str_concat(arena, STR("--force "), facts_quote(facts, word)),
                             &finding->fix);

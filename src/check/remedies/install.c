@@ -7,6 +7,8 @@
 static Str package_name(Arena *arena, const Tool *tool, Installer installer)
 {
     Str package = releases_expand(arena, str_from(tool->name), tool->packages[installer]);
+    if (installer == INSTALLER_PIPX && package.length) /* it may name an extra */
+        return quote_word(arena, SHELL_POSIX, package);
     return installer == INSTALLER_GO && package.length && !str_contains(package, "@")
                ? str_concat(arena, package, STR("@latest"))
                : package;

@@ -130,6 +130,18 @@ const PypiClash pypi_clashes[] = {
     {"greenlet", NULL, "1.1.3", "<3.11"}, /* it reaches into the interpreter's frames */
     {"greenlet", "1.1.3", "2.0", "<3.12"},
     {"greenlet", "2.0", "3.1", "<3.13"},
+
+    /* These install, and then use what Python has dropped. */
+    {"django", NULL, "1.11", "<3.8"},
+    {"django", "1.11", "2.1", "<3.10"},
+    {"django", "2.1", "4.1", "<3.13"},
+    {"urllib3", NULL, "1.23", "<3.10"},
+    {"urllib3", "1.23", "1.26.5", "<3.12"},
+    {"six", NULL, "1.16", "<3.12"},
     {0},
+};
+
+const PipenvCeiling pipenv_ceilings[] = {
+    {"<3.8", "<2023.10.4"}, {"<3.9", "<2025"}, {"<3.11", "<2026"}, {0},
 };
 /* clang-format on */

@@ -7,8 +7,10 @@ static const Releases releases[] = {
     {"node", "22 24 26 20 18 16 14 12 10", .kept_lines = "18 20",
      .codenames = "argon=4 boron=6 carbon=8 dubnium=10 erbium=12 fermium=14 gallium=16 "
                   "hydrogen=18 iron=20 jod=22 krypton=24"},
-    {"python", "3.12 3.13 3.14 3.15 3.11 3.10 3.9 3.8", .packaged = "3.13",
+    {"python", "3.12 3.13 3.14 3.15 3.11 3.10 3.9 3.8 3.7 3.6", .packaged = "3.13",
      .numbered = "3.6 3.7 3.8 3.9 3.10 3.11 3.12 3.13 3.14 3.15 3.16 3.17 3.18 3.19 3.20"},
+    {"poetry", "2 1"},
+    {"pipenv", "2026 2025 2024 2023.9"},
     {"rustc", .oldest = "1.85"},
     {"go", "1.26 1.25 1.24"},
     {"ruby", "3.3 3.4 4.0 3.2 3.1 3.0 2.7", .packaged = "3.3"},

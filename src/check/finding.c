@@ -14,6 +14,14 @@ Str finding_rule(const Finding *finding)
     return has_two && !finding->is_about_runtime ? second : first;
 }
 
+bool finding_provides(const Finding *finding, Str thing)
+{
+    FOR_EACH (const Remedy, remedy, finding->fix)
+        if (thing.length && str_equal(remedy->provides, thing))
+            return !finding->is_optional;
+    return false;
+}
+
 bool finding_family_exists(Str family)
 {
     for (size_t i = 0; i < COUNT_OF(rules); i++)

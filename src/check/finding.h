@@ -34,7 +34,6 @@ typedef struct Finding {
     Str alternative;   /* prose that follows the fix: "or change PORT in .env" */
     StrList hints;
     StrList guidance; /* other ways to install it, on this system and others */
-    Str rebuilt;      /* the environment that the fix makes anew, relative to the root */
 } Finding;
 
 typedef LIST(Finding) FindingList;
@@ -43,6 +42,9 @@ const char *status_name(Status status);
 
 /* The name that reports and settings know its kind by: "runtime.version". */
 Str finding_rule(const Finding *finding);
+
+/* Whether a plan carries out its fix, and that makes the program or folder. */
+bool finding_provides(const Finding *finding, Str thing);
 
 /* Whether some rule starts with `family` and a dot. */
 bool finding_family_exists(Str family);

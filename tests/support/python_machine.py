@@ -2,6 +2,8 @@
 
 import base64
 import hashlib
+import io
+import zipfile
 
 from support.sandbox import write
 from support.sysroot import Sysroot
@@ -37,6 +39,19 @@ def managers(sandbox):
     install(sandbox, "uv", "0.9.5")
     for name in ("poetry", "pdm", "pipenv"):
         sandbox.fake(name, f"{name} (version 2.2.1)")
+
+
+def wheel(name, version):
+    """A real package with one empty module, as a file to write."""
+    data = io.BytesIO()
+    record = f"{name}-{version}.dist-info"
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr(f"{name}.py", "")
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+        archive.writestr(f"{record}/METADATA", metadata)
+        archive.writestr(f"{record}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+        archive.writestr(f"{record}/RECORD", "")
+    return {f"{name}-{version}-py3-none-any.whl": data.getvalue()}
 
 
 def troubles(report):

@@ -133,7 +133,7 @@ static Finding judge_large_files(const CheckContext *check, const DependencyFact
 void dependencies_judge(const CheckContext *check, const DependencyFacts *facts,
                         FindingList *findings)
 {
-    FOR_EACH (const Installation, installation, facts->installations)
+    FOR_EACH (Installation, installation, facts->installations)
         installation_judge(check, installation, findings);
     if (facts->has_submodules)
         LIST_PUSH(check->arena, findings, judge_submodules(check, facts));

@@ -39,7 +39,8 @@ static Finding warning(const Installation *installation, FindingKind kind, Str m
         .status = STATUS_WARN,
         .subject = installation->place,
         .message = message,
-        .source = {dependencies->count ? dependencies->items[0].source.file : STR_EMPTY, 0},
+        .source = {dependencies->count ? dependencies->items[0].source.file
+                                       : installation->wanted_by},
         .fix = installation->install,
     };
 }
@@ -101,26 +102,20 @@ static void judge_packages(Arena *arena, const Installation *installation, Findi
                                                   STR(" has every direct dependency"))});
 }
 
-/* The finding about the runtime may have seen the same fault, or know better how to get an
- * interpreter that fits. */
 static void judge_misfit(const CheckContext *check, const Installation *installation,
                          FindingList *findings)
 {
     Arena *arena = check->arena;
     Str place = installation->place;
+    /* The finding about the runtime may have seen the same fault, and mend it. */
+    FOR_EACH (const Finding, runtime, *findings)
+        if (finding_provides(runtime, place) &&
+            str_equal(path_below(check->project->root, runtime->path), place))
+            return;
     Finding finding = warning(
         installation, installation->is_foreign ? FINDING_DEPS_PLATFORM : FINDING_DEPS_INTERPRETER,
         str_format(arena, "%.*s %.*s", STR_ARG(place), STR_ARG(installation->misfit)));
     finding.fix = installation->rebuild;
-    FOR_EACH (const Finding, runtime, *findings) {
-        if (!str_equal(runtime->rebuilt, place))
-            continue;
-        if (str_equal(path_below(check->project->root, runtime->path), place))
-            return;
-        finding.fix = (RemedyList){0};
-        remedies_add(arena, &finding.fix, runtime->fix);
-        remedies_add(arena, &finding.fix, installation->install);
-    }
     LIST_PUSH(arena, findings, finding);
 }
 
@@ -133,7 +128,7 @@ static void judge_contents(const CheckContext *check, const Installation *instal
         judge_misfit(check, installation, findings);
     } else if (installation->exists) {
         judge_packages(arena, installation, findings);
-    } else if (installation->set->dependencies.count) {
+    } else if (installation->set->dependencies.count || installation->wanted_by.length) {
         Str name = installation->noun
                        ? str_format(arena, "%s %.*s", installation->noun, STR_ARG(place))
                        : place;
@@ -185,11 +180,13 @@ static Finding describe_browser(Arena *arena, const AbsentBrowser *browser)
     };
 }
 
-void installation_judge(const CheckContext *check, const Installation *installation,
+void installation_judge(const CheckContext *check, Installation *installation,
                         FindingList *findings)
 {
     Arena *arena = check->arena;
     size_t first = findings->count;
+    if (installation->write_fixes)
+        installation->write_fixes(check, *findings, installation);
     judge_contents(check, installation, findings);
     if (installation->unwritable.length) {
         bool is_install_due =

@@ -18,7 +18,9 @@ typedef struct AbsentBrowser {
     RemedyList download;
 } AbsentBrowser;
 
-typedef struct Installation {
+typedef struct Installation Installation;
+
+struct Installation {
     const PackageSet *set;
     Str place;        /* "node_modules", ".venv": the subject of its findings */
     const char *noun; /* what to call it where its name does not say: "virtualenv"; or NULL */
@@ -35,7 +37,10 @@ typedef struct Installation {
     Str unwritable;   /* a folder of it that this user may not write to, relative to the root */
     bool is_anothers; /* that folder's owner may */
     LIST(AbsentBrowser) absent_browsers;
-} Installation;
+    Str wanted_by; /* a file that asks for it even where the set has no dependencies */
+    /* Writes the fixes above, where they depend on the runtime that `earlier` fixes will leave. */
+    void (*write_fixes)(const CheckContext *check, FindingList earlier, Installation *installation);
+};
 
-void installation_judge(const CheckContext *check, const Installation *installation,
+void installation_judge(const CheckContext *check, Installation *installation,
                         FindingList *findings);

@@ -1,9 +1,6 @@
-import io
-import zipfile
-
 import pytest
 
-from support.python_machine import poetry_environment_name
+from support.python_machine import poetry_environment_name, wheel
 from support.sandbox import system_program, write
 
 
@@ -69,7 +66,7 @@ CASES = {
         "(cd frontend && npm install --no-save)",
     ),
     "name that is a path": (needs(**{"../../x": "1"}), None, None),
-    "no virtualenv": ({"pyproject.toml": PYPROJECT, "uv.lock": ""}, "missing", "uv sync"),
+    "no virtualenv": ({"pyproject.toml": PYPROJECT, "uv.lock": ""}, "missing", "uv sync --frozen"),
     "spelling and markers": (
         {"requirements.txt": 'Foo.Bar[x]==1.0 \\\n  --hash=a\nb; os_name=="nt"\n-e .\nc==2.post1\n'}
         | virtualenv("foo_bar-1.0", "c-2.post1"),
@@ -91,12 +88,7 @@ CASES = {
     "older interpreter": (
         {"pyproject.toml": PYPROJECT, "uv.lock": ""} | virtualenv("a-2", version="3.9.1"),
         "interpreter",
-        "uv sync",
-    ),
-    "another pin": (
-        {"pyproject.toml": PYPROJECT, "uv.lock": "", ".python-version": "3.13"} | virtualenv("a-2"),
-        "interpreter",
-        "uv sync",
+        "uv sync --frozen",
     ),
 }
 
@@ -117,15 +109,8 @@ def apply(sandbox, finding, **options):
 
 
 def test_fix_builds_a_real_virtualenv(sandbox):
-    wheel = io.BytesIO()
-    with zipfile.ZipFile(wheel, "w") as archive:
-        archive.writestr(
-            "a_b-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: a-b\nVersion: 1.0"
-        )
-        archive.writestr("a_b-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
-        archive.writestr("a_b-1.0.dist-info/RECORD", "")
     sandbox.write({"requirements.txt": "--no-index\n-f .\na-b==1.0\n"})
-    sandbox.write({"a_b-1.0-py3-none-any.whl": wheel.getvalue()})
+    sandbox.write(wheel("a_b", "1.0"))
     apply(sandbox, sandbox.check().one("deps.missing"))
     sandbox.check().one("deps.installed", ".venv")
 
@@ -204,4 +189,4 @@ def test_virtualenv_is_rebuilt_with_a_python_that_fits(sandbox):
     for version in ("3.9", "3.12"):
         sandbox.fake(f"python{version}", f"Python {version}.1")
     sandbox.fake("python3", "Python 3.12.1")
-    assert sandbox.check().one("deps.interpreter")["fix"][0] == "python3.12 -m venv --clear .venv"
+    assert sandbox.check().one("deps.interpreter")["fix"][0] == "python3 -m venv --clear .venv"

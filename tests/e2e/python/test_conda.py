@@ -20,7 +20,8 @@ def test_any_conda_will_do(sandbox, program):
     sandbox.write(ENVIRONMENT | {"pyproject.toml": "[tool.ruff]\n"})
     report = sandbox.check()
     assert troubles(report) == ""
-    fix = f"{program} env create --name=shop --file environment.yml"
+    verb = "update" if program == "conda" else "create --yes"
+    fix = f"{program} env {verb} --name=shop --file environment.yml"
     assert report.one("deps.missing")["fix"] == [fix]
 
 

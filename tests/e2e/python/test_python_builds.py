@@ -153,7 +153,7 @@ CASES = {
     ),
     "Pipenv": (
         {"Pipfile": "", "Pipfile.lock": {"default": {"uWSGI": {}}, "develop": {"psycopg2": {}}}},
-        "cc",
+        "cc libpq?",
     ),
     "pylock.toml": (
         {
@@ -326,7 +326,7 @@ def test_the_fix_chooses_a_python_that_every_dependency_takes(sandbox):
         finding["message"]
         == "Python 3.13.1 installed but <3.13 required by the wheels of torch 2.4.0"
     )
-    assert "--python 3.11 " in finding["fix"][0]
+    assert "uv venv --seed --python 3.11 .venv" in finding["fix"]
 
 
 def test_uv_must_be_told_what_only_a_dependency_needs(sandbox):
@@ -334,7 +334,7 @@ def test_uv_must_be_told_what_only_a_dependency_needs(sandbox):
     managers(sandbox)
     sandbox.fake("python3.12", "Python 3.12.1")
     sandbox.write(CASES["only newer wheels"][0])
-    assert verdict(sandbox.check(), "python")["fix"] == ["uv sync --python 3.12"]
+    assert verdict(sandbox.check(), "python")["fix"] == ["uv sync --frozen --python 3.12"]
 
 
 def test_a_lost_virtualenv_still_tells_what_its_packages_need(sandbox):

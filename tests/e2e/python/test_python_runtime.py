@@ -1,7 +1,5 @@
 """Whether Python is whole, and whether its package manager can read the project."""
 
-import platform
-
 import pytest
 
 from support.python_machine import debian_python, machine, poetry_environment_name, troubles
@@ -60,7 +58,7 @@ def test_a_half_made_virtualenv_is_made_again(sandbox):
     (sandbox.project / ".venv/bin/python").symlink_to(sandbox.bin / "python3")
     report = sandbox.check()
     assert troubles(report) == "python-venv"
-    assert report.one("deps.incomplete")["fix"][0] == "python3 -m venv .venv"
+    assert report.one("deps.incomplete")["fix"][0] == "python3 -m venv --clear .venv"
 
 
 def test_a_missing_python_does_not_hide_what_follows(sandbox):
@@ -89,19 +87,15 @@ def test_poetry_must_read_the_project(sandbox, files, version, expected):
     assert troubles(sandbox.check()) == expected
 
 
-def test_a_poetry_that_cannot_read_the_lockfile_is_never_offered(sandbox):
+@pytest.mark.parametrize("form", ["2.0", "2.1"])
+def test_the_poetry_of_apt_is_never_offered(sandbox, form):
     assume_absent("poetry")
     machine(sandbox)
-    lock = '[metadata]\nlock-version = "2.1"\n'
+    lock = f'[metadata]\nlock-version = "{form}"\n'
     sandbox.write({"pyproject.toml": OLD_POETRY, "poetry.lock": lock})
     finding = verdict(sandbox.check(), "poetry")
-    assert "poetry==2.*" in "\n".join(finding["fix"])
-    assert "python3-poetry" not in "\n".join(finding["fix"])
-    if platform.system() != "Linux" or "bookworm" not in str(platform.freedesktop_os_release()):
-        pytest.skip("apt's Poetry is another than Debian 12's")
-    assert "python3-poetry" not in "\n".join(finding["hints"])
-    sandbox.write({"poetry.lock": lock.replace("2.1", "2.0")})
-    assert "python3-poetry" in str(verdict(sandbox.check(), "poetry"))
+    assert "pipx install --force poetry" in finding["fix"]
+    assert "python3-poetry" not in str(finding)
 
 
 def test_poetry_environments_belong_to_one_clone(sandbox):

@@ -140,5 +140,6 @@ const Ecosystem conda_ecosystem = {
     .package_folders = ".pixi/envs/default",
     .program_folders = "bin",
     .gather_installation = conda_gather_installation,
+    .quirks = conda_quirks,
     .judge = conda_judge,
 };

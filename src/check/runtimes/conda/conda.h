@@ -18,5 +18,7 @@ typedef struct CondaSet {
 bool conda_gather_installation(const CheckContext *check, const PackageSet *set,
                                Installation *installation);
 
+extern const Quirks conda_quirks[];
+
 /* Adds a finding where a pixi workspace leaves out this machine. */
 void conda_judge(const ToolchainFacts *facts, FindingList *findings);

@@ -1,4 +1,5 @@
 /* Whether the environment has been made, and can be on this machine. */
+#include "check/remedies/fix.h"
 #include "check/runtimes/conda/conda.h"
 #include "check/topics/installation.h"
 #include "platform/path.h"
@@ -55,18 +56,54 @@ static void list_packages(Arena *arena, Str folder, Installation *installation)
                   (Installed){dependency, map_get(&present, dependency->name) != NULL});
 }
 
-static Str conda_command(const CheckContext *check, const Installation *installation, Str name)
+/* The one that is here, or else the one that the fix for its absence gets. */
+static Str conda_program(const CheckContext *check)
+{
+    for (Str rest = STR("conda mamba micromamba"), name; str_next_word(&rest, &name);)
+        if (locate(check->locator, name)->on_path)
+            return name;
+    for (Str rest = STR("conda mamba micromamba"), name; str_next_word(&rest, &name);) {
+        const Copy *copy = locate(check->locator, name)->selected;
+        if (copy)
+            return str_is(name, "conda") ? name : check_quote_file(check, copy->path);
+    }
+    Installers installers = installers_find(check->arena, check->host, check->locator);
+    return install_add_commands(check, &installers, STR("conda"), &(RemedyList){0})
+               ? STR("conda")
+               : STR("micromamba");
+}
+
+static bool get_conda(const ToolchainFacts *facts, const Subject *subject, const Target *target,
+                      Finding *finding)
+{
+    if (subject->inspection ||
+        install_add_commands(facts->check, facts->installers, subject->name, &(RemedyList){0}))
+        return false;
+    Subject other = {STR("micromamba"), catalog_find(STR("micromamba")),
+                     .quirks = quirks_of(STR("micromamba")), .folder = subject->folder};
+    fix_tool(facts, &other, target, finding);
+    return true;
+}
+
+const Quirks conda_quirks[] = {{"conda", .fix_version = get_conda}, {0}};
+
+/* conda's `env update` asks nothing and makes what is not there. The others' does neither. */
+static void write_conda_fix(const CheckContext *check, Str name, Installation *installation)
 {
     Arena *arena = check->arena;
     const CondaSet *details = installation->set->details;
-    Str program = STR("conda");
-    for (Str rest = STR("micromamba mamba conda"), other; str_next_word(&rest, &other);)
-        if (locate(check->locator, other)->on_path)
-            program = other;
-    return str_format(arena, "%.*s env %s --name=%s --file %.*s", STR_ARG(program),
-                      installation->exists ? "update" : "create",
-                      str_to_c(arena, quote_word(arena, host_shell(check->host), name)),
-                      STR_ARG(path_name(details->manifest)));
+    const char *program = str_to_c(arena, conda_program(check));
+    const char *word = str_to_c(arena, quote_word(arena, host_shell(check->host), name));
+    bool is_conda = strcmp(program, "conda") == 0;
+    bool creates = !is_conda && !installation->exists;
+    Remedy remedy =
+        remedy_run_in(STAGE_DEPENDENCIES, installation->set->folder,
+                      str_format(arena, "%s env %s %s--name=%s --file %.*s", program,
+                                 creates ? "create" : "update", is_conda ? "" : "--yes ", word,
+                                 STR_ARG(path_name(details->manifest))));
+    if (creates && check->writer->is_script && host_shell(check->host) == SHELL_POSIX)
+        remedy.unless = str_format(arena, "%s run --name=%s true >/dev/null 2>&1", program, word);
+    LIST_PUSH(arena, &installation->install, remedy);
 }
 
 bool conda_gather_installation(const CheckContext *check, const PackageSet *set,
@@ -92,7 +129,16 @@ bool conda_gather_installation(const CheckContext *check, const PackageSet *set,
     };
     if (installation->exists)
         list_packages(arena, folder, installation);
-    Str command = is_pixi ? STR("pixi install") : conda_command(check, installation, name);
+    if (check->writer->is_script)
+        installation->wanted_by = ((const CondaSet *)set->details)->manifest;
+    if (!is_pixi) {
+        write_conda_fix(check, name, installation);
+        return true;
+    }
+    /* It would rewrite a lockfile that is out of date, or of another format than its own. */
+    Str lockfile = path_join(arena, path_absolute(arena, root, set->folder), STR("pixi.lock"));
+    Str command =
+        file_is_regular(arena, lockfile) ? STR("pixi install --frozen") : STR("pixi install");
     LIST_PUSH(arena, &installation->install,
               remedy_run_in(STAGE_DEPENDENCIES, set->folder, command));
     return true;

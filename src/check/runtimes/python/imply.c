@@ -6,23 +6,26 @@
 #include "check/runtimes/python/selection.h"
 #include "check/runtimes/python/virtualenv.h"
 #include "check/topics/toolchain/shortfall.h"
+#include "platform/path.h"
+
+#define OLDEST_TO_GET "3.8"
 
 enum { RANGE_LIMIT = 32, BUILD_LIMIT = 100, MISFIT_LIMIT = 3 };
 
 typedef struct Survey {
     const CheckContext *check;
     const PackageSet *set;
-    PythonSet *details;
+    const PythonSet *details;
     const Interpreter *interpreter;
     Map known;
     Virtualenv environment;
     Map installed;
     StrList features; /* "psycopg[binary]", and the packages that a row may ask about */
-    NeedList *needs;
+    NeedList needs;
     size_t builds;
     NeedList ranges;
     Map ranges_seen;
-    bool is_range_unmet;
+    FindingList misfits;
 } Survey;
 
 static Str describe(Arena *arena, const Selected *package)
@@ -55,14 +58,13 @@ static void add_range(Survey *survey, const Selected *package, Constraint range,
     if (survey->ranges.count < (is_unmet ? 2 * RANGE_LIMIT : RANGE_LIMIT) &&
         constraint_is_valid(arena, range))
         LIST_PUSH(arena, &survey->ranges, *need);
-    survey->is_range_unmet |= is_unmet;
 }
 
 static void add_misfit(Survey *survey, const Selected *package)
 {
     const CheckContext *check = survey->check;
     Arena *arena = check->arena;
-    if (survey->details->misfits.count == MISFIT_LIMIT)
+    if (survey->misfits.count == MISFIT_LIMIT)
         return;
     Finding finding = {
         .kind = FINDING_PROJECT_PLATFORM,
@@ -78,7 +80,7 @@ static void add_misfit(Survey *survey, const Selected *package)
         if (str_equal(wanted->dependency.name, package->name))
             asker = wanted->dependency.source;
     LIST_PUSH(arena, &finding.fix, check_edit(check, STAGE_PERSON, asker.file, asker.line));
-    LIST_PUSH(arena, &survey->details->misfits, finding);
+    LIST_PUSH(arena, &survey->misfits, finding);
 }
 
 /* What it needs to run only counts for a package that the project asks for itself. */
@@ -96,7 +98,7 @@ static void add_known_needs(Survey *survey, const Selected *package, bool is_bui
     };
     NeedList to_run = dependency_needs(arena, &survey->known, &use);
     for (size_t i = 0; package->is_direct && i < to_run.count; i++)
-        LIST_PUSH(arena, survey->needs, to_run.items[i]);
+        LIST_PUSH(arena, &survey->needs, to_run.items[i]);
     if (is_built)
         return;
     use.is_built = false;
@@ -108,9 +110,9 @@ static void add_known_needs(Survey *survey, const Selected *package, bool is_bui
             is_to_run |= str_equal(other->subject, need->subject) &&
                          other->library.is_only_loaded == need->library.is_only_loaded;
         if (!is_to_run)
-            LIST_PUSH(arena, survey->needs, *need);
+            LIST_PUSH(arena, &survey->needs, *need);
         if (str_is_one_of(need->subject, "cc c++"))
-            LIST_PUSH(arena, survey->needs, interpreter_headers_need(need));
+            LIST_PUSH(arena, &survey->needs, interpreter_headers_need(need));
     }
 }
 
@@ -121,8 +123,8 @@ static void add_unknown_build(Survey *survey, const Selected *package)
     Need compiler = need_presence(STR("cc"), ORIGIN_DEPENDENCY, package->source);
     compiler.reason = package->name;
     compiler.is_optional = true;
-    LIST_PUSH(arena, survey->needs, compiler);
-    LIST_PUSH(arena, survey->needs, interpreter_headers_need(&compiler));
+    LIST_PUSH(arena, &survey->needs, compiler);
+    LIST_PUSH(arena, &survey->needs, interpreter_headers_need(&compiler));
 }
 
 /* Adds what follows from its wheels, and says whether one of them will be taken. */
@@ -131,10 +133,13 @@ static bool survey_wheels(Survey *survey, const Selected *package, const Offer *
     Arena *arena = survey->check->arena;
     const Interpreter *interpreter = survey->interpreter;
     PythonLines here = interpreter->is_guess ? EVERY_PYTHON : python_line(interpreter->version);
-    if (offer->lines && (!offer->has_source || (here && !(offer->lines & here))) &&
-        offer->lines != EVERY_PYTHON && !offer->does_without_compiler)
-        add_range(survey, package,
-                  (Constraint){DIALECT_PEP440, python_lines_range(arena, offer->lines)},
+    /* No Python before 3.8 is worth getting to spare a build, but that one is likeliest to manage.
+     */
+    PythonLines lines = offer->lines;
+    if (offer->has_source && lines < python_line(STR(OLDEST_TO_GET)))
+        lines |= python_line(STR(OLDEST_TO_GET));
+    if (offer->lines && offer->lines != EVERY_PYTHON && !offer->does_without_compiler)
+        add_range(survey, package, (Constraint){DIALECT_PEP440, python_lines_range(arena, lines)},
                   "the wheels of ", offer->has_source);
     if (!offer->lines && !offer->has_source)
         add_misfit(survey, package);
@@ -173,6 +178,12 @@ static void survey_package(Survey *survey, const Selected *package)
     add_range(survey, package, (Constraint){DIALECT_PEP440, offer.ceiling}, "", false);
 
     bool has_wheel = offer.is_known && survey_wheels(survey, package, &offer);
+    Selected in_doubt = *package;
+    if (has_wheel && offer.is_older_than_known && survey->interpreter->is_to_come) {
+        in_doubt.is_doubtful = true;
+        package = &in_doubt;
+        has_wheel = false;
+    }
     if ((is_known || (offer.is_known && !has_wheel)) && survey->builds++ < BUILD_LIMIT) {
         if (is_known)
             add_known_needs(survey, package, has_wheel);
@@ -194,28 +205,116 @@ static void find_features(Survey *survey, SelectedList packages)
                 str_format(arena, "%.*s[%.*s]", STR_ARG(wanted->dependency.name), STR_ARG(*extra)));
 }
 
+static Survey survey_for(const CheckContext *check, const PackageSet *set,
+                         const Interpreter *interpreter)
+{
+    Arena *arena = check->arena;
+    Survey survey = {check, set, set->details, interpreter};
+    SelectedList packages = python_select(arena, check->host, set->details, interpreter->version);
+    if (!packages.count)
+        return survey;
+    survey.known = dependencies_index(arena, pypi_dependencies);
+    survey.environment = virtualenv_of_packages(check, set);
+    survey.installed = virtualenv_packages(arena, check->host, &survey.environment);
+    /* What was built for one Python is built again for the next. */
+    survey.environment.has_lost_interpreter |= interpreter->is_stand_in;
+    find_features(&survey, packages);
+    FOR_EACH (const Selected, package, packages)
+        survey_package(&survey, package);
+    return survey;
+}
+
+/* Those that must hold, and then those in doubt that can be met together with all before them:
+ * sparing a build is no reason to leave the versions that the project asks for. */
+static NeedList reconcile(Arena *arena, const Subject *python, NeedList ranges)
+{
+    ConstraintList held = {0};
+    FOR_EACH (const Demand, demand, python->demands) {
+        Constraint constraint = demand_constraint(arena, demand);
+        if (constraint.dialect && demand->need->role != ROLE_PREFERENCE)
+            LIST_PUSH(arena, &held, constraint);
+    }
+    NeedList kept = {0};
+    for (int is_doubtful = 0; is_doubtful <= 1; is_doubtful++) {
+        FOR_EACH (const Need, range, ranges) {
+            if (range->is_optional != is_doubtful)
+                continue;
+            LIST_PUSH(arena, &held, range->constraint);
+            bool is_possible = constraints_lowest_match(arena, held, &(Str){0});
+            held.count -= !is_possible;
+            if (is_possible || !is_doubtful)
+                LIST_PUSH(arena, &kept, *range);
+        }
+    }
+    return kept;
+}
+
+static bool is_any_unmet(Arena *arena, NeedList ranges, Str version, bool only_required)
+{
+    FOR_EACH (const Need, range, ranges)
+        if (!(only_required && range->is_optional) &&
+            constraint_match(arena, range->constraint, version) == MATCH_NO)
+            return true;
+    return false;
+}
+
+/* Pipenv runs its own copy of pip with the project's Python. */
+static void add_pipenv_ceiling(Arena *arena, const PackageSet *set, Str python, NeedList *needs)
+{
+    const PythonSet *details = set->details;
+    for (const PipenvCeiling *row = pipenv_ceilings; row->pythons; row++) {
+        if (constraint_match(arena, (Constraint){DIALECT_PEP440, str_from(row->pythons)}, python) !=
+            MATCH_YES)
+            continue;
+        Source source = {details->lock.file.length ? details->lock.file
+                                                   : path_join(arena, set->folder, STR("Pipfile"))};
+        Need need =
+            need_range(set->manager, ORIGIN_IMPLIED, source, DIALECT_PEP440, str_from(row->range));
+        need.reason = str_concat(arena, STR("Python "), str_from(row->pythons));
+        need.folder = set->folder;
+        need.is_optional = true;
+        LIST_PUSH(arena, needs, need);
+        return;
+    }
+}
+
+static void add_needs(Arena *arena, NeedList *needs, NeedList more, bool is_doubtful)
+{
+    FOR_EACH (const Need, need, more) {
+        LIST_PUSH(arena, needs, *need);
+        needs->items[needs->count - 1].is_optional |= is_doubtful;
+    }
+}
+
+/* The verdict goes by the Python that is here, and a plan by the one that it leaves. */
 static void survey_set(ToolchainFacts *facts, const PackageSet *set, NeedList *needs)
 {
     const CheckContext *check = facts->check;
     Arena *arena = check->arena;
-    Interpreter *interpreter = ARENA_NEW(arena, Interpreter);
-    *interpreter = interpreter_gather(facts, set);
-    Survey survey = {check, set, set->details, interpreter, .needs = needs};
-    survey.details->interpreter = interpreter;
-    SelectedList packages = python_select(arena, check->host, set->details, interpreter->version);
-    if (!packages.count)
-        return;
-    survey.known = dependencies_index(arena, pypi_dependencies);
-    survey.environment = virtualenv_of_packages(check, set);
-    survey.installed = virtualenv_packages(arena, check->host, &survey.environment);
-    find_features(&survey, packages);
-    FOR_EACH (const Selected, package, packages)
-        survey_package(&survey, package);
+    PythonSet *details = set->details;
+    Interpreter *present = ARENA_NEW(arena, Interpreter);
+    Interpreter *next = ARENA_NEW(arena, Interpreter);
+    *present = interpreter_gather(facts, set);
+    Survey survey = survey_for(check, set, present);
+    details->interpreter = present;
+    details->misfits = survey.misfits;
+    NeedList ranges = reconcile(arena, interpreter_subject(facts, set->folder), survey.ranges);
+    bool is_replaced = interpreter_foresee(facts, set, present, ranges, next);
 
     /* Ranges that are met are only worth saying where a fix must choose a version. */
-    if (survey.is_range_unmet || interpreter->is_guess)
-        FOR_EACH (const Need, range, survey.ranges)
-            LIST_PUSH(arena, needs, *range);
+    if (is_replaced && (!next->is_foreseen || next->is_guess))
+        add_needs(arena, needs, ranges, false);
+    if (is_replaced &&
+        (present->is_stand_in || is_any_unmet(arena, ranges, present->version, true)))
+        details->interpreter = next;
+    else
+        add_needs(arena, needs, survey.needs, false);
+    if (is_replaced && details->interpreter != next)
+        details->successor = next;
+    if (is_replaced)
+        add_needs(arena, needs, survey_for(check, set, next).needs, details->successor);
+    if (str_is(set->manager, "pipenv") && !survey.installed.root)
+        add_pipenv_ceiling(arena, set, (is_replaced ? next : present)->version, needs);
 }
 
 void python_imply(ToolchainFacts *facts, NeedList *needs)

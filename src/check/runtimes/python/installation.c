@@ -1,8 +1,8 @@
 #include "check/topics/installation.h"
-#include "catalog/releases.h"
 #include "check/machine/playwright.h"
+#include "check/runtimes/python/destination.h"
 #include "check/runtimes/python/python.h"
-#include "check/runtimes/python/virtualenv.h"
+#include "formats/requirement.h"
 #include "platform/file.h"
 #include "platform/path.h"
 #include "version/release.h"
@@ -46,169 +46,174 @@ static Str find_misfit(const CheckContext *check, const PackageSet *set,
                       STR_ARG(need->constraint.text));
 }
 
-/* Plain python3 may be what made the environment that does not fit, so a copy on PATH that is
- * named for a suitable version comes first. */
-static const char *environment_maker(const CheckContext *check, const Installation *installation)
-{
-    if (check->host->os == OS_WINDOWS)
-        return "py";
-    if (!installation->misfit.length)
-        return "python3";
-    StrList lines = str_words(check->arena, str_from(releases_of(STR("python"))->numbered));
-    for (size_t i = lines.count; i-- > 0;) {
-        Str version = lines.items[i];
-        Str name = str_concat(check->arena, STR("python"), version);
-        if (!find_objection(check, installation->set, version) &&
-            locate(check->locator, name)->on_path)
-            return name.data;
-    }
-    return "python3";
-}
-
-static void add_command(const CheckContext *check, const PackageSet *set, RemedyList *remedies,
-                        Str command)
-{
-    LIST_PUSH(check->arena, remedies, remedy_run_in(STAGE_DEPENDENCIES, set->folder, command));
-}
-
-/* `path` as one word of a command that runs in `folder`. */
-static Str quote_from(const CheckContext *check, Str folder, Str path)
-{
-    return quote_word(check->arena, host_shell(check->host),
-                      path_to_native(check->arena, path_below(folder, path)));
-}
-
-static Str quote_python(const CheckContext *check, Str folder, Str environment)
-{
-    Str program = check->host->os == OS_WINDOWS ? STR("Scripts/python.exe") : STR("bin/python");
-    return quote_from(check, folder, path_join(check->arena, environment, program));
-}
-
-static void add_pip_commands(const CheckContext *check, Str environment, bool lacks_pip,
-                             Installation *installation)
-{
-    Arena *arena = check->arena;
-    const PackageSet *set = installation->set;
-    bool is_windows = check->host->os == OS_WINDOWS;
-    Str folder = path_absolute(arena, check->project->root, set->folder);
-    Str place = quote_from(check, folder, environment);
-    Str python = quote_python(check, folder, environment);
-    const char *maker = environment_maker(check, installation);
-    Str requirements = ((const PythonSet *)set->details)->requirements;
-    const char *what =
-        requirements.length ? str_concat(arena, STR("-r "), requirements).data : "-e .";
-    const char *call = is_windows ? "& " : "";
-    Str install = str_format(arena, "%s%.*s -m pip install %s", call, STR_ARG(python), what);
-    bool uses_uv = lacks_pip && locate(check->locator, STR("uv"))->on_path;
-
-    /* Without ensurepip, `venv` gives up before it writes the scripts; run again, it goes on. */
-    bool is_half_made = lacks_pip && !uses_uv && !is_windows &&
-                        !file_is_regular(arena, path_join(arena, environment, STR("bin/activate")));
-    if (!installation->exists || is_half_made)
-        add_command(check, set, &installation->install,
-                    str_format(arena, "%s -m venv %.*s", maker, STR_ARG(place)));
-    else if (lacks_pip && !uses_uv)
-        add_command(check, set, &installation->install,
-                    str_format(arena, "%s%.*s -m ensurepip", call, STR_ARG(python)));
-    add_command(check, set, &installation->install,
-                uses_uv
-                    ? str_format(arena, "uv pip install --python %.*s %s", STR_ARG(python), what)
-                    : install);
-
-    /* An environment elsewhere may serve other projects, so a new one is made rather than that
-     * one emptied. */
-    if (path_is_within(folder, environment)) {
-        add_command(check, set, &installation->rebuild,
-                    str_format(arena, "%s -m venv --clear %.*s", maker, STR_ARG(place)));
-        if (set->dependencies.count)
-            add_command(check, set, &installation->rebuild, install);
-    } else {
-        Installation fresh = {.set = set, .misfit = installation->misfit};
-        add_pip_commands(check, path_join(arena, folder, STR(".venv")), false, &fresh);
-        installation->rebuild = fresh.install;
-    }
-}
-
-static void add_commands(const CheckContext *check, Str environment, bool lacks_pip,
-                         Installation *installation)
-{
-    const PackageSet *set = installation->set;
-    for (const PythonManager *manager = python_managers; manager->name; manager++) {
-        if (!str_is(set->manager, manager->name))
-            continue;
-        if (manager->remove)
-            add_command(check, set, &installation->rebuild, str_from(manager->remove));
-        add_command(check, set, &installation->rebuild, str_from(manager->install));
-        add_command(check, set, &installation->install, str_from(manager->install));
-        return;
-    }
-    add_pip_commands(check, environment, lacks_pip, installation);
-}
-
-/* The dialects judge interpreters, whose versions have at most three numbers and nothing more. */
-static bool is_comparable(Str version)
+bool python_is_comparable(Str version)
 {
     Release release;
     return release_parse(version, &release) && release.count <= 3 && !release.suffix.length;
 }
 
-/* Installing the package brings no browser. */
-static void find_absent_browser(const CheckContext *check, const Dependency *dependency,
-                                const Distribution *playwright, Str environment,
-                                Installation *installation)
+/* A virtualenv that was committed is another machine's, and not ours to change. */
+static bool is_tracked(const CheckContext *check, Str folder)
 {
     Arena *arena = check->arena;
-    const PackageSet *set = installation->set;
+    Str top = check->project->git_root;
+    if (!top.length || !folder.length || !path_is_within(top, folder))
+        return false;
+    Str entry = str_concat(arena, path_below(top, folder), STR("/pyvenv.cfg"));
+    Str index = path_join(arena, top, STR(".git/index"));
+    return file_contains(arena, index, entry);
+}
+
+/* An active virtualenv is also where Poetry, PDM and Pipenv install their own projects. */
+static bool is_for_shell(const Project *project, const PackageSet *set)
+{
+    FOR_EACH (PackageSet *const, other, project->packages)
+        if ((*other)->ecosystem == &python_ecosystem && *other != set &&
+            (set->folder.length || !str_is_one_of((*other)->manager, "pip uv")))
+            return false;
+    return !str_is(set->manager, "uv");
+}
+
+static Destination *gather_destination(const CheckContext *check, const PackageSet *set,
+                                       Virtualenv present)
+{
+    Arena *arena = check->arena;
     Str folder = path_absolute(arena, check->project->root, set->folder);
+    bool is_windows = check->host->os == OS_WINDOWS;
+    bool is_pip = str_is(set->manager, "pip");
+    Destination *destination = ARENA_NEW(arena, Destination);
+    *destination = (Destination){
+        .set = set,
+        .present = present,
+        .fresh = path_join(arena, folder, STR(".venv")),
+        .usual = {is_windows ? STR("py") : STR("python3")},
+        .is_poetrys_to_make = present.must_be_elsewhere,
+        .is_for_shell = !present.must_be_elsewhere && is_for_shell(check->project, set),
+    };
+    if (is_pip && (check->writer->is_script || !virtualenv_works(&present)) &&
+        is_tracked(check, present.folder)) {
+        if (str_equal(present.folder, destination->fresh))
+            destination->fresh = path_join(arena, folder, STR("venv"));
+        destination->present = (Virtualenv){0};
+        return destination;
+    }
+    /* One elsewhere may serve other projects, so a new one is made rather than that one emptied. */
+    if (!present.folder.length || !path_is_within(folder, present.folder) ||
+        str_equal(folder, present.folder))
+        return destination;
+    destination->fresh = present.folder;
+    Str active = path_from_native(arena, environment_get(&check->host->environment, "VIRTUAL_ENV"));
+    bool has_script =
+        file_is_regular(arena, virtualenv_activation(arena, check->host, present.folder));
+    destination->can_be_activated = has_script && !str_equal(active, present.folder);
+    destination->is_half_made = !has_script && !is_windows;
+    return destination;
+}
+
+/* Installing the package brings no browser. */
+static void find_absent_browser(const CheckContext *check, const Dependency *dependency,
+                                const Distribution *playwright, Installation *installation)
+{
+    Arena *arena = check->arena;
+    Str folder = path_absolute(arena, check->project->root, installation->set->folder);
     Str core = playwright ? path_join(arena, playwright->folder, STR("playwright/driver/package"))
                           : STR_EMPTY;
     Str chosen = environment_get(&check->host->environment, "PLAYWRIGHT_BROWSERS_PATH");
     AbsentBrowser browser = {dependency, "Playwright",
                              playwright_lacking_cache(arena, check->host, core, chosen, folder)};
-    if (!browser.cache.length || (!playwright && dependency->is_for_development))
+    if (browser.cache.length && (playwright || !dependency->is_for_development))
+        LIST_PUSH(arena, &installation->absent_browsers, browser);
+}
+
+static bool has_package(const Installation *installation, const Dependency *dependency)
+{
+    FOR_EACH (const Installed, package, installation->packages)
+        if (package->dependency == dependency)
+            return package->is_present;
+    return false;
+}
+
+static void write_fixes(const CheckContext *check, FindingList earlier, Installation *installation)
+{
+    Arena *arena = check->arena;
+    const Destination *destination = ((const PythonSet *)installation->set->details)->destination;
+    RemedyList fix = {0};
+    FOR_EACH (const Finding, finding, earlier)
+        if (!fix.count && finding_provides(finding, destination_fresh_name(check, destination)))
+            remedies_add(arena, &fix, finding->fix);
+    bool is_fresh = fix.count || !installation->exists || installation->misfit.length ||
+                    destination->is_half_made;
+    if (is_fresh && !fix.count)
+        destination_add_making(check, destination, destination->usual, &fix);
+    RemedyList packages = {0};
+    destination_add_packages(check, destination, is_fresh, &packages);
+    remedies_add(arena, &fix, packages);
+    installation->install = installation->rebuild = fix;
+
+    FOR_EACH (AbsentBrowser, browser, installation->absent_browsers) {
+        if (!has_package(installation, browser->dependency))
+            remedies_add(arena, &browser->download, fix);
+        Remedy download = destination_run(check, destination, is_fresh, "playwright install");
+        download.stage = STAGE_DOWNLOADS;
+        LIST_PUSH(arena, &browser->download, download);
+    }
+}
+
+/* pip installs it after its requirements, so a plan that stopped between them must go on. */
+static void look_for_project(Arena *arena, const Map *versions, Installation *installation)
+{
+    const PackageSet *set = installation->set;
+    if (!((const PythonSet *)set->details)->is_installable || !set->name.length)
         return;
-    if (!playwright)
-        remedies_add(arena, &browser.download, installation->install);
-    Str runner = str_concat(arena, set->manager, STR(" run python"));
-    if (str_is(set->manager, "pip"))
-        runner = str_concat(arena, check->host->os == OS_WINDOWS ? STR("& ") : STR_EMPTY,
-                            quote_python(check, folder, environment));
-    add_command(check, set, &browser.download,
-                str_concat(arena, runner, STR(" -m playwright install")));
-    LIST_PUSH(arena, &installation->absent_browsers, browser);
+    Dependency *project = ARENA_NEW(arena, Dependency);
+    *project = (Dependency){requirement_normalize_name(arena, set->name),
+                            .source = {installation->wanted_by}};
+    LIST_PUSH(arena, &installation->packages,
+              (Installed){project, map_get(versions, project->name) != NULL});
 }
 
 bool python_gather_installation(const CheckContext *check, const PackageSet *set,
                                 Installation *installation)
 {
     Arena *arena = check->arena;
-    Str root = check->project->root;
-    Str folder = path_absolute(arena, root, set->folder);
-    Virtualenv environment = virtualenv_of_packages(check, set);
-    if (environment.is_uncertain)
+    PythonSet *details = set->details;
+    Virtualenv found = virtualenv_of_packages(check, set);
+    if (found.is_uncertain)
         return false;
 
-    bool exists = environment.folder.length > 0;
-    Str path = exists ? environment.folder : path_join(arena, folder, STR(".venv"));
+    Destination *destination = details->destination = gather_destination(check, set, found);
+    const Virtualenv *environment = &destination->present;
+    bool exists = environment->folder.length > 0;
+    bool is_pip = !details->manager;
     *installation = (Installation){
         .set = set,
-        .place = path_below(root, path),
+        .place =
+            path_below(check->project->root, exists ? environment->folder : destination->fresh),
         .noun = "virtualenv",
         .exists = exists,
-        .misfit = find_misfit(check, set, &environment),
+        .misfit = find_misfit(check, set, environment),
+        .write_fixes = write_fixes,
     };
-    Map versions = virtualenv_packages(arena, check->host, &environment);
-    bool lacks_pip = exists && !environment.sees_system_packages && !map_get(&versions, STR("pip"));
-    add_commands(check, path, lacks_pip, installation);
+    /* Nothing is amiss without one, but a system's Python lets pip install nowhere else. */
+    if (check->writer->is_script &&
+        (!is_pip || destination->is_for_shell || details->is_installable || details->wanted.count))
+        installation->wanted_by = details->manifest;
+    Map versions = virtualenv_packages(arena, check->host, environment);
+    destination->lacks_pip =
+        is_pip && exists && !environment->sees_system_packages && !map_get(&versions, STR("pip"));
+    destination->has_uv = destination->lacks_pip && locate(check->locator, STR("uv"))->on_path;
+    destination->is_half_made &= destination->lacks_pip && !destination->has_uv && !versions.root;
     FOR_EACH (const Dependency, dependency, set->dependencies) {
-        const Distribution *found = map_get(&versions, dependency->name);
+        const Distribution *package = map_get(&versions, dependency->name);
         if (str_is(dependency->name, "playwright") && !installation->absent_browsers.count)
-            find_absent_browser(check, dependency, found, path, installation);
-        if (found || !environment.sees_system_packages)
-            LIST_PUSH(
-                arena, &installation->packages,
-                (Installed){dependency, found != NULL,
-                            found && is_comparable(found->version) ? found->version : STR_EMPTY});
+            find_absent_browser(check, dependency, package, installation);
+        bool has_version = package && python_is_comparable(package->version);
+        if (package || !environment->sees_system_packages)
+            LIST_PUSH(arena, &installation->packages,
+                      (Installed){dependency, package != NULL,
+                                  has_version ? package->version : STR_EMPTY});
     }
+    if (check->writer->is_script && is_pip && exists)
+        look_for_project(arena, &versions, installation);
     return true;
 }

@@ -3,7 +3,7 @@
 #include "catalog/releases.h"
 #include "check/remedies/fix.h"
 #include "check/runtimes/python/python.h"
-#include "check/runtimes/python/virtualenv.h"
+#include "check/runtimes/python/runtime_fix.h"
 #include "check/topics/toolchain/gather.h"
 #include "check/topics/toolchain/shortfall.h"
 #include "platform/path.h"
@@ -83,23 +83,24 @@ static bool is_supplied_by_uv(const PackageSet *set)
 }
 
 /* For a subject whose own copy is absent or will not do. */
-static Interpreter replacement(ToolchainFacts *facts, const Subject *subject, const PackageSet *set)
+static Interpreter replacement(ToolchainFacts *facts, const Subject *subject, const Demand *unmet)
 {
     Arena *arena = facts->check->arena;
     facts_find_installers(facts);
-    Target target = target_for(facts, subject, NULL);
+    Target target = target_for(facts, subject, unmet);
     const Candidate *candidate = target_candidate(arena, subject, &target, false);
     if (candidate)
         return examine(facts, candidate->install.program, candidate->answer->version);
     const Installers *installers = facts->installers;
-    if (is_supplied_by_uv(set) || !fix_takes_system_package(facts, subject, &target))
-        return (Interpreter){target.exact,
-                             .is_guess = !subject_need_from(subject, ORIGIN_PIN_FILE)};
     bool is_apt = installers->system == INSTALLER_APT;
+    if ((facts_subject(facts, "uv") && !is_apt) ||
+        !fix_takes_system_package(facts, subject, &target))
+        return (Interpreter){target.exact, .is_to_come = true};
     Str version = is_apt ? releases_in_apt(installers->distribution, subject->name) : STR_EMPTY;
     return (Interpreter){
         version.length ? version : target.exact,
         .is_guess = !version.length,
+        .is_to_come = true,
         .is_foreseen = true,
         .package = STR("python3"),
         .lacks_venv = is_apt,
@@ -125,37 +126,74 @@ static bool will_do(const ToolchainFacts *facts, const Subject *subject, const P
              is_supplied_by_uv(set));
 }
 
-Interpreter interpreter_gather(ToolchainFacts *facts, const PackageSet *set)
+static void find_venv_need(ToolchainFacts *facts, const PackageSet *set,
+                           const Virtualenv *environment, Interpreter *interpreter)
 {
     const CheckContext *check = facts->check;
-    const Subject *subject = interpreter_subject(facts, set->folder);
-    Virtualenv environment = virtualenv_of_packages(check, set);
-    Interpreter interpreter;
-    if (virtualenv_works(&environment) && will_do(facts, subject, set, environment.version))
-        interpreter = examine(facts, path_join(check->arena, environment.folder, STR("bin/python")),
-                              environment.version);
-    else if (subject_works(subject) &&
-             will_do(facts, subject, set, subject->inspection->answer->version))
-        interpreter =
-            examine(facts, subject->inspection->program, subject->inspection->answer->version);
-    else
-        interpreter = replacement(facts, subject, set);
-
-    if (interpreter.lacks_venv || interpreter.lacks_headers)
+    if (interpreter->lacks_venv || interpreter->lacks_headers)
         facts_find_installers(facts);
     /* Without a lockfile, pip stands in for a manager that is not here. */
     const PythonSet *details = set->details;
     bool uses_pip = str_is(set->manager, "pip") ||
                     (!str_is(set->manager, "pipenv") && !details->lock.file.length &&
                      !locate(check->locator, set->manager)->on_path);
-    if (interpreter.lacks_venv && uses_pip) {
-        interpreter.is_venv_needed =
-            !environment.sees_system_packages &&
-            !virtualenv_packages(check->arena, check->host, &environment).root;
-        interpreter.has_way_around |= locate(check->locator, STR("uv"))->on_path ||
-                                      locate(check->locator, STR("virtualenv"))->on_path;
+    if (interpreter->lacks_venv && uses_pip) {
+        interpreter->is_venv_needed =
+            !environment->sees_system_packages &&
+            !virtualenv_packages(check->arena, check->host, environment).root;
+        interpreter->has_way_around |= locate(check->locator, STR("uv"))->on_path ||
+                                       locate(check->locator, STR("virtualenv"))->on_path;
     }
+}
+
+Interpreter interpreter_gather(ToolchainFacts *facts, const PackageSet *set)
+{
+    const CheckContext *check = facts->check;
+    const Subject *subject = interpreter_subject(facts, set->folder);
+    const Destination *destination = ((const PythonSet *)set->details)->destination;
+    Virtualenv environment = destination ? destination->present : (Virtualenv){0};
+    Interpreter interpreter;
+    if (virtualenv_works(&environment) && will_do(facts, subject, set, environment.version)) {
+        interpreter = examine(facts, path_join(check->arena, environment.folder, STR("bin/python")),
+                              environment.version);
+        find_venv_need(facts, set, &environment, &interpreter);
+        return interpreter;
+    }
+    Str version = subject_works(subject) ? subject->inspection->answer->version : STR_EMPTY;
+    if (subject_works(subject) && will_do(facts, subject, set, version)) {
+        interpreter = examine(facts, subject->inspection->program, version);
+    } else {
+        interpreter = replacement(
+            facts, subject, version.length ? shortfall_of(facts, subject, version).demand : NULL);
+        interpreter.is_stand_in = true;
+    }
+    find_venv_need(facts, set, environment.version.length ? &(Virtualenv){0} : &environment,
+                   &interpreter);
     return interpreter;
+}
+
+bool interpreter_foresee(ToolchainFacts *facts, const PackageSet *set, const Interpreter *present,
+                         NeedList ranges, Interpreter *successor)
+{
+    const Subject *known = interpreter_subject(facts, set->folder);
+    Subject subject = *known;
+    subject.demands.items = NULL;
+    subject.demands.count = subject.demands.capacity = 0;
+    FOR_EACH (const Demand, demand, known->demands)
+        LIST_PUSH(facts->check->arena, &subject.demands, *demand);
+    FOR_EACH (const Need, range, ranges)
+        LIST_PUSH(facts->check->arena, &subject.demands, (Demand){range});
+
+    Str version = present->version;
+    if (present->is_stand_in)
+        version = subject_works(known) ? known->inspection->answer->version : STR_EMPTY;
+    const Demand *unmet = version.length ? shortfall_of(facts, &subject, version).demand : NULL;
+    if (!unmet && !present->is_stand_in)
+        return false;
+    *successor = replacement(facts, &subject, unmet);
+    successor->is_stand_in = true;
+    find_venv_need(facts, set, &(Virtualenv){0}, successor);
+    return true;
 }
 
 Need interpreter_headers_need(const Need *compiler)
@@ -175,6 +213,7 @@ static Finding incomplete(const ToolchainFacts *facts, const Interpreter *interp
         .kind = FINDING_INCOMPLETE,
         .is_about_runtime = true,
         .status = STATUS_BLOCK,
+        .cause = interpreter->is_foreseen ? STR("python") : STR_EMPTY,
         .message = interpreter->is_foreseen
                        ? str_format(arena, "This system's Python comes without %s", part)
                        : str_format(arena, "Python %.*s is installed without %s",
@@ -241,41 +280,54 @@ bool interpreter_covers_pip(const ToolchainFacts *facts)
 {
     FOR_EACH (PackageSet *const, set, facts->check->project->packages) {
         const PythonSet *details = surveyed(*set);
-        if (details && (details->interpreter->is_venv_needed || details->interpreter->is_guess))
+        if (details && (details->interpreter->is_venv_needed || details->interpreter->is_to_come))
             return true;
     }
     return false;
 }
 
-/* By what dependencies have since asked for, so that another Python is to be had anyway. */
-static bool is_ruled_out(const ToolchainFacts *facts, const PackageSet *set, Str version)
+/* pip can stand in for a manager that has no lockfile, but the project's own is the surer way. */
+static void keep_manager_in_plan(const PackageSet *set, FindingList findings)
 {
-    return version.length &&
-           shortfall_of(facts, interpreter_subject(facts, set->folder), version).status ==
-               STATUS_BLOCK;
+    FOR_EACH (Finding, finding, findings)
+        if (str_equal(finding->subject, set->manager) && finding->kind != FINDING_AMBIGUOUS)
+            finding->is_optional = false;
+}
+
+/* The parts of a Python that have been reported. */
+static bool is_new_part(Arena *arena, StrList *named, const Interpreter *interpreter,
+                        const char *ending)
+{
+    size_t count = named->count;
+    str_list_add_once(arena, named, str_concat(arena, interpreter->package, str_from(ending)));
+    return named->count > count;
 }
 
 void python_judge(const ToolchainFacts *facts, FindingList *findings)
 {
     Arena *arena = facts->check->arena;
     const Need *headers = strictest_headers_need(facts->check->project);
-    bool is_venv_named = false;
+    StrList named = {0};
     FOR_EACH (PackageSet *const, set, facts->check->project->packages) {
         const PythonSet *details = surveyed(*set);
         if (!details)
             continue;
+        Destination *destination = details->destination;
+        if (destination)
+            destination->usual =
+                python_usual(facts, interpreter_subject(facts, (*set)->folder), destination->usual);
+        keep_manager_in_plan(*set, *findings);
         FOR_EACH (const Finding, misfit, details->misfits)
             LIST_PUSH(arena, findings, *misfit);
-        const Interpreter *interpreter = details->interpreter;
-        if (is_ruled_out(facts, *set, interpreter->version))
-            continue;
-        if (interpreter->is_venv_needed && !is_venv_named) {
-            LIST_PUSH(arena, findings, without_venv(facts, *set, interpreter));
-            is_venv_named = true;
-        }
-        if (interpreter->lacks_headers && headers) {
-            LIST_PUSH(arena, findings, without_headers(facts, headers, interpreter));
-            headers = NULL;
+        const Interpreter *both[] = {details->interpreter, details->successor};
+        for (size_t i = 0; i < COUNT_OF(both) && both[i]; i++) {
+            size_t first = findings->count;
+            if (both[i]->is_venv_needed && is_new_part(arena, &named, both[i], "-venv"))
+                LIST_PUSH(arena, findings, without_venv(facts, *set, both[i]));
+            if (both[i]->lacks_headers && headers && is_new_part(arena, &named, both[i], "-dev"))
+                LIST_PUSH(arena, findings, without_headers(facts, headers, both[i]));
+            for (; i > 0 && first < findings->count; first++)
+                findings->items[first].status = STATUS_WARN;
         }
     }
 }

@@ -6,7 +6,9 @@
 
 typedef struct Interpreter {
     Str version;      /* may be empty */
-    bool is_guess;    /* something is yet to supply one, which may be of a later line */
+    bool is_guess;    /* the system is yet to supply one, which may be of a later line */
+    bool is_stand_in; /* for one that is absent or will not do */
+    bool is_to_come;  /* a fix installs it */
     bool is_foreseen; /* none is here, and a fix takes the system's package */
     Str package;      /* of the system, without its ending: "python3", "python3.12" */
     bool lacks_venv;
@@ -19,6 +21,11 @@ typedef struct Interpreter {
 const Subject *interpreter_subject(const ToolchainFacts *facts, Str folder);
 
 Interpreter interpreter_gather(ToolchainFacts *facts, const PackageSet *set);
+
+/* The one that a fix gets in place of `present`, once the dependencies have asked for `ranges`.
+ * False where `present` will do. */
+bool interpreter_foresee(ToolchainFacts *facts, const PackageSet *set, const Interpreter *present,
+                         NeedList ranges, Interpreter *successor);
 
 /* Whether the Python at `program` is seen to have what puts pip into a virtualenv. */
 bool interpreter_has_ensurepip(Arena *arena, Str program, Str version);

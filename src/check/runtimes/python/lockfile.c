@@ -287,17 +287,21 @@ static void read_toml(LockReader *reader)
 static void read_pipfile_lock(LockReader *reader)
 {
     JsonStream json = {reader->stream};
-    bool is_default = false;
+    bool is_installed = false;
+    bool is_for_development = false;
     for (JsonValue value; json_stream_next(&json, &value);) {
-        if (value.depth == 1)
-            is_default = str_is(value.key, "default");
-        if (is_default && value.depth == 2) {
+        if (value.depth == 1) {
+            is_for_development = str_is(value.key, "develop");
+            is_installed = is_for_development || str_is(value.key, "default");
+        }
+        if (is_installed && value.depth == 2) {
             start_package(reader);
             name_package(reader, value.key);
-        } else if (is_default && value.depth == 3 && str_is(value.key, "version")) {
+            reader->package->is_for_development = is_for_development;
+        } else if (is_installed && value.depth == 3 && str_is(value.key, "version")) {
             str_take_prefix(&value.text, "==");
             reader->package->version = keep(reader, value.text);
-        } else if (is_default && value.depth == 3 && str_is(value.key, "markers")) {
+        } else if (is_installed && value.depth == 3 && str_is(value.key, "markers")) {
             reader->package->marker = keep(reader, value.text);
         }
     }

@@ -16,9 +16,10 @@ typedef struct LockedPackage {
     Str links;  /* for locked_links_next */
     Wheels wheels;
     int line;
-    uint32_t index; /* in the list */
-    bool is_extra;  /* only an extra asks for it */
-    bool is_member; /* of the project's workspace */
+    uint32_t index;          /* in the list */
+    bool is_extra;           /* only an extra asks for it */
+    bool is_for_development; /* so that Pipenv installs it only when told to */
+    bool is_member;          /* of the project's workspace */
     bool is_root;
     struct LockedPackage *namesake; /* another version of it */
 } LockedPackage;

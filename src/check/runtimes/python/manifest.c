@@ -1,6 +1,7 @@
 #include "check/runtimes/python/python.h"
 
 #include "check/runtimes/conda/conda.h"
+#include "check/runtimes/python/installable.h"
 #include "check/runtimes/python/interpreter.h"
 #include "check/runtimes/python/poetry.h"
 #include "check/runtimes/python/setup_script.h"
@@ -8,14 +9,13 @@
 #include "formats/requirement.h"
 
 const PythonManager python_managers[] = {
-    {"uv", "uv.lock", "uv sync", .manifest = "uv.toml", .table = "tool.uv", .settings = "uv.toml",
-     .version_field = "required-version"},
-    {"poetry", "poetry.lock", "poetry install", .table = "tool.poetry", .settings = "poetry.toml",
-     .version_field = "requires-poetry", .remove = "poetry env remove --all",
-     .use = "poetry env use"},
-    {"pdm", "pdm.lock", "pdm install", .remove = "pdm venv create --force", .use = "pdm use"},
-    {"pipenv", "Pipfile.lock", "pipenv install --dev", .manifest = "Pipfile",
-     .remove = "pipenv --rm", .use = "pipenv --python"},
+    {"uv", "uv.lock", "uv sync", "uv sync --frozen", "uv lock", .manifest = "uv.toml",
+     .table = "tool.uv", .settings = "uv.toml", .version_field = "required-version"},
+    {"poetry", "poetry.lock", "poetry install", "poetry install", "poetry lock",
+     .table = "tool.poetry", .settings = "poetry.toml", .version_field = "requires-poetry"},
+    {"pdm", "pdm.lock", "pdm install", "pdm install --frozen-lockfile"},
+    {"pipenv", "Pipfile.lock", "pipenv install --dev", "pipenv sync --dev", "pipenv lock",
+     .manifest = "Pipfile"},
     {0},
 };
 
@@ -60,6 +60,14 @@ Str python_project_name(const ProjectPart *part, Source *source)
     return literal.text;
 }
 
+/* uv's settings may be for `uv pip` alone, and `uv sync` refuses a folder that is no project. */
+static bool can_manage(const ProjectPart *part, const PythonManager *manager)
+{
+    const Value *pyproject = python_pyproject(part);
+    return !str_is(str_from(manager->name), "uv") || value_get(pyproject, "project") ||
+           value_at(pyproject, "tool.uv.workspace");
+}
+
 /* NULL stands for pip. */
 static const PythonManager *manager_of(const ProjectPart *part)
 {
@@ -67,8 +75,9 @@ static const PythonManager *manager_of(const ProjectPart *part)
         if (part_has(part, manager->lockfile))
             return manager;
     for (const PythonManager *manager = python_managers; manager->name; manager++)
-        if ((manager->manifest && part_has(part, manager->manifest)) ||
-            (manager->table && value_at(python_pyproject(part), manager->table)))
+        if (((manager->manifest && part_has(part, manager->manifest)) ||
+             (manager->table && value_at(python_pyproject(part), manager->table))) &&
+            can_manage(part, manager))
             return manager;
     return NULL;
 }
@@ -174,7 +183,11 @@ static void read_packages(const ProjectPart *part, const PythonManager *manager)
     set->dependencies = python_packages_read(part, set->manager);
 
     PythonSet *details = set->details = ARENA_NEW(part->reader.arena, PythonSet);
-    details->wanted = python_wanted_read(part, set->manager);
+    details->manager = manager;
+    details->manifest = ecosystem_manifest(&python_ecosystem, &part->reader, part->folder);
+    details->wanted = python_wanted_read(part, set->manager, &details->lists_itself);
+    details->is_installable = python_is_installable(part);
+    details->has_lockfile = manager && part_has(part, manager->lockfile);
     details->pyproject = python_pyproject(part);
     details->settings = settings_of(part, manager);
     details->requirements = python_requirements_file(part);

@@ -91,6 +91,17 @@ static Str included_file(Arena *arena, Str including, Str line)
     return is_in_project(path) ? path : STR_EMPTY;
 }
 
+/* `.`, `-e ./` or `--editable=.[test]`. */
+static bool names_project(Str line)
+{
+    if (str_take_prefix(&line, "--editable") || str_take_prefix(&line, "-e"))
+        str_take_prefix(&line, "=");
+    Str path = STR_EMPTY;
+    str_next_word(&line, &path);
+    str_cut(path, "[", &path, NULL);
+    return str_is_one_of(path, ". ./ file:.");
+}
+
 static void add_requirements_file(Collector *collector, Str file)
 {
     const Reader *reader = &collector->part->reader;
@@ -106,7 +117,7 @@ static void add_requirements_file(Collector *collector, Str file)
         Str included = included_file(reader->arena, file, line);
         if (included.length)
             add_requirements_file(collector, included);
-        collector->includes_project |= str_is(line, ".") || str_is(line, "-e .");
+        collector->includes_project |= names_project(line);
         collector->file = file;
         add_requirement(collector, line, number);
     }
@@ -209,7 +220,8 @@ Str python_requirements_file(const ProjectPart *part)
         part_has(part, "setup.py") || value_at(python_pyproject(part), "project.dependencies") ||
         value_get(python_pyproject(part), "build-system"))
         return STR_EMPTY;
-    for (Str rest = STR("local dev development base common"), name; str_next_word(&rest, &name);) {
+    Str rest = STR("local dev development base common main requirements prod production");
+    for (Str name; str_next_word(&rest, &name);) {
         Str file = str_format(part->reader.arena, "requirements/%.*s.txt", STR_ARG(name));
         if (part_has(part, file.data))
             return file;
@@ -217,12 +229,14 @@ Str python_requirements_file(const ProjectPart *part)
     return STR_EMPTY;
 }
 
-WantedList python_wanted_read(const ProjectPart *part, Str manager)
+WantedList python_wanted_read(const ProjectPart *part, Str manager, bool *lists_itself)
 {
     Collector collector = {.part = part};
     if (str_is(manager, "pipenv")) {
         const Value *pipfile = open_manifest(&collector, "Pipfile", SYNTAX_TOML);
         add_table(&collector, value_get(pipfile, "packages"), DIALECT_PEP440);
+        collector.is_for_development = collector.is_doubtful = true;
+        add_table(&collector, value_get(pipfile, "dev-packages"), DIALECT_PEP440);
         return collector.found;
     }
     Str requirements = str_is(manager, "pip") ? python_requirements_file(part) : STR_EMPTY;
@@ -230,6 +244,7 @@ WantedList python_wanted_read(const ProjectPart *part, Str manager)
         add_requirements_file(&collector,
                               path_absolute(part->reader.arena, part->folder, requirements));
         collector.is_doubtful = !collector.includes_project;
+        *lists_itself = collector.includes_project;
     }
     size_t listed = collector.found.count;
     add_pyproject(&collector, manager);
@@ -245,7 +260,7 @@ WantedList python_wanted_read(const ProjectPart *part, Str manager)
 DependencyList python_packages_read(const ProjectPart *part, Str manager)
 {
     DependencyList dependencies = {0};
-    WantedList all = python_wanted_read(part, manager);
+    WantedList all = python_wanted_read(part, manager, &(bool){false});
     FOR_EACH (const Wanted, wanted, all)
         if (!wanted->marker.length && !wanted->is_doubtful)
             LIST_PUSH(part->reader.arena, &dependencies, wanted->dependency);

@@ -131,7 +131,7 @@ Virtualenv poetry_environment(const CheckContext *check, const PackageSet *set, 
 
     Str minor = value_text(value_get(chosen, "minor"));
     Str start = str_format(arena, "%.*s-py%.*s", STR_ARG(name), STR_ARG(minor));
-    Virtualenv found = {0};
+    Virtualenv found = {.must_be_elsewhere = is_off(&config, "virtualenvs.in-project")};
     FOR_EACH (const FolderEntry, entry, entries) {
         if (minor.length ? !str_equal(entry->name, start) : !str_has_prefix(entry->name, start))
             continue;

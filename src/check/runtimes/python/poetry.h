@@ -7,6 +7,6 @@
 /* Declares the oldest Poetry that can read the project's files. */
 void poetry_read_floor(const ProjectPart *part, const PythonLock *lock);
 
-/* The one that `poetry env info -p` names; only its folder and `is_uncertain` are set. `active` is
+/* The one that `poetry env info -p` names; nothing in it is read. `active` is
  * the shell's environment, or empty. */
 Virtualenv poetry_environment(const CheckContext *check, const PackageSet *set, Str active);

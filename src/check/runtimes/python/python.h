@@ -4,17 +4,17 @@
 #include "check/runtimes/python/lockfile.h"
 #include "check/runtimes/quirks.h"
 
-/* A package manager other than pip. Any field after the first three may be NULL. */
+/* A package manager other than pip. Any field after the first four may be NULL. */
 typedef struct PythonManager {
     const char *name;
     const char *lockfile;
     const char *install;
-    const char *manifest;      /* its own, which shows it where there is no lockfile */
-    const char *table;         /* of pyproject.toml, which does the same */
-    const char *settings;      /* its own file in a project */
-    const char *version_field; /* in that file, or else in the table */
-    const char *remove; /* an environment that does not fit, where `install` would not replace it */
-    const char *use;    /* the interpreter whose path follows */
+    const char *install_locked; /* which leaves the lockfile as it is */
+    const char *lock;           /* NULL where installing copes with one that is out of date */
+    const char *manifest;       /* its own, which shows it where there is no lockfile */
+    const char *table;          /* of pyproject.toml, which does the same */
+    const char *settings;       /* its own file in a project */
+    const char *version_field;  /* in that file, or else in the table */
 } PythonManager;
 
 /* The likeliest to be meant first. Ends with a zeroed row. */
@@ -41,12 +41,18 @@ typedef struct Wanted {
 
 typedef LIST(Wanted) WantedList;
 
-/* As python_packages_read, but with those under a marker too. */
-WantedList python_wanted_read(const ProjectPart *part, Str manager);
+/* As python_packages_read, but with those under a marker too. `lists_itself` is set to whether
+ * pip's requirements include the project. */
+WantedList python_wanted_read(const ProjectPart *part, Str manager, bool *lists_itself);
 
 /* The `details` of a package set. */
 typedef struct PythonSet {
+    const PythonManager *manager; /* NULL for pip */
+    Str manifest;
     Str requirements; /* as python_requirements_file gives it */
+    bool is_installable;
+    bool lists_itself; /* in those requirements */
+    bool has_lockfile;
     WantedList wanted;
     PythonLock lock;
     StrList groups;           /* that a plain install brings... */
@@ -54,9 +60,12 @@ typedef struct PythonSet {
     const Value *pyproject;
     const Value *settings; /* the manager's own file in the project, or NULL */
 
+    struct Destination *destination; /* added by python_gather_installation */
+
     /* Added by python_imply. */
     const struct Interpreter *interpreter;
-    FindingList misfits; /* packages that are not made for this system */
+    const struct Interpreter *successor; /* that a fix puts in its place, or NULL */
+    FindingList misfits;                 /* packages that are not made for this system */
 } PythonSet;
 
 /* The part's pyproject.toml, or NULL. */
@@ -67,6 +76,9 @@ Str python_project_name(const ProjectPart *part, Source *source);
 
 /* Whether [build-system] requires one of the space-separated packages. */
 bool python_builds_with(const ProjectPart *part, const char *packages);
+
+/* The dialects judge interpreters, whose versions have at most three numbers and nothing more. */
+bool python_is_comparable(Str version);
 
 /* Declares what it takes to compile the project's own extension modules. */
 void python_extensions_read(const ProjectPart *part);

@@ -1,10 +1,9 @@
 /* Python and pip as programs: their versions, and how to get others. */
 #include "catalog/releases.h"
-#include "check/remedies/fix.h"
 #include "check/runtimes/python/interpreter.h"
 #include "check/runtimes/python/python.h"
+#include "check/runtimes/python/runtime_fix.h"
 #include "check/runtimes/python/uv.h"
-#include "check/runtimes/python/virtualenv.h"
 #include "check/topics/toolchain/gather.h"
 #include "check/topics/toolchain/judges.h"
 #include "check/topics/toolchain/shortfall.h"
@@ -71,76 +70,6 @@ static void find_pythons(ToolchainFacts *facts, Subject *subject)
         candidate->used_by = user_of(facts, subject, candidate);
     add_outside_virtualenv(facts->check, subject);
     uv_gather(facts, subject);
-}
-
-static bool supply_python(const ToolchainFacts *facts, const Subject *subject, const Demand *unmet,
-                          Finding *finding)
-{
-    const CheckContext *check = facts->check;
-    Arena *arena = check->arena;
-    Target target = target_for(facts, subject, unmet);
-    const Subject *uv = facts_subject(facts, "uv");
-    if (uv && !subject_is_only_wrapped(uv)) {
-        uv_supply(facts, subject, &target, finding);
-        return true;
-    }
-    const Candidate *candidate = target_candidate(arena, subject, &target, false);
-    if (!candidate || subject->environment.is_active)
-        return false;
-    for (const PythonManager *manager = python_managers; manager->name; manager++) {
-        if (!manager->use || !subject_works(facts_subject(facts, manager->name)))
-            continue;
-        Str command = str_format(arena, "%s %s", manager->use,
-                                 facts_quote_path(facts, candidate->install.program).data);
-        supply_soften(facts, finding, "the package manager can use another that is installed",
-                      remedy_run_in(STAGE_ENVIRONMENTS, subject->folder, command));
-        return true;
-    }
-    return false;
-}
-
-/* `create` is a command that the virtualenv's path is added to. */
-static void add_virtualenv(const ManagerFix *fix, Str create)
-{
-    const CheckContext *check = fix->facts->check;
-    Arena *arena = check->arena;
-    Str folder = fix->subject->environment.folder;
-    if (folder.length)
-        LIST_PUSH(arena, &fix->finding->hints,
-                  STR("This empties the virtualenv, so install the dependencies again."));
-    Str path = folder.length ? folder : path_join(arena, fix->subject->folder, STR(".venv"));
-    Str word = check_quote_file(check, path);
-    fix->finding->rebuilt =
-        path_below(check->project->root, path_absolute(arena, check->project->root, path));
-    Remedy remedy =
-        remedy_run(STAGE_ENVIRONMENTS, str_format(arena, "%.*s %s%.*s", STR_ARG(create),
-                                                  folder.length ? "--clear " : "", STR_ARG(word)));
-    remedy.provides = fix->finding->rebuilt;
-    manager_fix_add(fix, remedy);
-    Str script = check->host->os == OS_WINDOWS ? STR("Scripts/Activate.ps1") : STR("bin/activate");
-    manager_fix_add(
-        fix, remedy_run(STAGE_ENVIRONMENTS,
-                        str_concat(arena, STR(". "),
-                                   check_quote_file(check, path_join(arena, path, script)))));
-}
-
-static bool use_install(const ManagerFix *fix, const Install *install, bool can_select)
-{
-    if (can_select && !subject_uses_environment(fix->facts, fix->subject))
-        return false;
-    Str python = fix_program_word(fix->facts, install->program);
-    add_virtualenv(fix, str_concat(fix->facts->check->arena, python, STR(" -m venv")));
-    return true;
-}
-
-static void after_install(const ManagerFix *fix)
-{
-    if (fix->manager == manager_named("uv")) {
-        add_virtualenv(fix, manager_fix_expand(fix, "{run} venv --seed --python {version}").text);
-    } else if (subject_uses_environment(fix->facts, fix->subject)) {
-        Str exec = manager_fix_expand(fix, fix->manager->commands.exec).text;
-        add_virtualenv(fix, str_concat(fix->facts->check->arena, exec, STR(" python3 -m venv")));
-    }
 }
 
 /* The folder from which `python` would import pip, in the order of its search path. */
@@ -223,8 +152,9 @@ static bool leave_pip_to_venv(const ToolchainFacts *facts, const Subject *subjec
 }
 
 const Quirks python_quirks[] = {
-    {"python", .choose = choose_virtualenv, .investigate = find_pythons, .supply = supply_python,
-     .use_install = use_install, .after_install = after_install},
+    {"python", .choose = choose_virtualenv, .investigate = find_pythons, .supply = python_supply,
+     .judge_more = python_spare_virtualenv, .use_install = python_use_install,
+     .after_install = python_after_install},
     {"pip", .read_metadata = read_pip, .investigate = find_pip_module,
      .judge_instead = leave_pip_to_venv},
     {0},

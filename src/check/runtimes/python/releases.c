@@ -77,10 +77,9 @@ Offer python_offer(Arena *arena, const Host *host, const Selected *package)
     const PypiReleases *row = row_of(package->name);
     const Wheels *wheels = package->locked ? &package->locked->wheels : &(Wheels){0};
     WheelPlatform platform = wheel_platform(host);
-    Offer offer = {0};
+    Offer offer = {.ceiling = ceiling_of(arena, package)};
     if (row) {
         offer.floor = floor_of(arena, row, package->versions);
-        offer.ceiling = ceiling_of(arena, package);
         offer.does_without_compiler = row->does_without_compiler;
     }
     if (wheels->has_any) {
@@ -92,6 +91,9 @@ Offer python_offer(Arena *arena, const Host *host, const Selected *package)
         offer.has_source = !row->has_no_source;
         if (need_holds_on(&(Need){.systems = row->systems}, host->os))
             offer.lines = lines_of(arena, row, package->versions);
+        Str first = STR_EMPTY;
+        str_cut(str_from(row->wheels), "=", &first, NULL);
+        offer.is_older_than_known = offer.has_source && offer.lines == python_line(first) - 1;
     }
     return offer;
 }

@@ -10,6 +10,7 @@ typedef struct Offer {
     bool is_known;     /* that it has wheels; the rest counts only then */
     PythonLines lines; /* that have one on this system */
     bool has_source;
+    bool is_older_than_known; /* so that `lines` may claim too much */
     bool does_without_compiler;
 } Offer;
 

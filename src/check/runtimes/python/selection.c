@@ -118,7 +118,8 @@ static Certainty flat_truth(Selector *selector, const LockedPackage *package)
         is_default |= is_default_group(selector->set, group);
     if (!is_default || package->is_extra || str_contains(package->marker, "dependency_groups"))
         return SURELY_NOT;
-    return evaluate(selector, package->marker);
+    return certainty_and(evaluate(selector, package->marker),
+                         package->is_for_development ? PERHAPS : SURELY);
 }
 
 static SelectedList select_locked(Selector *selector)

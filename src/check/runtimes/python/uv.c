@@ -6,7 +6,6 @@
 #include "check/topics/toolchain/judges.h"
 #include "check/topics/toolchain/shortfall.h"
 #include "formats/toml.h"
-#include "platform/path.h"
 #include "programs/places.h"
 
 #define DOWNLOADS_VARIABLE "UV_PYTHON_DOWNLOADS"
@@ -51,41 +50,50 @@ void uv_gather(const ToolchainFacts *facts, Subject *python)
     python->details = setting;
 }
 
+bool uv_must_be_told(const ToolchainFacts *facts, const Subject *python)
+{
+    return python->environment.is_active || !uv_looks_for_another(facts, python) ||
+           subject_need_from(python, ORIGIN_DEPENDENCY) || subject_need_from(python, ORIGIN_HINT) ||
+           subject_uses_environment(facts, python);
+}
+
+/* A uv that is not here supplies nothing, but it is still the way to get that Python. One that the
+ * project refuses does nothing in its folder. */
+static void add_uv(const ToolchainFacts *facts, Finding *finding)
+{
+    const Subject *uv = facts_subject(facts, "uv");
+    const Demand *unmet = NULL;
+    if (subject_works(uv) && !(unmet = shortfall_of(facts, uv, subject_version(facts, uv)).demand))
+        return;
+    Target target = target_for(facts, uv, unmet);
+    Finding own = {0};
+    fix_tool(facts, uv, &target, &own);
+    remedies_add(facts->check->arena, &finding->fix, own.fix);
+}
+
 void uv_supply(const ToolchainFacts *facts, const Subject *python, const Target *target,
                Finding *finding)
 {
-    const CheckContext *check = facts->check;
-    Arena *arena = check->arena;
+    Arena *arena = facts->check->arena;
     Str setting = python->details ? *(const Str *)python->details : STR_EMPTY;
     bool is_barred = str_is_one_of_any_case(setting, "never false 0");
     bool downloads = !is_barred && !str_is(setting, "manual");
-    bool must_be_told = python->environment.is_active || !uv_looks_for_another(facts, python);
     Str uv = fix_manager_word(facts, manager_named("uv"));
-    Str version = facts_quote(facts, target->version);
-    Remedy install = remedy_run(STAGE_RUNTIMES,
-                                str_format(arena, "%s python install %s", uv.data, version.data));
-    Remedy sync = remedy_run_in(STAGE_ENVIRONMENTS, python->folder,
-                                str_format(arena, "%s sync --python %s", uv.data, version.data));
-    if (python->environment.is_active)
-        finding->rebuilt = path_below(check->project->root, python->environment.folder);
-
-    bool is_here = subject_works(facts_subject(facts, "uv"));
-    if (is_here && downloads && uv_looks_for_another(facts, python)) {
-        supply_soften(facts, finding, "uv will supply a suitable one",
-                      must_be_told ? sync : install);
+    Remedy install =
+        remedy_run(STAGE_RUNTIMES, str_format(arena, "%s python install %s", uv.data,
+                                              facts_quote(facts, target->version).data));
+    add_uv(facts, finding);
+    if (subject_works(facts_subject(facts, "uv")) && downloads &&
+        uv_looks_for_another(facts, python)) {
+        supply_soften(facts, finding, "uv will supply a suitable one", install);
         return;
     }
-    /* A uv that is not here supplies nothing, but it is still the way to get that Python. */
-    if (!is_here)
-        install_add_commands(check, facts->installers, STR("uv"), &finding->fix);
     if (!downloads)
         finding->message =
             str_format(arena, "%.*s; uv is set not to download one", STR_ARG(finding->message));
     if (is_barred)
         LIST_PUSH(arena, &finding->fix,
                   remedy_set(STAGE_OBSTACLES, STR(DOWNLOADS_VARIABLE), STR("manual")));
-    if (!downloads || !must_be_told)
+    if (!downloads || !target_candidate(arena, python, target, false))
         LIST_PUSH(arena, &finding->fix, install);
-    if (must_be_told)
-        LIST_PUSH(arena, &finding->fix, sync);
 }

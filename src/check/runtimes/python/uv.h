@@ -10,6 +10,9 @@ bool uv_looks_for_another(const ToolchainFacts *facts, const Subject *python);
 /* Reads the settings that uv_supply goes by, into the subject's `details`. */
 void uv_gather(const ToolchainFacts *facts, Subject *python);
 
-/* Adds the fix, and makes the finding a warning where uv needs none. */
+/* Whether it might choose another Python than the fix's, unless that is named to it. */
+bool uv_must_be_told(const ToolchainFacts *facts, const Subject *python);
+
+/* Adds the fix but for the virtualenvs, and makes the finding a warning where uv needs none. */
 void uv_supply(const ToolchainFacts *facts, const Subject *python, const Target *target,
                Finding *finding);

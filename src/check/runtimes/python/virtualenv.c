@@ -120,12 +120,20 @@ bool virtualenv_works(const Virtualenv *virtualenv)
     return virtualenv->version.length && !virtualenv->has_lost_interpreter;
 }
 
+Str virtualenv_activation(Arena *arena, const Host *host, Str folder)
+{
+    return path_join(arena, folder,
+                     host->os == OS_WINDOWS ? STR("Scripts/Activate.ps1") : STR("bin/activate"));
+}
+
 Virtualenv virtualenv_of_packages(const CheckContext *check, const PackageSet *set)
 {
     Virtualenv found = locate_for_packages(check, set);
     if (!found.folder.length || found.is_uncertain)
         return found;
-    return virtualenv_read(check->arena, path_normalize(check->arena, found.folder));
+    Virtualenv read = virtualenv_read(check->arena, path_normalize(check->arena, found.folder));
+    read.must_be_elsewhere = found.must_be_elsewhere;
+    return read;
 }
 
 const PackageSet *virtualenv_package_set(const Project *project, Str folder)

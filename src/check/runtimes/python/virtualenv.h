@@ -8,9 +8,10 @@
 #define VIRTUALENV_NAMES ".venv venv env .env"
 
 typedef struct Virtualenv {
-    Str folder;        /* absolute; empty when there is none */
-    bool is_uncertain; /* there is one, but which cannot be told; or none is used */
-    Str version;       /* of the interpreter that made it; empty when unknown */
+    Str folder;             /* absolute; empty when there is none */
+    bool is_uncertain;      /* there is one, but which cannot be told; or none is used */
+    bool must_be_elsewhere; /* than in the project, by Poetry's settings */
+    Str version;            /* of the interpreter that made it; empty when unknown */
     bool has_lost_interpreter;
     bool sees_system_packages;
 } Virtualenv;
@@ -20,6 +21,9 @@ Virtualenv virtualenv_read(Arena *arena, Str folder);
 
 /* Whether its interpreter would start, and has a known version. */
 bool virtualenv_works(const Virtualenv *virtualenv);
+
+/* The script that puts a shell in the one at `folder`. */
+Str virtualenv_activation(Arena *arena, const Host *host, Str folder);
 
 /* The one that the set's manager installs into: in the project, active, or in its own store. */
 Virtualenv virtualenv_of_packages(const CheckContext *check, const PackageSet *set);

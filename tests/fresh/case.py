@@ -23,7 +23,7 @@ class Case:
     submodules: dict = field(default_factory=dict)
     # A runtime that apt has too old, and that the user's mise already holds.
     mise_has: str | None = None
-    # A port on which the plan has to start a server.
+    # A port on which the plan starts a server.
     port: int | None = None
     folder: str = "shop"
     # Root works on a machine without sudo.

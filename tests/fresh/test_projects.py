@@ -1,5 +1,6 @@
 """One plan, sourced on a bare Debian, and then the project's own build in the same shell."""
 
+import fcntl
 import json
 import socket
 
@@ -8,6 +9,7 @@ import pytest
 from fresh.case import UPSTREAM, check_out
 from fresh.mise import give_mise
 from fresh.projects import c, go, mixed, node, other_languages, python, rust
+from support.fresh_image import CACHE
 from support.fresh_machine import HOMES
 
 CASES = [
@@ -38,13 +40,20 @@ def parameter(case):
     return pytest.param(case, id=case.name, marks=marks)
 
 
-def skip_if_taken(port):
-    with socket.socket() as probe:
-        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+@pytest.fixture
+def port(case):
+    """Holds the case's port, which all copies share with this machine, until its server is gone."""
+    if not case.port:
+        yield
+        return
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with open(CACHE / f"port-{case.port}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
         try:
-            probe.bind(("127.0.0.1", port))
+            socket.create_server(("127.0.0.1", case.port)).close()
         except OSError:
-            pytest.skip(f"the tree shares this machine's loopback, where port {port} is taken")
+            pytest.skip(f"the tree shares this machine's loopback, where port {case.port} is taken")
+        yield
 
 
 def move_in(case, sandbox, machine):
@@ -95,9 +104,7 @@ class Stages:
 
 
 @pytest.mark.parametrize("case", map(parameter, CASES))
-def test_a_project_builds_after_one_plan(case, sandbox, machine, request):
-    if case.port:
-        skip_if_taken(case.port)
+def test_a_project_builds_after_one_plan(case, port, sandbox, machine, request):
     folder = move_in(case, sandbox, machine)
     where = {"user": case.user, "cwd": folder}
     assert machine.run(f"set -e\n{case.build}", **where).returncode != 0, "it needs no plan"

@@ -88,6 +88,5 @@ int main(void) { printf("%d\\n", ANSWER); }
         "make && ./shop",
         "42",
         submodules={"deps/answer": {"answer.h": "#define ANSWER (6 * 7)\n"}},
-        in_ci=True,
     ),
 ]

@@ -48,7 +48,6 @@ CASES = [
         "python main.py",
         "b'shop'",
         port=6379,
-        in_ci=True,
     ),
     Case(
         "postgresql",

@@ -26,6 +26,7 @@ CASES = [
         "psycopg2==2.9.10",
         "from psycopg2.extensions import parse_dsn\nprint(parse_dsn('dbname=shop'))\n",
         "{'dbname': 'shop'}",
+        port=5432,
         in_ci=True,
     ),
     with_pip(

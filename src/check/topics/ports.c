@@ -18,6 +18,7 @@ typedef struct PortNeeds {
     const Need *service;   /* or NULL */
     Listener *in_the_way;  /* of a binding */
     bool is_served;
+    bool is_called_optional; /* the variable that locates the service, by its example */
     ServiceOffer offer;
 } PortNeeds;
 
@@ -98,7 +99,10 @@ static void add_to_wanted(PortNeeds *wanted, const Need *need, ListenerList list
 
 static void collect_wanted_ports(Arena *arena, NeedList needs, PortFacts *facts)
 {
-    Map by_port = {0};
+    Map by_port = {0}, optional = {0};
+    FOR_EACH (Need, need, needs)
+        if (need->kind == NEED_ENV && need->variable.may_be_unset)
+            *map_slot(arena, &optional, need->subject) = need;
     FOR_EACH (const Need, need, needs) {
         if (!is_about_ports(need))
             continue;
@@ -109,7 +113,11 @@ static void collect_wanted_ports(Arena *arena, NeedList needs, PortFacts *facts)
             *slot = ARENA_NEW(arena, PortNeeds);
             LIST_PUSH(arena, &facts->wanted_ports, *slot);
         }
-        add_to_wanted(*slot, need, facts->listeners);
+        PortNeeds *wanted = *slot;
+        if (need->kind == NEED_SERVICE)
+            wanted->is_called_optional = (!wanted->service || wanted->is_called_optional) &&
+                                         map_get(&optional, need->port.variable);
+        add_to_wanted(wanted, need, facts->listeners);
     }
 }
 
@@ -251,16 +259,6 @@ static bool compose_awaits_person(FindingList findings)
     return false;
 }
 
-/* Whether the example calls the variable that locates a service optional. */
-static bool is_called_optional(const Project *project, const Need *service)
-{
-    FOR_EACH (const Need, need, project->needs)
-        if (need->kind == NEED_ENV && str_equal(need->subject, service->port.variable) &&
-            str_equal(need->folder, service->folder))
-            return need->variable.may_be_unset;
-    return false;
-}
-
 static Finding judge_service(const CheckContext *check, const PortNeeds *wanted, bool awaits_person)
 {
     const Need *need = wanted->service;
@@ -273,7 +271,7 @@ static Finding judge_service(const CheckContext *check, const PortNeeds *wanted,
                                  STR_ARG(user), is_optional ? ", which is optional" : "");
     if (!wanted->is_served && !is_optional) {
         finding.status = STATUS_WARN;
-        finding.is_optional = is_called_optional(check->project, need);
+        finding.is_optional = wanted->is_called_optional;
         ServiceOffer offer = wanted->offer;
         offer.awaits_person = awaits_person;
         port_advise_service(check, need, &offer, &finding);

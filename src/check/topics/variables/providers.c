@@ -42,6 +42,23 @@ static bool ends_with_any(Str name, const char *endings)
     return false;
 }
 
+/* Goes by the name's words, of which there are far fewer than providers. */
+static Str find_row(Str providers, Str name)
+{
+    for (Str words = name, word; str_next_field(&words, '_', &word);) {
+        for (size_t start = 0, gap;
+             word.length && (gap = str_find(str_skip(providers, start), word)) != STR_NOT_FOUND;) {
+            start = str_find_last_char(str_slice(providers, 0, start + gap), ' ') + 1;
+            Str row;
+            str_cut(str_skip(providers, start), " ", &row, NULL);
+            if (names_provider(name, row))
+                return row;
+            start += row.length;
+        }
+    }
+    return STR_EMPTY;
+}
+
 Provider provider_of(Arena *arena, Str name)
 {
     bool is_secret = is_name_of_secret(arena, name);
@@ -51,9 +68,9 @@ Provider provider_of(Arena *arena, Str name)
         const ProviderKind *kind = &provider_kinds[index];
         if (kind->endings && !ends_with_any(name, kind->endings))
             continue;
-        for (Str rest = str_from(kind->providers), row; str_next_word(&rest, &row);)
-            if (names_provider(name, row))
-                return (Provider){kind, row, is_secret || variable_has_word(name, kind->keyless)};
+        Str row = find_row(str_from(kind->providers), name);
+        if (row.length)
+            return (Provider){kind, row, is_secret || variable_has_word(name, kind->keyless)};
     }
     return (Provider){0};
 }

@@ -13,12 +13,9 @@ def node_project(sandbox):
 
 def to_fill_in(sandbox, *arguments):
     """The names that fixes ask a person for, apart from choices."""
-    fixes = {
-        line for finding in sandbox.check(*arguments).problems("env.") for line in finding["fix"]
-    }
-    asks = [
-        line.rsplit(" in ", 1)[0] for line in fixes if re.match("# (Fill in [A-Z]|Export)", line)
-    ]
+    findings = sandbox.check(*arguments).problems("env.")
+    said = {line for finding in findings for line in finding["fix"] + finding["hints"]}
+    asks = [line.rsplit(" in ", 1)[0] for line in said if re.match("(# )?Fill in [A-Z]", line)]
     return sorted(name for line in asks for name in re.findall(r"\b[A-Z][A-Z0-9_]+\b", line))
 
 
@@ -83,7 +80,7 @@ def test_code_that_cannot_do_without_a_key_makes_it_essential_and_first(sandbox,
     sandbox.write({".env.example": "COLOUR=red\nSHOP_TOKEN=sample\n", file: code})
     first = sandbox.check().problems("env.")[0]
     if (file, code) in DEMANDS:
-        assert first["subject"] == "SHOP_TOKEN"
+        assert (first["subject"], first["essential"]) == ("SHOP_TOKEN", True)
         assert first["hints"] == [f"Essential: SHOP_TOKEN (needed by {file})."]
     else:
         assert (first["subject"], first["hints"]) == ("COLOUR", [])

@@ -2,6 +2,8 @@
 #include "fuzz/target.h"
 
 #include "check/machine/registry_settings.h"
+#include "check/runtimes/php/php.h"
+#include "check/topics/installation.h"
 #include "platform/path.h"
 #include "platform/private.h"
 #include "platform/store.h"
@@ -12,6 +14,18 @@ static bool is_plain_path(Str path)
         if (!need_is_program_name(str_skip(name, str_starts_with(name, "."))))
             return false;
     return true;
+}
+
+/* Composer's installed.php and mix.lock, which are read without any program's answer. */
+static void read_installed(const CheckContext *check)
+{
+    vendor_gather(check);
+    FOR_EACH (PackageSet *const, set, check->project->packages) {
+        Installation installation;
+        if ((*set)->ecosystem == &elixir_ecosystem &&
+            elixir_ecosystem.gather_installation(check, *set, &installation))
+            REQUIRE(installation.packages.count <= (*set)->dependencies.count);
+    }
 }
 
 static void fuzz_one(Arena *arena, Str input)
@@ -31,8 +45,11 @@ static void fuzz_one(Arena *arena, Str input)
     bool is_read = project_read(arena, &host, root, WAY_UNDECIDED, &project, NULL);
     RegistrySettingList settings = {0};
     host.home = root;
-    if (is_read)
-        settings = registry_settings_read(&(CheckContext){arena, &host, &project});
+    if (is_read) {
+        CheckContext check = {arena, &host, &project};
+        settings = registry_settings_read(&check);
+        read_installed(&check);
+    }
     folder_remove_tree(arena, root, NULL);
     REQUIRE(is_read && settings.count <= REGISTRY_SETTING_LIMIT);
     FOR_EACH (const Need, need, project.needs)

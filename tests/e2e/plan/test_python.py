@@ -83,6 +83,7 @@ def test_a_committed_virtualenv_is_left_alone(sandbox):
         ({"pyproject.toml": HATCH, "src/my_shop/__init__.py": ""}, ["-e ."]),
         ({"pyproject.toml": PROJECT, "requirements.txt": "b"}, ["-r requirements.txt", "-e ."]),
         ({"pyproject.toml": PROJECT, "requirements.txt": "-e .[b]"}, ["-r requirements.txt"]),
+        ({"setup.cfg": "[options]\ninstall_requires = a\n"}, []),
         ({"requirements/prod.txt": "a"}, ["-r requirements/prod.txt"]),
         ({"requirements.txt": "a", "uv.toml": "[pip]\n"}, ["-r requirements.txt"]),
     ],

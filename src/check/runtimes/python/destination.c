@@ -166,6 +166,25 @@ static void add_pip_install(const CheckContext *check, const Destination *destin
     LIST_PUSH(arena, fix, remedy);
 }
 
+/* pip learns what a project depends on only by building it, whereas uv reads the standard list. */
+static void add_listed(const CheckContext *check, const Destination *destination, bool is_fresh,
+                       RemedyList *fix)
+{
+    Arena *arena = check->arena;
+    const PythonSet *details = destination->set->details;
+    if (value_at(details->pyproject, "project.dependencies")) {
+        add_pip_install(check, destination, is_fresh, "uv", fix);
+        LIST_PUSH(
+            arena, fix,
+            destination_run(check, destination, is_fresh, "uv pip install -r pyproject.toml"));
+        return;
+    }
+    Str file = check_quote_file(check, details->wanted.items[0].dependency.source.file);
+    LIST_PUSH(arena, fix,
+              remedy_tell(STAGE_PERSON,
+                          str_concat(arena, STR("Install with pip the packages in "), file)));
+}
+
 static void add_with_pip(const CheckContext *check, const Destination *destination, bool is_fresh,
                          RemedyList *fix)
 {
@@ -186,13 +205,7 @@ static void add_with_pip(const CheckContext *check, const Destination *destinati
     if (details->is_installable) {
         add_pip_install(check, destination, is_fresh, is_meson ? "." : "-e .", fix);
     } else if (details->wanted.count && !details->requirements.length) {
-        /* pip learns what a project depends on only by building it. */
-        const char *file =
-            value_get(details->pyproject, "project") ? "pyproject.toml" : "setup.cfg";
-        add_pip_install(check, destination, is_fresh, "uv", fix);
-        LIST_PUSH(arena, fix,
-                  destination_run(check, destination, is_fresh,
-                                  str_format(arena, "uv pip install -r %s", file).data));
+        add_listed(check, destination, is_fresh, fix);
     }
 }
 

@@ -7,7 +7,7 @@ import pytest
 
 from support.node_projects import tarball
 from support.real_tools import CACHE, real_tool
-from support.sandbox import BINARY, SYSTEM_PATH
+from support.sandbox import BINARY, SYSTEM_PATH, write
 from support.toolchain import assume_absent
 
 LOAD = "node -p 'require(\"a/package.json\").version'"
@@ -32,8 +32,10 @@ def machine(sandbox, node, use):
         "npm_config_audit": "false",
         "npm_config_update_notifier": "false",
         "YARN_ENABLE_TELEMETRY": "0",
-        "YARN_DISABLE_SELF_UPDATE_CHECK": "true",
+        "pnpm_config_update_notifier": "false",
+        "COREPACK_DEFAULT_TO_LATEST": "0",
     }
+    write(sandbox.home / ".yarnrc", "disable-self-update-check true\n")
     sandbox.git("init", "-q")
     sandbox.write({".gitignore": "node_modules\n.yarn\n.pnp.*\n"})
 
@@ -88,7 +90,8 @@ def test_dependencies_are_installed_without_a_trace(sandbox, use, tool, is_locke
 def test_the_named_manager_is_installed(sandbox, tool, named):
     manifest(sandbox, "a")
     lock(sandbox, tool)
-    manifest(sandbox, "a", packageManager=named)
+    written = json.loads((sandbox.project / "package.json").read_text())
+    sandbox.write({"package.json": written | {"packageManager": named}})
     assert_plan_sets_up(sandbox, f"yarn {LOAD}" if tool == "yarn-4" else LOAD)
 
 
@@ -113,5 +116,7 @@ def test_pnpm_11_takes_over_what_pnpm_10_installed(sandbox, use):
     sandbox.write({"package.json": {"dependencies": dependency | tarball(sandbox, "b")}})
     assert sandbox.shell(f"{real_tool('pnpm-10')}/bin/pnpm install").returncode == 0
     (sandbox.project / "node_modules/b").unlink()
+    # The first releases of 11 note the script there, whatever they are told.
+    sandbox.write({".git/info/exclude": "pnpm-workspace.yaml\n"})
     use("pnpm-11")
     assert_plan_sets_up(sandbox)

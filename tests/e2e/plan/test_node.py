@@ -77,6 +77,21 @@ def test_the_install_command_follows_the_lockfile(sandbox, lock, matching, stale
         assert commands(sandbox)[-2] == stale
 
 
+@pytest.mark.parametrize(
+    ("files", "wanted"),
+    [
+        ({"deno.json": ""}, ["deno install --no-lock"]),
+        ({"deno.lock": {}}, ["deno install --frozen"]),
+        ({"deno.json": {"nodeModulesDir": "auto"}}, []),
+    ],
+)
+def test_deno_installs_what_a_package_json_lists(sandbox, files, wanted):
+    bare(sandbox, A, lock=None)
+    sandbox.fake("deno", "deno 2.5.0")
+    sandbox.write(files)
+    assert commands(sandbox)[:-1] == wanted
+
+
 def test_members_and_addresses_do_not_make_a_lockfile_stale(sandbox):
     project(sandbox, A, workspaces=["b"], dependencies={"a": "^1", "b": "*", "c": "file:c"})
     sandbox.write({"b/package.json": {"name": "b"}})

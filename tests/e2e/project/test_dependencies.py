@@ -30,7 +30,7 @@ WORKSPACE = {
 }
 CATALOG = needs(a="catalog:") | {"pnpm-workspace.yaml": "catalog:\n  a: ^2\n"}
 NPM, PNPM = "npm install --no-save", "pnpm install --no-lockfile"
-UNASKED = "--config.confirmModulesPurge=false"
+UNASKED = "--config.confirmModulesPurge=false --config.optimisticRepeatInstall=false"
 
 CASES = {
     "nothing to install": (needs(), None, None),

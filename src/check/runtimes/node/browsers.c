@@ -108,7 +108,7 @@ static Str playwright_lacks(const Driver *driver)
 static bool may_skip_download(const Driver *driver)
 {
     return !driver->package.is_present && driver->check->writer->is_script &&
-           (str_is_one_of(driver->set->manager, "pnpm bun") ||
+           (str_is_one_of(driver->set->manager, "pnpm bun deno") ||
             str_is(node_setting(driver->check, driver->set, "ignore-scripts"), "true"));
 }
 

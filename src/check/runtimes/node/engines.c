@@ -126,7 +126,7 @@ static const NpmBuildTool *as_build_tool(const Survey *survey, const NodeUse *us
 static bool will_not_start(const Survey *survey, const NodeUse *use, const Standing *standing)
 {
     const NpmBuildTool *tool = standing->wants_newer ? as_build_tool(survey, use) : NULL;
-    if (!tool || str_is(survey->set->manager, "bun")) /* which may run it itself */
+    if (!tool || str_is_one_of(survey->set->manager, "bun deno")) /* which may run it itself */
         return false;
     return tool->checks_version || survey->release.parts[0] < standing->floor.parts[0];
 }

@@ -135,7 +135,8 @@ static void check_addon(const CheckContext *check, Installation *installation, S
     Str built_for = addon_abi(arena, package, bytes);
     Str node = built_for.length ? locate_program(check->locator, STR("node")) : STR_EMPTY;
     Str abi = node.length ? node_modules_abi(arena, node) : STR_EMPTY;
-    if (!built_for.length || str_is(set->manager, "bun") || node_is_supplied(check, set) ||
+    if (!built_for.length || str_is_one_of(set->manager, "bun deno") ||
+        node_is_supplied(check, set) ||
         node_set_find(check, set, set->folder, STR("electron")).is_present)
         return;
     node_set(set)->has_abi_addon = true;

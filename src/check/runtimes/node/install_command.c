@@ -23,6 +23,8 @@ static const Commands rows[] = {
     {"yarn", "yarn install --immutable", "yarn install --immutable", "yarn install --no-immutable",
      "yarn rebuild", "yarn"},
     {"bun", "bun install --frozen-lockfile", "bun install --no-save", NULL, "npm rebuild", "bunx"},
+    {"deno", "deno install --frozen", "deno install --frozen", "deno install --no-lock",
+     "npm rebuild", "deno x"},
     {"aube", "aube install --frozen-lockfile", "aube install --frozen-lockfile", "aube install",
      "npm rebuild", "npx"},
 };
@@ -73,13 +75,16 @@ static StrList install_words(const CheckContext *check, const PackageSet *set)
         LIST_PUSH(arena, &words, STR("--legacy-peer-deps"));
     if (!str_is(set->manager, "pnpm"))
         return words;
+    /* Otherwise it may ask before it starts anew, or take its last install to be whole. */
     if (node->has_modules)
-        LIST_PUSH(arena, &words, STR("--config.confirmModulesPurge=false"));
-    /* pnpm 11 fails at a build script that a project made with an earlier one says nothing of. */
+        LIST_PUSH(arena, &words,
+                  STR("--config.confirmModulesPurge=false --config.optimisticRepeatInstall=false"));
+    /* pnpm 11 fails at a build script that a project made with an earlier one says nothing of, and
+     * outside CI notes it in pnpm-workspace.yaml. */
     if (locate(check->locator, set->manager)->on_path &&
         !value_get(node->manifests.items[0].value, "packageManager") &&
         !value_get(node->settings.pnpm_workspace, "allowBuilds"))
-        LIST_PUSH(arena, &words, STR("--config.strictDepBuilds=false"));
+        LIST_PUSH(arena, &words, STR("--config.strictDepBuilds=false --config.ci=true"));
     return words;
 }
 

@@ -110,7 +110,8 @@ static void begin_set(const ProjectPart *part, PackageSet *set, Str manager)
     set->manager = manager;
     node->settings = node_settings_read(part, manager);
     Str lockfile = node_manager_lockfile(part, manager);
-    node->has_lockfile = lockfile.length > 0;
+    node->has_lockfile =
+        lockfile.length || (str_is(manager, "deno") && part_has(part, "deno.lock"));
     node->lockfile = lockfile_read(reader, lockfile);
     FOR_EACH (LockedPackage *, package, node->lockfile.packages)
         if ((*package)->is_over_ssh && !(*package)->is_optional)
@@ -118,10 +119,26 @@ static void begin_set(const ProjectPart *part, PackageSet *set, Str manager)
                         true);
 }
 
+/* Deno 2 leaves the dependencies of a package.json to `deno install`, unless it is told otherwise.
+ */
+static bool deno_installs_as_it_runs(const ProjectPart *part)
+{
+    Str folder = part->is_member ? part->workspace : part->folder;
+    Str text = STR_EMPTY;
+    Str file = reader_find(&part->reader, folder, "deno.json deno.jsonc");
+    if (!file.length || !reader_text(&part->reader, file, &text) || !str_trim(text).length)
+        return false;
+    const Value *setting =
+        value_get(reader_parse(&part->reader, file, SYNTAX_JSON_WITH_COMMENTS), "nodeModulesDir");
+    return setting && !str_is(value_text(setting), "manual");
+}
+
 void node_packages_read(const ProjectPart *part, const Value *manifest, Str manager)
 {
     Arena *arena = part->reader.arena;
-    PackageSet *set = str_is(manager, "deno") ? NULL : part_packages(part, &node_ecosystem);
+    PackageSet *set = str_is(manager, "deno") && deno_installs_as_it_runs(part)
+                          ? NULL
+                          : part_packages(part, &node_ecosystem);
     if (!set)
         return;
     if (!set->details)

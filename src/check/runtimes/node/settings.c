@@ -204,7 +204,7 @@ Certainty node_runs_scripts(const ToolchainFacts *facts, const PackageSet *set, 
     const Value *manifest = node->manifests.items[0].value;
     const Member *about = value_member(value_get(manifest, "dependenciesMeta"), package);
     Str is_built = value_text(about ? value_get(about->value, "built") : NULL);
-    if (is_on(check, set, "ignore-scripts") ||
+    if (is_on(check, set, "ignore-scripts") || str_is(set->manager, "deno") ||
         str_is(is_built.length ? is_built : node_setting(check, set, "enable-scripts"), "false"))
         return SURELY_NOT;
     if (str_is(set->manager, "pnpm"))

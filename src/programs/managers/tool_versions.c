@@ -254,15 +254,24 @@ static Selection choose(const Requests *requests, Choice otherwise)
     return (Selection){.choice = otherwise};
 }
 
+static Request read_variable(Requests *requests, Str tool)
+{
+    const Shim *shim = requests->shim;
+    Str variable = manager_variable(shim->arena, shim->manager, tool);
+    Request request = {
+        tool, str_words(shim->arena, environment_get(&shim->host->environment, variable.data))};
+    add_request(requests, request);
+    return request;
+}
+
 static Selection select_tool(const Shim *shim, bool reads_version_files)
 {
     Arena *arena = shim->arena;
     bool is_mise = shim->manager->style == SHIMS_MISE;
     Requests requests = {.shim = shim};
-    Request asked = {.tool = own_tool(shim)};
-    Str variable = manager_variable(arena, shim->manager, asked.tool);
-    asked.versions = str_words(arena, environment_get(&shim->host->environment, variable.data));
-    add_request(&requests, asked);
+    Request asked = read_variable(&requests, own_tool(shim));
+    for (size_t i = 0; i < RUNTIME_COUNT; i++)
+        read_variable(&requests, manager_tool_name(shim->manager, str_from(runtimes[i].tool.name)));
 
     Str folder = shim->folder;
     do {
@@ -281,7 +290,7 @@ static Selection select_tool(const Shim *shim, bool reads_version_files)
         return (Selection){.choice = CHOICE_UNTRUSTED, .file = requests.untrusted_file};
     Selection selection = choose(&requests, is_mise ? CHOICE_SYSTEM : CHOICE_UNSET);
     if (asked.versions.count)
-        selection.variable = variable;
+        selection.variable = manager_variable(arena, shim->manager, asked.tool);
     return selection;
 }
 

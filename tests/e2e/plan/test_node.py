@@ -182,6 +182,19 @@ def test_a_manager_that_lives_with_the_old_node_is_got_again(sandbox, is_beside_
     assert (node_of(plan), from_npm(plan)) == ("20", wanted)
 
 
+def test_a_manager_in_the_node_that_mise_was_told_to_select_is_found(sandbox):
+    bare(sandbox, lock="pnpm 9")
+    home = sandbox.home / ".local/share/mise"
+    (home / "shims").mkdir(parents=True)
+    mise = sandbox.fake("mise", "2026.4.3")
+    for name, version in (("node", "22.1.0"), ("pnpm", "10.18.0")):
+        install(sandbox, name, version, home / "installs/node/22.1.0/bin")
+        (home / "shims" / name).symlink_to(mise)
+    put_first_on_path(sandbox, home / "shims")
+    sandbox.env["MISE_NODE_VERSION"] = "22"
+    assert commands(sandbox) == []
+
+
 def test_a_new_manager_is_put_before_an_old_one_elsewhere(sandbox):
     project(sandbox, A, lock="pnpm 9", packageManager="pnpm@10.18.0")
     sandbox.env["npm_config_prefix"] = str(sandbox.home / "global")

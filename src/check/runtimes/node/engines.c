@@ -1,7 +1,7 @@
 #include "check/runtimes/node/engines.h"
 
-#include "catalog/dependencies/npm.h"
 #include "catalog/releases.h"
+#include "check/runtimes/node/npm_rows.h"
 #include "check/runtimes/node/scripts.h"
 #include "check/topics/toolchain/shortfall.h"
 

@@ -1,7 +1,7 @@
 #include "check/runtimes/node/manager_install.h"
 
-#include "catalog/dependencies/npm.h"
 #include "catalog/releases.h"
+#include "check/runtimes/node/npm_rows.h"
 #include "check/runtimes/node/outlook.h"
 #include "check/topics/toolchain/shortfall.h"
 #include "platform/path.h"
@@ -113,7 +113,8 @@ static bool is_bundled(const ToolchainFacts *facts, const Subject *manager, cons
                       ? STR_EMPTY
                       : releases_in_apt(facts->installers->distribution, manager->name);
     return target_accepts(arena, manager, target,
-                          version.length ? version : npm_bundled_with(arena, node.version));
+                          version.length ? version
+                                         : npm_answer_for(arena, npm_bundled, node.version));
 }
 
 bool node_manager_fix(const ToolchainFacts *facts, const Subject *manager, const Target *target,

@@ -1,8 +1,8 @@
 #include "check/runtimes/node/outlook.h"
 
-#include "catalog/dependencies/npm.h"
 #include "catalog/releases.h"
 #include "check/remedies/fix.h"
+#include "check/runtimes/node/npm_rows.h"
 #include "check/topics/toolchain/shortfall.h"
 
 Subject *node_subject(const ToolchainFacts *facts, Str folder)

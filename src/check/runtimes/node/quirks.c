@@ -1,10 +1,10 @@
 /* Node.js and its package managers as programs: their versions, and how to get others. */
-#include "catalog/dependencies/npm.h"
 #include "check/remedies/fix.h"
 #include "check/runtimes/node/engines.h"
 #include "check/runtimes/node/install_command.h"
 #include "check/runtimes/node/manager_install.h"
 #include "check/runtimes/node/node.h"
+#include "check/runtimes/node/npm_rows.h"
 #include "check/runtimes/node/outlook.h"
 #include "check/topics/toolchain/judges.h"
 #include "check/topics/toolchain/shortfall.h"
@@ -87,7 +87,7 @@ static Pin read_yarn_pin(Arena *arena, const Host *host, const Need *need, Str t
     Pin pin = pin_read_plain(arena, need, text);
     if (need->origin != ORIGIN_DECLARATION || pin.kind != PIN_RELEASE)
         return pin;
-    Str line = npm_yarn_in_place_of(arena, node_newest_of(arena, pin.version));
+    Str line = npm_answer_for(arena, npm_yarn_stand_ins, node_newest_of(arena, pin.version));
     return line.length ? pin_of_release(PIN_RELEASE, line) : pin;
 }
 

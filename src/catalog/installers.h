@@ -29,6 +29,7 @@ typedef struct InstallerCommands {
     bool takes_one;             /* package in a command */
     const char *test_installed; /* of the package {}, where installing it again fails */
     const char *programs;       /* where it puts them, which may not be on PATH; for place_expand */
+    const char *home_page;      /* where a system may lack it, and its installer asks questions */
 } InstallerCommands;
 
 extern const InstallerCommands installer_commands[INSTALLER_COUNT];

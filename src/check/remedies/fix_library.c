@@ -104,7 +104,7 @@ void fix_library_by_hand(const CheckContext *check, const Installers *installers
 
 static void prepend(const CheckContext *check, const char *variable, Str folder, RemedyList *fix)
 {
-    LIST_PUSH(check->arena, fix, remedy_prepend(STAGE_TOOLS, variable, folder));
+    LIST_PUSH(check->arena, fix, remedy_prepend(STAGE_OBSTACLES, variable, folder));
 }
 
 void fix_library_aside(const CheckContext *check, const Need *need, const LibraryCopy *copy,

@@ -130,7 +130,8 @@ void fix_path(const ToolchainFacts *facts, const Copy *copy, Finding *finding)
     const CheckContext *check = facts->check;
     Arena *arena = check->arena;
     Str folder = path_parent(copy->path);
-    Stage stage = runtime_holding(copy->name) ? STAGE_RUNTIMES : STAGE_TOOLS;
+    /* Before the runtimes, so that a folder of many programs hides none of them. */
+    Stage stage = STAGE_OBSTACLES;
     if (copy->tier == TIER_RELEASE_NAME) {
         bool is_windows = check->host->os == OS_WINDOWS;
         Str name = str_concat(arena, copy->name, is_windows ? STR(".exe") : STR_EMPTY);

@@ -41,6 +41,10 @@ static void add_package(const CheckContext *check, const Installers *installers,
     remedy.program = str_from(commands->program);
     if (commands->is_for_language && !installers->has[remedy.installer])
         install_add_commands(check, installers, remedy.program, fix);
+    else if (commands->home_page && !installers->has[remedy.installer])
+        LIST_PUSH(arena, fix,
+                  remedy_tell(STAGE_PERSON, str_format(arena, "Install %s from %s",
+                                                       commands->program, commands->home_page)));
 
     Str programs = commands->programs ? place_expand(arena, host, commands->programs) : STR_EMPTY;
     if (remedy.installer == INSTALLER_NPM && installers->is_npm_shared && !host->is_administrator) {

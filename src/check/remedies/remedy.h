@@ -8,7 +8,7 @@
  * nothing, change no tracked file, end no process and be safe to repeat, and the only words of the
  * project's in it may be paths and versions. */
 typedef enum Stage {
-    STAGE_OBSTACLES, /* a variable or a folder's owner that is in the way */
+    STAGE_OBSTACLES, /* a variable, a search path or a folder's owner that is in the way */
     STAGE_SYSTEM,
     STAGE_RUNTIMES,
     STAGE_TOOLS,

@@ -238,17 +238,26 @@ static void add_fix(const CheckContext *check, const LibraryFacts *facts, const 
     Arena *arena = check->arena;
     const Installers *installers = facts->installers;
     StrList packages = fix_library_packages(check, installers, &outcome->need);
+    /* Within one release of a system that has apt, a library keeps its version. */
+    bool is_apts = installers->system == INSTALLER_APT && outcome->copy.path.length &&
+                   installers_owner(check->host, installers, outcome->copy.path) == INSTALLER_APT;
     if (outcome->standing == STANDING_ASIDE)
         fix_library_aside(check, &outcome->need, &outcome->copy, finding);
-    else if (packages.count)
+    else if (packages.count && !is_apts)
         install_add_package(check, installers, installers->system, str_join(arena, packages, " "),
                             &finding->fix);
-    else
+    else if (outcome->standing == STANDING_MISSING)
         fix_library_by_hand(check, installers, &outcome->need, finding);
-    if (outcome->standing == STANDING_UNSUITABLE)
+    if (outcome->standing != STANDING_UNSUITABLE)
+        return;
+    Str elsewhere =
+        STR("version that suits elsewhere, and add it to PKG_CONFIG_PATH or CMAKE_PREFIX_PATH");
+    if (finding->fix.count)
         finding->alternative =
-            STR("or, where the system has no such version, install one elsewhere, and "
-                "add it to PKG_CONFIG_PATH or CMAKE_PREFIX_PATH");
+            str_concat(arena, STR("or, where the system has none, install a "), elsewhere);
+    else
+        LIST_PUSH(arena, &finding->fix,
+                  remedy_tell(STAGE_PERSON, str_concat(arena, STR("Install a "), elsewhere)));
 }
 
 void libraries_judge(const CheckContext *check, const LibraryFacts *facts, FindingList *findings)

@@ -16,6 +16,7 @@ def test_macos_has_its_sdk_and_does_without_linuxs_own(sandbox):
     (finding,) = check_as(sandbox, "macos", "zlib", "libcurl", "alsa", "openssl")
     assert (finding["subject"], finding["status"]) == ("openssl", "block")
     assert finding["fix"] == ["brew install openssl@3"]
+    assert "https://brew.sh" in finding["hints"][0], "Homebrew is not here"
 
 
 def test_windows_says_that_it_cannot_tell(sandbox):
@@ -44,3 +45,10 @@ def test_library_that_is_only_loaded_needs_no_headers(sandbox, file, is_found):
     finding = sandbox.check().one("library.", "libmagic")
     assert (finding["status"] == "pass") == is_found
     assert is_found or finding["fix"][-1].endswith("install -y libmagic1")
+
+
+def test_apt_is_not_asked_again_for_its_own_library_that_is_too_old(sandbox):
+    sandbox.link("pkg-config")
+    sandbox.write({".sentinel-env.toml": "libraries = ['yaml-0.1 >=99']"})
+    assert sandbox.check().one("library.version", status="block")["fix"][0].startswith("# Install")
+    assert "libyaml-dev" not in sandbox.plan().packages

@@ -217,3 +217,13 @@ def test_a_projects_words_stay_text(sandbox, seed):
     assert "status=" in result.stdout and "yntax error" not in result.stderr
     assert not list(sandbox.root.rglob("owned"))
     assert not [call for call in calls(sandbox) if "frob" in call]
+
+
+def test_a_saved_plan_is_not_taken_for_the_projects_code(shop):
+    before = shop.needs()
+    heading = shop.run("plan").stdout.splitlines()[0]
+    body = "command -v ffmpeg || exit 1\nffmpeg -i a b\n"
+    shop.write({"run.sh": f"{heading}\n{body}"})
+    assert shop.needs() == before
+    shop.write({"run.sh": body})
+    assert shop.needs() != before

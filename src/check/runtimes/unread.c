@@ -98,7 +98,7 @@ static void read_unread(const ProjectPart *part)
     Need need = need_presence(usual, ORIGIN_BUILD_FILE, source);
     need.alternatives = str_words(arena, programs);
     /* A script of the program's name downloads it. */
-    need.is_optional = is_secondary || part_has(part, str_to_c(arena, usual));
+    need.is_optional = need.is_dispensable = is_secondary || part_has(part, str_to_c(arena, usual));
     Source entered = is_another_way ? entered_at(part, kind) : (Source){0};
     if (entered.file.length) {
         need.source = entered;

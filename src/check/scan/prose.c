@@ -257,7 +257,7 @@ static void read_sentence(const Sentence *sentence, void *context)
                 has_word(examiner, i, SIZE_MAX, "for to") && !is_at(examiner, i + 1, "to") ? i : 0,
                 0);
         else if (is_at(examiner, i, demands) || (is_at(examiner, i, "have sure ensure") &&
-                                                 has_word(examiner, i, SIZE_MAX, "installed")))
+                                                 has_word(examiner, i, SIZE_MAX, "installed path")))
             read_demand(examiner, i, i + 1);
     }
 }

@@ -172,6 +172,8 @@ static void add_needs(Arena *arena, Project *project, const EvidenceSet *evidenc
                      .reason = str_from(reasons[evidence.kind]),
                      .is_optional =
                          is_c || !is_required(arena, project, evidence_set->extent, &evidence),
+                     /* Not where both the README and the shipped code want it. */
+                     .is_dispensable = !evidence.is_central || evidence.kind >= EVIDENCE_PROSE,
                      .origin = ORIGIN_WRAPPED,
                      .alternatives = evidence.alternatives};
         way_add_wrapped(arena, project, need, evidence.kind == EVIDENCE_PROSE);

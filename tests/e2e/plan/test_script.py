@@ -115,6 +115,15 @@ def test_optional_tools_are_left_out_unless_asked_for(shop):
     assert shop.plan("--with-optional").packages == ["jq"]
 
 
+def test_a_tool_that_both_the_readme_and_the_code_want_is_not_left_out(shop):
+    assume_absent("tshark")
+    shop.write({"capture.py": "import shutil\nif shutil.which('tshark'):\n    print(1)\n"})
+    assert "tshark" in shop.plan().data["optional"]
+    shop.write({"README.md": "# Shop\n\n## Building\n\nMake sure `tshark` is in your `PATH`.\n"})
+    assert shop.check().one(subject="tshark")["status"] == "warn"
+    assert "tshark" in shop.plan().packages
+
+
 def test_a_ports_owner_and_an_unknown_tool_are_left_to_a_person(shop):
     with server() as owner:
         shop.write(

@@ -218,6 +218,8 @@ def test_each_mention_counts_as_its_name_says(sandbox, files):
             {"dot": "strong", "jq": "strong"},
         ),
         ("Make sure you have `frob` installed and on your PATH.", {"frob": "strong"}),
+        ("Make sure `tshark` is in your `PATH`.", {"tshark": "strong"}),
+        ("Make sure the data is in the search path.", {}),
         ("## Prerequisites\n- Pandoc 3\n- jq (optional)", {"pandoc": "strong", "jq": "weak"}),
         ("It requires the external programs jq and pandoc.", {"jq": "strong", "pandoc": "strong"}),
         ("This tool requires `frob` installed.", {"frob": "strong"}),

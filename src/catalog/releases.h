@@ -11,7 +11,6 @@ typedef struct Releases {
      * allows, which may never have been released. */
     const char *lines;
     const char *kept_lines; /* older, but taken for a project whose range starts there */
-    const char *oldest;     /* that the registries' current packages build with */
     const char *packaged;   /* the release that a package's name or an installer's address holds */
     const char *numbered;   /* lines that may follow its name in a command, oldest first */
     const char *codenames;  /* NAME=LINE for each long-term line, oldest first */

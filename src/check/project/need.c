@@ -53,7 +53,7 @@ Need need_library(Str name, LibrarySpelling spelling, Origin origin, Source sour
 bool need_can_wait(const Need *need)
 {
     bool may_be_required = need->origin == ORIGIN_BUILD_FILE || need->origin == ORIGIN_DEPENDENCY ||
-                          need->origin == ORIGIN_IMPLIED || need->origin == ORIGIN_WRAPPED;
+                           need->origin == ORIGIN_IMPLIED || need->origin == ORIGIN_WRAPPED;
     return need->is_optional && need->origin != ORIGIN_HINT &&
            (need->is_dispensable || !may_be_required);
 }

@@ -1,6 +1,7 @@
 #include "check/remedies/target.h"
 
 #include "catalog/releases.h"
+#include "check/runtimes/quirks.h"
 #include "check/topics/toolchain/shortfall.h"
 
 bool target_accepts(Arena *arena, const Subject *subject, const Target *target, Str version)
@@ -133,13 +134,9 @@ bool target_accepts_system_package(const ToolchainFacts *facts, const Subject *s
     const Installers *installers = facts->installers;
     if (installers->system != INSTALLER_APT)
         return target_accepts(arena, subject, target, STR("999.0.0"));
-    Str version = releases_in_apt(installers->distribution, subject->name);
-    Release packaged;
-    Release oldest;
-    if (!release_parse(version, &packaged))
-        return !target->constraints.count;
-    if (release_parse(str_from(releases_of(subject->name)->oldest), &oldest) &&
-        release_compare(&packaged, &oldest) < 0)
+    if (subject->quirks->outgrows_apt && subject->quirks->outgrows_apt(facts, subject))
         return false;
-    return target_accepts(arena, subject, target, version);
+    Str version = releases_in_apt(installers->distribution, subject->name);
+    return version.length ? target_accepts(arena, subject, target, version)
+                          : !target->constraints.count;
 }

@@ -41,6 +41,8 @@ struct Quirks {
     /* Fixes. Gets a version of a tool in place of mise or pipx; false leaves it to the system. */
     bool (*fix_version)(const ToolchainFacts *facts, const Subject *subject, const Target *target,
                         Finding *finding);
+    /* Whether apt's version is likely to fail, though it meets all that is known to be asked. */
+    bool (*outgrows_apt)(const ToolchainFacts *facts, const Subject *subject);
     /* Comes before an installed version is selected or, failing that, put on PATH. True when it
      * has done the whole job. */
     bool (*use_install)(const ManagerFix *fix, const Install *install, bool can_select);

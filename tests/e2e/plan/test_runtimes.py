@@ -6,6 +6,7 @@ from support.sandbox import write
 from support.toolchain import assume_absent, install
 
 CARGO = '[package]\nname = "shop"\nrust-version = "{}"\n'
+LOCKED_CRATE = '[[package]]\nname = "itoa"\nversion = "1.0.0"\nsource = "registry+https://a.test"\n'
 NODE_22 = {"package.json": {}, ".nvmrc": "22\n"}
 GO = {"go.mod": "module shop\ngo 1.99\n"}
 
@@ -89,6 +90,21 @@ def test_a_first_rust_is_all_that_the_project_needs(sandbox, files, toolchain, l
     assert with_word(plan, "toolchain install") == [f"rustup toolchain install {toolchain}"]
     assert last in plan.commands[-1]
     assert "cargo" not in plan.packages
+
+
+@pytest.mark.parametrize(
+    ("files", "is_apts"),
+    [
+        ({"Cargo.lock": "version = 3\n"}, True),
+        ({"Cargo.lock": LOCKED_CRATE}, False),
+        ({"Cargo.lock": LOCKED_CRATE, "vendor/itoa/Cargo.toml": ""}, True),
+    ],
+)
+def test_apts_rust_is_taken_only_where_every_floor_is_known(sandbox, files, is_apts):
+    assume_absent("rustc")
+    sandbox.write({"Cargo.toml": CARGO.format("1.56")} | files)
+    plan = sandbox.plan()
+    assert ("cargo" in plan.packages, bool(with_word(plan, "rustup"))) == (is_apts, not is_apts)
 
 
 def test_a_new_jdk_is_not_hidden_by_java_home(sandbox):

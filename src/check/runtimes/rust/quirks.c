@@ -184,6 +184,20 @@ static void judge_parts(const ToolchainFacts *facts, const Subject *subject, Fin
     }
 }
 
+/* Crates raise their floors every few months, and only a vendored one shows its own. */
+static bool outgrows_apt(const ToolchainFacts *facts, const Subject *subject)
+{
+    Arena *arena = facts->check->arena;
+    bool is_declared = false;
+    FOR_EACH (const Demand, demand, subject->demands)
+        is_declared |= demand->need->origin == ORIGIN_MANIFEST && demand->need->role == ROLE_RANGE;
+    Str folder = path_join(arena, facts->check->project->root, subject->folder);
+    Str lock = path_join(arena, folder, STR("Cargo.lock"));
+    return !is_declared || !file_is_regular(arena, lock) ||
+           (file_contains(arena, lock, STR("\nsource = ")) &&
+            !file_is_folder(arena, path_join(arena, folder, STR("vendor"))));
+}
+
 /* https://blog.rust-lang.org/2025/09/01/rust-lld-on-1.90.0-stable/ */
 static void find_bundled_linker(ToolchainFacts *facts, Subject *subject)
 {
@@ -198,7 +212,7 @@ static void find_bundled_linker(ToolchainFacts *facts, Subject *subject)
 
 const Quirks rust_quirks[] = {
     {"rustc", .read_metadata = read_metadata, .inspect = find_targets, .supply = supply_nightly,
-     .judge_more = judge_parts},
+     .outgrows_apt = outgrows_apt, .judge_more = judge_parts},
     {"ld.lld", .investigate = find_bundled_linker},
     {0},
 };

@@ -14,12 +14,13 @@ static bool is_bare_word(Shell shell, Str word)
     return word.length && word.data[0] != (shell == SHELL_POSIX ? '=' : '@');
 }
 
-/* Plain sh has no $'...', so printf makes the bytes. A substitution would lose a final newline,
- * which is why that one character uses $'...' all the same. */
+/* Plain sh has no $'...', so printf makes the bytes. A substitution would lose a final newline, so
+ * one that ends the word uses $'...' all the same. */
 static void add_posix_escape(Buffer *out, Str bytes)
 {
-    if (str_is(bytes, "\n")) {
-        buffer_add_c(out, "'$'\\n''");
+    if (str_ends_with(bytes, "\n")) {
+        for (size_t i = 0; i < bytes.length; i++)
+            buffer_add_c(out, "'$'\\n''");
         return;
     }
     buffer_add_c(out, "'\"$(printf '");
@@ -35,7 +36,10 @@ static Str quote_posix(Arena *arena, Str word)
     while (word.length) {
         uint32_t code_point = 0;
         size_t size = utf8_decode(word, &code_point);
-        Str character = str_slice(word, 0, size ? size : 1);
+        size = size ? size : 1;
+        while (size < word.length && word.data[size - 1] == '\n')
+            size++;
+        Str character = str_slice(word, 0, size);
         if (utf8_is_control(code_point))
             add_posix_escape(&out, character);
         else

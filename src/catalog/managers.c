@@ -94,7 +94,7 @@ static const Manager rows[] = {
                   ".mise/config.toml .config/mise.toml .config/mise/config.toml",
      .style = SHIMS_MISE, .shims = "{home}/shims", .shim_target = "mise", .shim_text = "mise x --",
      .variable = "MISE_{TOOL}_VERSION", .skips_absent_version = true, .skips_absent_program = true,
-     .commands = {"{run} install {both}", .install_listed = "{run} install",
+     .commands = {"{run} install {both}", .install_listed = "{run} install {tool}",
                   .exec = "{run} exec --", .trust = "{run} trust"},
      .packages = {[INSTALLER_BREW] = "mise", [INSTALLER_WINGET] = "jdx.mise"},
      .installer = "https://mise.run | sh", .installed_at = "~/.local/bin/mise"},
@@ -107,7 +107,7 @@ static const Manager rows[] = {
      .style = SHIMS_ASDF, .shims = "{home}/shims", .shim_text = "# asdf-plugin:",
      .variable = "ASDF_{TOOL}_VERSION",
      .commands = {"{run} install {tool} {exact}", .add_plugin = "{run} plugin add {tool}",
-                  .install_listed = "{run} install", .exec = "{run} exec"}},
+                  .install_listed = "{run} install {tool}", .exec = "{run} exec"}},
 
     /* It selects nothing: a version is used through a virtualenv. */
     {"uv", "python",

@@ -37,7 +37,7 @@ typedef struct ManagerCommands {
     const char *fetch;          /* in place of `install`, for a version that is selected already */
     const char *fetch_pinned;   /* the same where a project's file has chosen */
     const char *add_plugin;     /* comes before either way to install; fails the second time */
-    const char *install_listed; /* installs all the tools that its file lists */
+    const char *install_listed; /* installs the version that its file lists */
     const char *apply_pins;     /* installs and selects them, and is the only way to do so */
     const char *exec;           /* starts the command that follows with the selected version */
     const char *trust;          /* lets it read the project's file that follows */

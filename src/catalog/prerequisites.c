@@ -3,6 +3,17 @@
 /* Packages are in the order apt, dnf, pacman, apk, brew. */
 /* clang-format off */
 static const Prerequisites rows[] = {
+    /* https://github.com/pyenv/pyenv/wiki#suggested-build-environment */
+    {"python",
+     {"build-essential curl xz-utils libssl-dev zlib1g-dev libbz2-dev libreadline-dev "
+      "libsqlite3-dev libncurses-dev libffi-dev liblzma-dev",
+      "gcc make patch openssl-devel zlib-devel bzip2-devel readline-devel sqlite-devel "
+      "libffi-devel xz-devel",
+      "base-devel openssl zlib xz",
+      "build-base openssl-dev zlib-dev bzip2-dev readline-dev sqlite-dev libffi-dev xz-dev",
+      "openssl@3 readline sqlite xz"},
+     .managers = "pyenv asdf"},
+
     /* https://github.com/rbenv/ruby-build/wiki#suggested-build-environment */
     {"ruby",
      {"build-essential autoconf patch libssl-dev libyaml-dev libreadline-dev zlib1g-dev libffi-dev",

@@ -11,6 +11,7 @@ typedef struct Prerequisites {
     const char *tool;                      /* of the catalog, that the installation runs */
     const char *variable;                  /* that steers the build on Linux */
     const char *value;
+    const char *managers; /* that compile it, where the others fetch it ready-made */
 } Prerequisites;
 
 /* Each row in turn, then NULL. */

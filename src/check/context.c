@@ -20,5 +20,7 @@ Remedy check_edit(const CheckContext *check, Stage stage, Str file, int line)
                       str_is_one_of(path_name(editor), "vi vim nvim nano emacs micro kak hx");
     if (line > 0 && takes_line)
         path = str_format(arena, "+%d %.*s", line, STR_ARG(path));
-    return remedy_run(stage, str_concat(arena, STR("${EDITOR:-vi} "), path));
+    Remedy edit = remedy_run(stage, str_concat(arena, STR("${EDITOR:-vi} "), path));
+    edit.provides = file;
+    return edit;
 }

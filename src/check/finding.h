@@ -28,6 +28,7 @@ typedef struct Finding {
     Str path;
     int tier;          /* of the lookup that found `path`; 0 for none */
     Str cause;         /* the subject of the finding that carries this one: Bundler's is Ruby */
+    Str stops;         /* another program that cannot do its job until this is mended */
     bool is_optional;  /* the project does without it, so a plan leaves it out unless asked */
     bool is_essential; /* a variable that the project cannot start without */
     RemedyList fix;    /* in order; never empty unless it passes */

@@ -8,6 +8,12 @@ enum { FOLDER_LIMIT = 500, FILE_LIMIT = 50 };
 
 static const char POINTER_START[] = "version https://git-lfs.github.com/spec/";
 
+bool work_tree_may_track(Arena *arena, Str top, Str path)
+{
+    return top.length && path_is_within(top, path) &&
+           file_contains(arena, path_join(arena, top, STR(".git/index")), path_below(top, path));
+}
+
 bool work_tree_is_empty_submodule(Arena *arena, Str folder)
 {
     FolderEntryList entries;

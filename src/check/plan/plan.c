@@ -1,6 +1,7 @@
 #include "check/plan/plan.h"
 
 #include "check/report/headline.h"
+#include "platform/path.h"
 
 enum { PURPOSE_WIDTH = 84 };
 
@@ -61,6 +62,8 @@ typedef LIST(Job) JobList;
 
 typedef struct Planner {
     Arena *arena;
+    bool with_optional;
+    Map used;        /* programs that the fixes of what is not optional run */
     Map unavailable; /* programs that the script will not have */
     Map taken;       /* the Step of each remedy, and of what it provides */
 } Planner;
@@ -79,6 +82,15 @@ static bool add_key(Arena *arena, Map *map, Str key)
     return is_new;
 }
 
+/* What is optional in itself is wanted where it stands in the way of a step, as a daemon that is
+ * not running does. */
+static bool is_wanted(const Planner *planner, const Finding *finding)
+{
+    return !finding->is_optional || planner->with_optional ||
+           (finding->stops.length && !finding->cause.length &&
+            map_get(&planner->used, finding->stops));
+}
+
 static size_t count_possible(const Planner *planner, RemedyList fix)
 {
     size_t automatic = remedies_count_automatic(fix);
@@ -88,17 +100,20 @@ static size_t count_possible(const Planner *planner, RemedyList fix)
     return count;
 }
 
-/* A program that a person must install takes with it those that it would have installed. */
-static void find_unavailable(Planner *planner, FindingList findings, bool with_optional)
+/* A program that a person must install or free takes with it those that it would have installed. */
+static void find_unavailable(Planner *planner, FindingList findings)
 {
     for (bool has_grown = true; has_grown;) {
         has_grown = false;
         FOR_EACH (const Finding, finding, findings) {
-            if (finding->status == STATUS_PASS || !is_absence(finding))
+            Str program = is_absence(finding) ? finding->subject : finding->stops;
+            if (finding->status == STATUS_PASS || !program.length)
                 continue;
-            if ((finding->is_optional && !with_optional) ||
-                count_possible(planner, finding->fix) < finding->fix.count)
-                has_grown |= add_key(planner->arena, &planner->unavailable, finding->subject);
+            size_t possible = count_possible(planner, finding->fix);
+            if (!is_wanted(planner, finding) ||
+                (possible < finding->fix.count &&
+                 finding->fix.items[possible].stage != STAGE_ADVICE))
+                has_grown |= add_key(planner->arena, &planner->unavailable, program);
         }
     }
 }
@@ -193,29 +208,61 @@ static StepList manual_steps(Arena *arena, JobList jobs)
             continue;
         Str key = job->finding->alternative;
         FOR_EACH (const Remedy, remedy, job->manual)
-            key = str_concat(arena, key, key_of(arena, remedy));
+            key = str_concat(arena, key,
+                             remedy->provides.length ? remedy->provides : key_of(arena, remedy));
         void **place = map_slot(arena, &places, key);
         Step *step = *place = *place ? *place : new_step(arena, &steps, STAGE_PERSON);
-        step->remedies = job->manual;
+        if (!step->remedies.count)
+            step->remedies = job->manual;
         add_reason(arena, step, job->finding);
     }
     return steps;
 }
 
+static bool has_work(JobList jobs)
+{
+    FOR_EACH (const Job, job, jobs)
+        if (job->automatic.count)
+            return true;
+    return false;
+}
+
+/* A flag or a variable shows a program to us, but the steps find it only on PATH. */
+static void add_overrides(Arena *arena, FindingList findings, JobList *jobs)
+{
+    FOR_EACH (const Finding, finding, findings) {
+        if (finding->status == STATUS_BLOCK || finding->kind == FINDING_OVERRIDE ||
+            finding->tier == TIER_NONE || finding->tier > TIER_VARIABLE ||
+            remedies_count_automatic(finding->fix))
+            continue;
+        Job job = {finding};
+        LIST_PUSH(arena, &job.automatic,
+                  remedy_prepend(STAGE_OBSTACLES, "PATH", path_parent(finding->path)));
+        LIST_PUSH(arena, jobs, job);
+    }
+}
+
 Plan plan_make(Arena *arena, const CheckResult *result, bool with_optional, Str last_check)
 {
     Plan plan = {result, .last_check = last_check};
-    Planner planner = {arena};
-    find_unavailable(&planner, result->findings, with_optional);
+    Planner planner = {arena, with_optional};
+    FOR_EACH (const Finding, finding, result->findings)
+        for (size_t i = 0; !finding->is_optional && i < finding->fix.count; i++)
+            add_key(arena, &planner.used, finding->fix.items[i].program);
+    find_unavailable(&planner, result->findings);
+
     JobList jobs = {0};
+    Map named = {0};
     FOR_EACH (const Finding, finding, result->findings) {
         if (finding->status == STATUS_PASS)
             continue;
-        if (!finding->is_optional || with_optional)
+        if (is_wanted(&planner, finding))
             LIST_PUSH(arena, &jobs, job_of(&planner, finding));
-        else if (finding->fix.count && finding->fix.items[0].stage != STAGE_ADVICE)
+        else if (remedies_count_automatic(finding->fix) && add_key(arena, &named, finding->subject))
             LIST_PUSH(arena, &plan.left_out, finding->subject);
     }
+    if (has_work(jobs))
+        add_overrides(arena, result->findings, &jobs);
     for (Stage stage = 0; stage < STAGE_PERSON; stage++)
         add_stage(&planner, jobs, stage, &plan.steps);
     plan.manual = manual_steps(arena, jobs);

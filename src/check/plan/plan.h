@@ -17,7 +17,7 @@ typedef struct Plan {
     const CheckResult *result; /* of a check for a script */
     StepList steps;            /* by stage */
     StepList manual;           /* what only a person can do */
-    StrList left_out;          /* the subjects of optional findings */
+    StrList left_out;          /* the subjects of optional findings that a script could mend */
     Str last_check;            /* the command that it ends with */
 } Plan;
 

@@ -1,7 +1,7 @@
 /* The plan as a script.
  *
  * In POSIX sh it is one list joined by `&&`. That stops at the first failure with its status, sets
- * no option and defines nothing, and behaves the same sourced, run or pasted. */
+ * no option and defines nothing, and behaves the same sourced or run. */
 #include "base/utf8.h"
 #include "check/plan/plan.h"
 #include "check/report/wording.h"
@@ -67,9 +67,13 @@ static void add_steps(Buffer *out, const Plan *plan)
                          : STR("Read it, then source it: . .\\setup.ps1"));
     add_comment(out, "",
                 STR("It stops at the first failure. Source it again to go on, or in a new shell."));
+    Str last_purpose = STR_EMPTY;
     FOR_EACH (Step *const, step, plan->steps) {
-        buffer_add_char(out, '\n');
-        add_purpose(out, &plan->result->project, *step);
+        Buffer purpose = {.arena = out->arena};
+        add_purpose(&purpose, &plan->result->project, *step);
+        if (!str_equal(buffer_text(&purpose), last_purpose))
+            buffer_format(out, "\n%s", buffer_text(&purpose).data);
+        last_purpose = buffer_text(&purpose);
         StrList commands = writer_commands(writer, (*step)->remedies);
         FOR_EACH (const Str, command, commands)
             buffer_format(out, "%.*s%s\n", STR_ARG(*command), is_posix ? " &&" : "");

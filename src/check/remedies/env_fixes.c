@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* Each missing key's finding repeats the command. */
+enum { LINE_SCRIPT_LIMIT = 400 };
+
 static const EnvFile *find_file(const EnvFolder *folder, Str path)
 {
     FOR_EACH (const EnvFile, file, folder->files)
@@ -121,6 +124,8 @@ bool env_fix_append(const CheckContext *check, const EnvFolder *folder, NeedSele
     Str name = path_name(destination);
     Str script = line_script(arena, example, sorted);
     Str starts = start_condition(arena, example, sorted);
+    if (script.length + starts.length > LINE_SCRIPT_LIMIT)
+        return false;
     Str from =
         quote_word(arena, SHELL_POSIX, str_concat(arena, STR("./"), path_name(example->path)));
     *remedy = remedy_run_in(

@@ -20,7 +20,7 @@ void fix_with_manager(ManagerFix *fix, const Manager *manager);
 bool fix_takes_system_package(const ToolchainFacts *facts, const Subject *subject,
                               const Target *target);
 
-/* Installs all that .tool-versions or mise.toml lists. */
+/* Installs the version that .tool-versions or mise.toml lists. */
 void fix_pinned_tools(const ToolchainFacts *facts, const Subject *subject, Finding *finding);
 
 /* Installs what a shim was asked for and does not have. */

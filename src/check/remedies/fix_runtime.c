@@ -59,7 +59,8 @@ static void add_prerequisites(const ManagerFix *fix, const Prerequisites *row)
 static void prepare_install(const ManagerFix *fix)
 {
     const Prerequisites *prerequisites = prerequisites_of(fix->subject->name);
-    if (prerequisites)
+    if (prerequisites && (!prerequisites->managers ||
+                          str_is_one_of(str_from(fix->manager->name), prerequisites->managers)))
         add_prerequisites(fix, prerequisites);
     if (!fix->manager->commands.add_plugin)
         return;

@@ -74,7 +74,7 @@ static const char *absence_words(const Finding *finding)
     }
     if (only_selects)
         return "is not on PATH";
-    return may_only_select ? "was not found" : "is not installed";
+    return may_only_select ? "is not available" : "is not installed";
 }
 
 /* What it carries about its own subject, such as its daemon, needs no mention. */

@@ -1,5 +1,6 @@
 #include "check/machine/docker.h"
 #include "catalog/releases.h"
+#include "check/project/docker.h"
 #include "check/runtimes/quirks.h"
 #include "check/topics/toolchain/shortfall.h"
 
@@ -53,6 +54,14 @@ static Remedy start_daemon(const CheckContext *check)
     return start;
 }
 
+/* The client alone may be installed, for Docker Desktop or another engine. */
+static bool has_service(Arena *arena)
+{
+    return metadata_has_files(
+        arena, STR("/"),
+        "etc/init.d/docker|lib/systemd/system/docker.service|etc/systemd/system/docker.service");
+}
+
 /* The group is as good as root, so joining it is for the user to decide. */
 static void join_group(const CheckContext *check, Finding *finding)
 {
@@ -77,6 +86,7 @@ static void foresee_daemon(const ToolchainFacts *facts, const Subject *docker,
     Finding finding = subject_finding(docker, need, STATUS_WARN, FINDING_DAEMON);
     finding.message = STR("Docker will also need its daemon running and open to this user");
     finding.cause = docker->name;
+    finding.stops = STR(COMPOSE_NAME);
     LIST_PUSH(check->arena, &finding.fix, start_daemon(check));
     if (check->host->os == OS_LINUX && !check->host->is_administrator)
         join_group(check, &finding);
@@ -108,10 +118,13 @@ static void judge_daemon(const ToolchainFacts *facts, FindingList *findings)
         .subject = docker->name,
         .message = str_from(messages[daemon]),
         .source = subject_main_need(docker)->source,
+        .stops = STR(COMPOSE_NAME),
         .is_optional = need_can_wait(subject_main_need(docker)),
     };
     if (daemon == DAEMON_UNREACHABLE) {
         LIST_PUSH(arena, &finding.fix, start_daemon(check));
+        if (!has_service(arena))
+            finding.fix.items[0].stage = STAGE_PERSON;
         finding.alternative =
             check->host->os == OS_LINUX ? STR("or start Docker Desktop") : STR_EMPTY;
     } else if (daemon == DAEMON_FORBIDDEN) {

@@ -195,8 +195,14 @@ void installation_judge(const CheckContext *check, Installation *installation,
     }
     FOR_EACH (const AbsentBrowser, browser, installation->absent_browsers)
         LIST_PUSH(arena, findings, describe_browser(arena, browser));
-    for (size_t i = first; i < findings->count; i++)
-        FOR_EACH (Remedy, remedy, findings->items[i].fix)
-            if (remedy->stage >= STAGE_ENVIRONMENTS && !remedy->program.length)
+    for (size_t i = first; i < findings->count; i++) {
+        FOR_EACH (Remedy, remedy, findings->items[i].fix) {
+            if (remedy->stage < STAGE_ENVIRONMENTS)
+                continue;
+            if (!remedy->program.length)
                 remedy->program = installation->set->manager;
+            if (installation->is_tracked)
+                remedy->stage = STAGE_PERSON;
+        }
+    }
 }

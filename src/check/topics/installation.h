@@ -36,6 +36,7 @@ struct Installation {
     Source lockfile;  /* where it has the first of those */
     Str unwritable;   /* a folder of it that this user may not write to, relative to the root */
     bool is_anothers; /* that folder's owner may */
+    bool is_tracked;  /* by git, so that only a person may change it */
     LIST(AbsentBrowser) absent_browsers;
     Str wanted_by; /* a file that asks for it even where the set has no dependencies */
     /* Writes the fixes above, where they depend on the runtime that `earlier` fixes will leave. */

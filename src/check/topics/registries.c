@@ -90,6 +90,8 @@ static void describe_variable(const CheckContext *check, const RegistrySetting *
     LIST_PUSH(arena, &finding->fix,
               remedy_run(STAGE_PERSON, str_replace(arena, prompt, "@", setting->key)));
     finding->alternative = STR("and enter its value");
+    if (finding->status == STATUS_BLOCK)
+        finding->stops = setting->tool->subject;
 }
 
 static Finding describe(const CheckContext *check, const RegistrySetting *setting)

@@ -80,7 +80,7 @@ void toolchain_judge(const ToolchainFacts *facts, FindingList *findings)
 {
     size_t earlier = findings->count;
     judge_all(facts, findings);
-    if (causes_count_managers(*findings) > 1) {
+    if (causes_need_one_manager(facts->installers, *findings)) {
         ToolchainFacts again = *facts;
         again.wants_one_manager = true;
         findings->count = earlier;

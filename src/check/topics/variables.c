@@ -60,7 +60,6 @@ static void report_value(const Judge *judge, FindingKind kind, const char *compl
     if (!is_first_report(judge, value.file ? value.file->path : STR_EMPTY, name))
         return;
     Str reason = essentials_weigh(&judge->essentials, name).reason;
-    Stage stage = reason.length ? STAGE_PERSON : STAGE_ADVICE;
     Finding finding = {
         .kind = kind, .status = STATUS_WARN, .subject = name, .is_essential = reason.length};
     finding.message = str_format(arena, "Env var %.*s %s%s%.*s", STR_ARG(name), complaint,
@@ -68,11 +67,11 @@ static void report_value(const Judge *judge, FindingKind kind, const char *compl
     if (value.file) {
         finding.source = (Source){value.file->path, value.entry->line};
         LIST_PUSH(arena, &finding.fix,
-                  check_edit(judge->check, stage, value.file->path, value.entry->line));
+                  check_edit(judge->check, STAGE_PERSON, value.file->path, value.entry->line));
         finding.alternative = STR("and enter the real value");
     } else {
         finding.note = STR("set in your environment");
-        LIST_PUSH(arena, &finding.fix, remedy_set(stage, name, STR_EMPTY));
+        LIST_PUSH(arena, &finding.fix, remedy_set(STAGE_PERSON, name, STR_EMPTY));
         finding.alternative = STR("so that a file can set it, or export the real value");
     }
     LIST_PUSH(arena, judge->findings, finding);

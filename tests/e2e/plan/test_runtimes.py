@@ -124,3 +124,23 @@ def test_what_cgo_will_need_once_there_is_a_go_is_foreseen(sandbox):
     files = {"go.mod": "module shop\ngo 1.99\n", "main.go": "package main\n", "capture.go": source}
     sandbox.write(files | {"plain.go": "//go:build !cgo\n\npackage main\n"})
     assert "build-essential" in sandbox.plan().packages
+
+
+def test_managers_that_the_user_has_are_no_reason_for_another(sandbox):
+    assume_absent("node", "mise", "python3")
+    write(sandbox.home / ".nvm/nvm.sh", "")
+    sandbox.fake("pyenv", "pyenv 2.6.0")
+    sandbox.write(NODE_22 | {"requirements.txt": "", ".python-version": "3.19\n"})
+    plan = sandbox.plan()
+    assert {"nvm install 22", "pyenv install -s 3.19"} <= set(plan.commands)
+    assert not with_word(plan, "mise")
+    assert {"build-essential", "libssl-dev"} <= set(plan.packages), "pyenv compiles it"
+
+
+def test_mise_is_asked_only_for_tools_of_the_catalog(sandbox):
+    assume_absent("pixi")
+    sandbox.fake("mise", "2026.1.0")
+    sandbox.write({"package.json": {}, ".tool-versions": "pixi 0.60.0\nfrob 1.2\n"})
+    plan = sandbox.plan("--with-optional")
+    (command,) = [each for each in with_word(plan, "mise install") if "node@" not in each]
+    assert "mise install pixi" in command and "frob" in plan.left_to_a_person

@@ -236,3 +236,61 @@ def test_a_saved_plan_is_not_taken_for_the_projects_code(shop):
     assert shop.needs() == before
     shop.write({"run.sh": body})
     assert shop.needs() != before
+
+
+def test_a_committed_node_modules_is_left_to_a_person(shop):
+    shop.write({"node_modules/mine/index.js": "", "package-lock.json": {"lockfileVersion": 3}})
+    shop.git("init", "-q")
+    assert "dependencies" in shop.plan().kinds
+    shop.git("add", "node_modules")
+    plan = shop.plan()
+    assert "dependencies" not in plan.kinds and "node_modules" in plan.left_to_a_person
+
+
+def test_an_install_waits_for_the_token_that_it_needs(shop):
+    registry = "@shop:registry=https://npm.shop.test/\n//npm.shop.test/:_authToken=${SHOP_TOKEN}\n"
+    shop.write({".npmrc": registry, "package.json": {"dependencies": {"@shop/kit": "1"}}})
+    plan = shop.plan()
+    assert plan.left_to_a_person == ["SHOP_TOKEN", "node_modules"]
+    assert plan.kinds == ["system-packages", "variables"]
+
+
+def test_the_steps_find_a_tool_that_a_flag_names(shop):
+    (shop.home / "tools").mkdir()
+    npm = (shop.bin / "npm").rename(shop.home / "tools/npm")
+    source(shop, save(shop, "--npm-bin", npm))
+    assert f"npm {shop.project}" in calls(shop)
+
+
+def test_a_folder_with_a_line_break_in_its_name_is_entered(shop):
+    shop.project = shop.project.rename(shop.project.with_name("a\n\né"))
+    source(shop, save(shop))
+    assert (shop.project / ".env").exists()
+
+
+def test_placeholders_in_one_file_are_one_entry(shop):
+    names = [f"K{number}_SECRET" for number in range(10)]
+    text = "".join(f"{name}=your-key-here\n" for name in names)
+    shop.write({".env.example": text, ".env": text})
+    plan = shop.plan()
+    assert (len(plan.data["manual"]), plan.left_to_a_person) == (1, names)
+
+
+def test_thousands_of_scattered_keys_make_a_plan_of_modest_size(shop):
+    keys = [f"KEY_{number}=1\n" for number in range(4000)]
+    shop.write({".env.example": "".join(keys), ".env": "".join(keys[::2])})
+    assert len(shop.run("plan").stdout) < 2000
+    assert max(len(str(finding["fix"])) for finding in shop.check().findings) < 1000
+
+
+def test_compose_is_not_run_while_its_daemon_is_down(shop):
+    shop.script(
+        "docker",
+        '[ "$1" = --version ] && echo Docker version 28.0.0 && exit\n[ "$1" = compose ] && echo 2.30.0',
+    )
+    compose = "services:\n  queue:\n    image: nats\n    ports: ['14222:4222']\n"
+    shop.write({"compose.yaml": compose, ".env": "GREETING=a\nNATS_URL=nats://localhost:14222\n"})
+    plan = shop.plan()
+    steps = [command for step in plan.steps + plan.data["manual"] for command in step["commands"]]
+    starts = [index for index, command in enumerate(steps) if "start" in command]
+    assert starts[0] < next(index for index, command in enumerate(steps) if " up -d" in command)

@@ -1,9 +1,12 @@
+#include "check/machine/work_tree.h"
 #include "check/runtimes/node/browsers.h"
 #include "check/runtimes/node/fit.h"
 #include "check/runtimes/node/install_command.h"
 #include "check/runtimes/node/node.h"
 #include "check/runtimes/node/node_set.h"
 #include "platform/path.h"
+
+enum { TRACKING_SEARCH_LIMIT = 100 };
 
 /* An install under sudo may have left only its own packages, or a tool's cache, to root. */
 static void find_unwritable(const CheckContext *check, Str modules, StrList direct,
@@ -27,12 +30,26 @@ static void find_unwritable(const CheckContext *check, Str modules, StrList dire
     }
 }
 
+/* The index may well hold another node_modules, among the tests' fixtures. */
+static bool is_tracked(const CheckContext *check, Str modules, StrList packages)
+{
+    Arena *arena = check->arena;
+    Str top = check->project->git_root;
+    if (!work_tree_may_track(arena, top, str_concat(arena, modules, STR("/"))))
+        return false;
+    for (size_t i = 0; i < packages.count && i < TRACKING_SEARCH_LIMIT; i++)
+        if (work_tree_may_track(arena, top, str_concat(arena, packages.items[i], STR("/"))))
+            return true;
+    return false;
+}
+
 static void gather_packages(const CheckContext *check, Str modules, Installation *installation)
 {
     Arena *arena = check->arena;
     const PackageSet *set = installation->set;
     bool omits_development = node_omits_development(check, set);
     StrList packages = node_modules_list(arena, modules);
+    installation->is_tracked = check->writer->is_script && is_tracked(check, modules, packages);
     StrList direct = {0};
     FOR_EACH (const Dependency, dependency, set->dependencies) {
         if (omits_development && dependency->is_for_development)

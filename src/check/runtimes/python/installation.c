@@ -1,5 +1,6 @@
 #include "check/topics/installation.h"
 #include "check/machine/playwright.h"
+#include "check/machine/work_tree.h"
 #include "check/runtimes/python/destination.h"
 #include "check/runtimes/python/python.h"
 #include "formats/requirement.h"
@@ -55,13 +56,8 @@ bool python_is_comparable(Str version)
 /* A virtualenv that was committed is another machine's, and not ours to change. */
 static bool is_tracked(const CheckContext *check, Str folder)
 {
-    Arena *arena = check->arena;
-    Str top = check->project->git_root;
-    if (!top.length || !folder.length || !path_is_within(top, folder))
-        return false;
-    Str entry = str_concat(arena, path_below(top, folder), STR("/pyvenv.cfg"));
-    Str index = path_join(arena, top, STR(".git/index"));
-    return file_contains(arena, index, entry);
+    return folder.length && work_tree_may_track(check->arena, check->project->git_root,
+                                                path_join(check->arena, folder, STR("pyvenv.cfg")));
 }
 
 /* An active virtualenv is also where Poetry, PDM and Pipenv install their own projects. */
@@ -90,6 +86,9 @@ static Destination *gather_destination(const CheckContext *check, const PackageS
         .is_poetrys_to_make = present.must_be_elsewhere,
         .is_for_shell = !present.must_be_elsewhere && is_for_shell(check->project, set),
     };
+    /* Pipenv and virtualenvwrapper keep an environment's name in a file of that name. */
+    if (is_pip && file_is_regular(arena, destination->fresh))
+        destination->fresh = path_join(arena, folder, STR("venv"));
     if (is_pip && (check->writer->is_script || !virtualenv_works(&present)) &&
         is_tracked(check, present.folder)) {
         if (str_equal(present.folder, destination->fresh))

@@ -63,14 +63,19 @@ void causes_link(Arena *arena, FindingList findings)
             link_tool(arena, &faults, finding);
 }
 
-size_t causes_count_managers(FindingList findings)
+bool causes_need_one_manager(const Installers *installers, FindingList findings)
 {
     size_t count = 0;
+    bool is_worth_it = false;
     FOR_EACH (const Manager, manager, managers) {
         bool is_used = false;
         FOR_EACH (const Finding, finding, findings)
             is_used |= remedies_use(finding->fix, manager);
-        count += is_used && !manager->is_makers_own;
+        if (!is_used || manager->is_makers_own)
+            continue;
+        count++;
+        is_worth_it |=
+            manager == manager_for_all() || !installers_manager(installers, manager).length;
     }
-    return count;
+    return count > 1 && is_worth_it;
 }

@@ -96,13 +96,16 @@ def main() -> None:
         machine.run(floor)
         assert "Not Found" not in machine.run(envinfo)
 
-        fast = machine.time({"floor": floor, "check": [BINARY]}, runs=300, cwd=project)
+        fast = machine.time(
+            {"floor": floor, "check": [BINARY], "plan": [BINARY, "plan"]}, runs=300, cwd=project
+        )
         slow = machine.time(
             {"envinfo": envinfo, "check --thorough": [BINARY, "--thorough"]}, runs=10, cwd=project
         )
     for name, milliseconds in {**fast, **slow}.items():
         figure(name, milliseconds, "ms")
     target("check / floor", fast["check"] / fast["floor"], "x", at_most=1.5)
+    target("plan / floor", fast["plan"] / fast["floor"], "x", at_most=1.5)
     target("envinfo / check", slow["envinfo"] / fast["check"], "x", at_least=30)
 
 

@@ -1,27 +1,8 @@
 /* The plan for programs. */
 #include "check/plan/plan.h"
-#include "check/project/way.h"
-#include "check/report/wording.h"
-#include "formats/json_writer.h"
+#include "check/report/report.h"
 
 enum { SCHEMA = 1 };
-
-static void add_reason(JsonWriter *json, const CheckResult *result, const Finding *finding)
-{
-    json_begin_object(json, NULL);
-    json_string(json, "id", wording_id(json->out->arena, result, finding));
-    json_string(json, "rule", finding_rule(finding));
-    json_string(json, "subject", finding->subject);
-    json_string(json, "message", finding->message);
-    if (finding->source.file.length) {
-        json_begin_object(json, "source");
-        json_string(json, "file", finding->source.file);
-        if (finding->source.line > 0)
-            json_integer(json, "line", finding->source.line);
-        json_end_object(json);
-    }
-    json_end_object(json);
-}
 
 static void add_step(JsonWriter *json, const CheckResult *result, const Step *step)
 {
@@ -44,8 +25,11 @@ static void add_step(JsonWriter *json, const CheckResult *result, const Step *st
     json_boolean(json, "needs_administrator", needs_administrator);
     json_boolean(json, "runs_installer", step_runs_download(step));
     json_begin_array(json, "findings");
-    FOR_EACH (const Finding *const, finding, step->reasons)
-        add_reason(json, result, *finding);
+    FOR_EACH (const Finding *const, finding, step->reasons) {
+        json_begin_object(json, NULL);
+        report_json_identity(json, result, *finding);
+        json_end_object(json);
+    }
     json_end_array(json);
     json_end_object(json);
 }
@@ -65,11 +49,7 @@ Str plan_json(Arena *arena, const Plan *plan)
     JsonWriter json = {.out = &out, .indent = 2};
     json_begin_object(&json, NULL);
     json_integer(&json, "schema", SCHEMA);
-    json_begin_object(&json, "project");
-    json_string(&json, "name", result->project.name);
-    json_string(&json, "root", result->project.root);
-    json_string(&json, "way", str_from(way_name(result->project.way)));
-    json_end_object(&json);
+    report_json_project(&json, &result->project);
     json_string(&json, "shell",
                 host_shell(result->writer.host) == SHELL_POSIX ? STR("sh") : STR("powershell"));
     add_steps(&json, "steps", result, plan->steps);

@@ -95,6 +95,10 @@ Remedy env_fix_copy(const CheckContext *check, Str example, Str destination, Sta
     Str from = check_quote_file(check, example);
     Str to = check_quote_file(check, destination);
     bool is_posix = host_shell(check->host) == SHELL_POSIX;
+    /* A script needs the test, since some systems' `cp -n` fails where it has nothing to do. */
+    Str path = path_join(arena, check->project->root, destination);
+    if (is_posix && !check->writer->is_script && file_link_status(arena, path).kind == FILE_MISSING)
+        return remedy_run(stage, str_format(arena, "cp -n %.*s %.*s", STR_ARG(from), STR_ARG(to)));
     Remedy copy = remedy_run(
         stage, str_format(arena, is_posix ? "cp %.*s %.*s" : "Copy-Item -LiteralPath %.*s %.*s",
                           STR_ARG(from), STR_ARG(to)));
@@ -119,23 +123,31 @@ bool env_fix_append(const CheckContext *check, const EnvFolder *folder, NeedSele
         LIST_PUSH(arena, &sorted, missing.items[index]);
     qsort(sorted.items, sorted.count, sizeof(const Need *), compare_lines);
 
-    /* awk passes on only the keys that the file still lacks when it runs. It would take a path
-     * with `=` in it for an assignment, so it runs in the folder. */
-    Str name = path_name(destination);
     Str script = line_script(arena, example, sorted);
     Str starts = start_condition(arena, example, sorted);
     if (script.length + starts.length > LINE_SCRIPT_LIMIT)
         return false;
+    Stage stage = example->is_link ? STAGE_PERSON : STAGE_VARIABLES;
+    Str to = check_quote_file(check, destination);
+    if (!check->writer->is_script) {
+        *remedy = remedy_run(
+            stage, str_format(arena, "{ echo; sed -n '%.*s' %s; } >> %.*s", STR_ARG(script),
+                              check_quote_file(check, example->path).data, STR_ARG(to)));
+        return true;
+    }
+
+    /* A script is run again, so awk passes on only the keys that the file still lacks. It would
+     * take a path with `=` in it for an assignment, so it runs in the folder. */
+    Str name = path_name(destination);
     Str from =
         quote_word(arena, SHELL_POSIX, str_concat(arena, STR("./"), path_name(example->path)));
     *remedy = remedy_run_in(
-        example->is_link ? STAGE_PERSON : STAGE_VARIABLES, folder->path,
+        stage, folder->path,
         str_format(arena,
                    "sed -n '%.*s' %.*s | awk -F'[=:]' '{k=$1; gsub(/^ *export |[ \\t]/,\"\",k)} "
                    "!new{has[k]+=(NF>1); next} %.*s{add=!has[k]} add&&!n++{print \"\"} add' "
                    "%.*s new=1 - >> %.*s",
                    STR_ARG(script), STR_ARG(from), STR_ARG(starts), STR_ARG(name), STR_ARG(name)));
-    Str to = check_quote_file(check, destination);
     remedy->unless = str_format(arena, "[ -L %.*s ]", STR_ARG(to));
     return true;
 }

@@ -51,9 +51,8 @@ static void add_advice(JsonWriter *json, const Writer *writer, const Finding *fi
     json_end_array(json);
 }
 
-static void add_finding(JsonWriter *json, const CheckResult *result, const Finding *finding)
+void report_json_identity(JsonWriter *json, const CheckResult *result, const Finding *finding)
 {
-    json_begin_object(json, NULL);
     json_string(json, "id", wording_id(json->out->arena, result, finding));
     json_string(json, "rule", finding_rule(finding));
     json_string(json, "status", str_from(status_name(finding->status)));
@@ -61,6 +60,23 @@ static void add_finding(JsonWriter *json, const CheckResult *result, const Findi
     json_string(json, "message", finding->message);
     add_if_known(json, "note", finding->note);
     add_source(json, finding->source);
+}
+
+void report_json_project(JsonWriter *json, const Project *project)
+{
+    json_begin_object(json, "project");
+    json_string(json, "name", project->name);
+    json_strings(json, "types", project->types);
+    json_string(json, "root", project->root);
+    json_string(json, "way", str_from(way_name(project->way)));
+    add_if_known(json, "way_reason", project->way_reason);
+    json_end_object(json);
+}
+
+static void add_finding(JsonWriter *json, const CheckResult *result, const Finding *finding)
+{
+    json_begin_object(json, NULL);
+    report_json_identity(json, result, finding);
     add_if_known(json, "required", finding->required);
     add_if_known(json, "found", finding->found);
     add_if_known(json, "path", finding->path);
@@ -109,13 +125,7 @@ Str report_json(Arena *arena, const Report *report)
 
     json_begin_object(&json, NULL);
     json_integer(&json, "schema", SCHEMA);
-    json_begin_object(&json, "project");
-    json_string(&json, "name", result->project.name);
-    json_strings(&json, "types", result->project.types);
-    json_string(&json, "root", result->project.root);
-    json_string(&json, "way", str_from(way_name(result->project.way)));
-    add_if_known(&json, "way_reason", result->project.way_reason);
-    json_end_object(&json);
+    report_json_project(&json, &result->project);
     json_string(&json, "verdict", str_from(verdicts[result->verdict]));
     json_integer(&json, "checks_run", (int64_t)result->findings.count);
     json_integer(&json, "silenced", (int64_t)result->silenced);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/check.h"
+#include "formats/json_writer.h"
 #include "integrations/council/council.h"
 
 typedef struct Report {
@@ -17,3 +18,7 @@ Str report_text(Arena *arena, const Report *report);
 Str report_markdown(Arena *arena, const Report *report);
 Str report_json(Arena *arena, const Report *report);
 Str report_github(Arena *arena, const Report *report);
+
+/* The parts of the JSON report that a plan repeats: which finding it is, and which project. */
+void report_json_identity(JsonWriter *json, const CheckResult *result, const Finding *finding);
+void report_json_project(JsonWriter *json, const Project *project);

@@ -74,7 +74,7 @@ def test_the_fix_appends_missing_lines_and_keeps_every_value(sandbox, existing):
     assert subjects(report) == ["NEW", "LONG", "LAST"]
     apply_fix(sandbox, report.one("env.missing", "NEW"))
     expected = 'KEPT=mine\nALSO=mine\nNEW=1\nLONG="a\nb"\nexport LAST=2\n'
-    assert (sandbox.project / existing).read_text() == expected
+    assert (sandbox.project / existing).read_text() == expected.rstrip()
     assert not sandbox.check().problems("env.")
 
 

@@ -31,3 +31,18 @@ const PackageVariant package_variants[] = {
     {0},
 };
 /* clang-format on */
+
+bool package_gives_way(Str package, StrList others)
+{
+    static const struct {
+        const char *package;
+        const char *to;
+    } rivals[] = {
+        {"libcurl4-openssl-dev", "libhts-dev"}, /* these two need libcurl4-gnutls-dev */
+        {"libcurl4-openssl-dev", "libmediainfo-dev"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rivals); i++)
+        if (str_is(package, rivals[i].package) && str_list_contains(others, str_from(rivals[i].to)))
+            return true;
+    return false;
+}

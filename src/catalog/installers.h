@@ -45,3 +45,7 @@ typedef struct PackageVariant {
 
 /* Ends with a zeroed row. */
 extern const PackageVariant package_variants[];
+
+/* Whether one of `others` depends on a package that does the job of `package` and cannot be
+ * installed beside it, so that a command which names both would fail. */
+bool package_gives_way(Str package, StrList others);

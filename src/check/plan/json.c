@@ -20,8 +20,13 @@ static void add_step(JsonWriter *json, const CheckResult *result, const Step *st
     json_string(json, "purpose",
                 str_join(arena, step_purposes(arena, &result->project, step), "; "));
     json_strings(json, "commands", writer_commands(&result->writer, step->remedies));
-    if (packages.count)
-        json_strings(json, "packages", packages);
+    if (packages.count) {
+        json_begin_array(json, "packages");
+        FOR_EACH (const Str, package, packages)
+            if (!package_gives_way(*package, packages))
+                json_string(json, NULL, *package);
+        json_end_array(json);
+    }
     json_boolean(json, "needs_administrator", needs_administrator);
     json_boolean(json, "runs_installer", step_runs_download(step));
     json_begin_array(json, "findings");

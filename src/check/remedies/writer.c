@@ -179,6 +179,18 @@ static bool goes_with(const Remedy *first, const Remedy *other)
            first->installer == other->installer && !installer_commands[first->installer].takes_one;
 }
 
+static Str join_packages(Arena *arena, Str earlier, Str more)
+{
+    StrList packages = str_words(arena, earlier);
+    for (Str package; str_next_word(&more, &package);)
+        str_list_add_once(arena, &packages, package);
+    StrList kept = {0};
+    FOR_EACH (const Str, package, packages)
+        if (!package_gives_way(*package, packages))
+            LIST_PUSH(arena, &kept, *package);
+    return str_join(arena, kept, " ");
+}
+
 static RemedyList merge_packages(Arena *arena, RemedyList remedies)
 {
     RemedyList merged = {0};
@@ -190,10 +202,7 @@ static RemedyList merge_packages(Arena *arena, RemedyList remedies)
             LIST_PUSH(arena, &merged, *remedy);
             continue;
         }
-        StrList packages = str_words(arena, merged.items[index].text);
-        for (Str rest = remedy->text, package; str_next_word(&rest, &package);)
-            str_list_add_once(arena, &packages, package);
-        merged.items[index].text = str_join(arena, packages, " ");
+        merged.items[index].text = join_packages(arena, merged.items[index].text, remedy->text);
     }
     return merged;
 }

@@ -63,7 +63,7 @@ CASES = [
     Case(
         "monorepo",
         inside("web", node.project()) | inside("api", go.module(go.SQLITE)),
-        'echo "$(cd web && npm start --silent), $(cd api && go run .)"',
+        'web=$(cd web && npm start --silent); api=$(cd api && go run .); echo "$web, $api"',
         f"{node.TWO_DAYS}, database is locked",
     ),
     Case(

@@ -54,7 +54,7 @@ CASES = [
     Case(
         "maven",
         {"pom.xml": POM, "src/main/java/Shop.java": JAVA},
-        "mvn --batch-mode package && "
+        "mvn --batch-mode package && echo && "  # Maven ends on a colour code, with no line break
         'java -cp "target/shop-1.0.jar:$(find ~/.m2 -name commons-lang3-3.14.0.jar)" Shop',
         "pohs",
     ),

@@ -98,7 +98,7 @@ bool library_is_standard(Str name, LibrarySpelling spelling)
         [LIBRARY_BY_NAME] = "libm libpthread libdl librt libiconv libintl",
         [LIBRARY_BY_PKG_CONFIG] = "threads dl iconv intl openmp", /* as Meson has them */
         [LIBRARY_BY_CMAKE] = "threads iconv intl openmp backtrace",
-        [LIBRARY_BY_HEADER] = "iconv.h libintl.h pthread.h dlfcn.h math.h omp.h",
+        [LIBRARY_BY_HEADER] = "iconv.h libintl.h pthread.h dlfcn.h math.h omp.h string.h",
         [LIBRARY_BY_LINK] = ("c m pthread pthreads dl rt util resolv anl nsl socket iconv intl "
                              "execinfo gcc gcc_s gcc_eh stdc++ stdc++fs c++ c++abi supc++ atomic "
                              "gomp quadmath ssp gcov asan ubsan tsan objc system"),

@@ -100,3 +100,11 @@ def test_a_library_does_not_need_itself(sandbox, folder, blocked):
     Sysroot(sandbox)
     sandbox.write({f"{folder}/Makefile": MAKEFILE, f"{folder}/a.c": '#include "sqlite3.h"\n'})
     assert subjects(sandbox.check(folder), "library.") == blocked
+
+
+@pytest.mark.parametrize(("search", "missing"), [("find_library(J NAMES json-c)\n", 1), ("", 0)])
+def test_a_header_without_its_folder_is_of_the_library_that_is_sought(sandbox, search, missing):
+    Sysroot(sandbox)
+    sandbox.link(*TOOLS)
+    sandbox.write({"CMakeLists.txt": CMAKE % "" + search, "a.c": "#include <json.h>\n"})
+    assert len(sandbox.check().select("library.missing", "json-c", "block")) == missing

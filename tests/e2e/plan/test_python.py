@@ -129,7 +129,7 @@ def test_a_manager_is_installed_and_leaves_its_lockfile(sandbox, files, expected
     (getting,) = commands(sandbox, "pipx install")
     assert name in getting
     assert commands(sandbox, f"{name} sync", f"{name} install") == [expected]
-    assert len(made(sandbox)) == 1
+    assert len([line for line in made(sandbox) if "--seed" not in line]) == 1
 
 
 @pytest.mark.parametrize(
@@ -254,3 +254,13 @@ def test_pixi_comes_from_mise_and_leaves_its_lockfile(sandbox):
         "mise install pixi@latest",
         "pixi install --frozen",
     ]
+
+
+@pytest.mark.parametrize("has_lockfile", [False, True])
+def test_uvs_virtualenv_is_entered_and_without_a_lockfile_has_pip(sandbox, has_lockfile):
+    machine(sandbox)
+    sandbox.write({"pyproject.toml": PROJECT + "[tool.uv]"})
+    sandbox.write({"uv.lock": LOCKED.format(1)} if has_lockfile else {})
+    expected = ["uv sync --frozen"] if has_lockfile else ["uv venv --seed", "uv sync"]
+    assert [line.removesuffix(")").removeprefix("(") for line in made(sandbox)] == expected
+    assert commands(sandbox, "VIRTUAL_ENV") == ["export VIRTUAL_ENV=.venv"]

@@ -144,3 +144,10 @@ def test_mise_is_asked_only_for_tools_of_the_catalog(sandbox):
     plan = sandbox.plan("--with-optional")
     (command,) = [each for each in with_word(plan, "mise install") if "node@" not in each]
     assert "mise install pixi" in command and "frob" in plan.left_to_a_person
+
+
+@pytest.mark.parametrize(("more", "packages"), [({}, ["maven"]), ({"gradlew": ""}, [])])
+def test_of_two_builders_that_would_each_do_one_is_installed(sandbox, more, packages):
+    assume_absent("mvn", "gradle")
+    sandbox.write({"pom.xml": "<project/>", "build.gradle": ""} | more)
+    assert [name for name in sandbox.plan().packages if name in ("maven", "gradle")] == packages

@@ -81,6 +81,12 @@ build-backend = "setuptools.build_meta"
         generate=lockfiles.uv,
     ),
     Case(
+        "uv-without-lockfile",
+        {"pyproject.toml": pyproject(">=3.11", "six==1.16.0") + "[tool.uv]\n", "main.py": USES_SIX},
+        "pip install iniconfig && python main.py",
+        "six works",
+    ),
+    Case(
         "pipenv",
         {"Pipfile": '[packages]\nsix = "==1.16.0"\n', "main.py": USES_SIX},
         "pipenv run python main.py",

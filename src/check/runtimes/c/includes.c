@@ -4,7 +4,14 @@
 #include "check/runtimes/c/sources.h"
 #include "platform/path.h"
 
-enum { FILE_LIMIT = 1000, CHAIN_LIMIT = 8, BUNDLE_DEPTH = 5, FOLDER_LIMIT = 2000, FEW = 3 };
+enum {
+    FILE_LIMIT = 1000,
+    CHAIN_LIMIT = 8,
+    BUNDLE_DEPTH = 5,
+    FOLDER_LIMIT = 2000,
+    FEW = 3,
+    MENTION_LIMIT = 32
+};
 
 typedef struct Use {
     const Library *row;
@@ -45,6 +52,23 @@ static Str own_header(Build *build, Include include)
     return STR_EMPTY;
 }
 
+/* A build that looks for a library may put its folder on the search path: <json.h> for json-c's. */
+static const Library *library_of(Build *build, Include include)
+{
+    const Library *row = build_row(build, include.header, LIBRARY_BY_HEADER);
+    if (row || include.is_quoted || library_is_standard(include.header, LIBRARY_BY_HEADER))
+        return row;
+    for (size_t i = 0; i < build->mentioned.count && i < MENTION_LIMIT; i++) {
+        row = build_row(build, build->mentioned.items[i], LIBRARY_BY_NAME);
+        Str header;
+        Str rest = str_from(row ? row->headers : NULL);
+        if (str_next_word(&rest, &header) && str_cut(header, "/", NULL, &header) &&
+            str_equal(header, include.header))
+            return row;
+    }
+    return NULL;
+}
+
 static UseList uses_of(Survey *survey, Str file, int depth)
 {
     UseList *uses = map_get(&survey->files, file);
@@ -58,8 +82,7 @@ static UseList uses_of(Survey *survey, Str file, int depth)
         UseList inner = own.length ? uses_of(survey, own, depth + 1) : (UseList){0};
         FOR_EACH (const Use, use, inner)
             add_once(survey->arena, uses, *use);
-        const Library *row =
-            own.length ? NULL : build_row(survey->build, include->header, LIBRARY_BY_HEADER);
+        const Library *row = own.length ? NULL : library_of(survey->build, *include);
         if (row)
             add_once(survey->arena, uses, (Use){row, *include});
     }

@@ -246,6 +246,9 @@ static Need pom_range(const Pom *pom, const char *subject, Element element)
 static void declare_maven(const Pom *pom, Need need)
 {
     need.is_optional |= pom->has_gradle;
+    /* Either would do, but a plan must get one, and apt's Gradle is too old for most builds. */
+    if (pom->has_gradle && need.role == ROLE_PRESENCE && !part_has(pom->build.part, "gradlew"))
+        need.origin = ORIGIN_BUILD_FILE;
     java_declare_builder(pom->build.part, need, &wrapper);
 }
 

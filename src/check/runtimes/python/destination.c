@@ -126,6 +126,16 @@ static Str install_command(const CheckContext *check, const Destination *destina
     return str_concat(check->arena, command, str_from(option));
 }
 
+/* Without a lockfile, the project's guide may well say pip, which uv leaves out unless told. */
+static Remedy seed_with_uv(const CheckContext *check, const Destination *destination, Str option)
+{
+    Remedy remedy = in_folder(destination, STAGE_DEPENDENCIES,
+                              str_concat(check->arena, STR("uv venv --seed"), option));
+    if (check->writer->is_script)
+        remedy.unless = test_if_made(check, destination, false);
+    return remedy;
+}
+
 void destination_add_making(const CheckContext *check, const Destination *destination,
                             BasePython python, RemedyList *fix)
 {
@@ -133,10 +143,13 @@ void destination_add_making(const CheckContext *check, const Destination *destin
     bool is_uvs = str_is(destination->set->manager, "uv");
     Remedy remedy;
     if (is_uvs) {
-        Str command = install_command(check, destination);
-        if (python.version.length)
-            command = str_format(arena, "%s --python %.*s", command.data, STR_ARG(python.version));
-        remedy = in_folder(destination, STAGE_DEPENDENCIES, command);
+        Str option = python.version.length ? str_concat(arena, STR(" --python "), python.version)
+                                           : STR_EMPTY;
+        if (!((const PythonSet *)destination->set->details)->has_lockfile &&
+            !destination->present.folder.length)
+            LIST_PUSH(arena, fix, seed_with_uv(check, destination, option));
+        remedy = in_folder(destination, STAGE_DEPENDENCIES,
+                           str_concat(arena, install_command(check, destination), option));
     } else if (destination->is_poetrys_to_make) {
         Str path = python.uv.length ? str_format(arena, "\"$(%.*s python find %.*s)\"",
                                                  STR_ARG(python.uv), STR_ARG(python.version))

@@ -61,13 +61,14 @@ static bool is_tracked(const CheckContext *check, Str folder)
 }
 
 /* An active virtualenv is also where Poetry, PDM and Pipenv install their own projects. */
-static bool is_for_shell(const Project *project, const PackageSet *set)
+static bool is_for_shell(const CheckContext *check, const PackageSet *set)
 {
-    FOR_EACH (PackageSet *const, other, project->packages)
+    FOR_EACH (PackageSet *const, other, check->project->packages)
         if ((*other)->ecosystem == &python_ecosystem && *other != set &&
             (set->folder.length || !str_is_one_of((*other)->manager, "pip uv")))
             return false;
-    return !str_is(set->manager, "uv");
+    /* uv needs none, but what else a project's guide says to type may. */
+    return !str_is(set->manager, "uv") || check->writer->is_script;
 }
 
 static Destination *gather_destination(const CheckContext *check, const PackageSet *set,
@@ -84,7 +85,7 @@ static Destination *gather_destination(const CheckContext *check, const PackageS
         .fresh = path_join(arena, folder, STR(".venv")),
         .usual = {is_windows ? STR("py") : STR("python3")},
         .is_poetrys_to_make = present.must_be_elsewhere,
-        .is_for_shell = !present.must_be_elsewhere && is_for_shell(check->project, set),
+        .is_for_shell = !present.must_be_elsewhere && is_for_shell(check, set),
     };
     /* Pipenv and virtualenvwrapper keep an environment's name in a file of that name. */
     if (is_pip && file_is_regular(arena, destination->fresh))

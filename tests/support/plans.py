@@ -2,7 +2,7 @@
 
 import shlex
 
-from support.sandbox import SYSTEM_PATH, system_program, write
+from support.sandbox import system_program, write
 
 SHELLS = ["dash", "bash", "zsh"]
 
@@ -29,5 +29,5 @@ def source(sandbox, script, shell="dash", then="", **options):
     """The shell's result. It prints `status=N` after the script, and goes on with `then`."""
     record(sandbox, *(name for name in ("apt-get", "curl") if not (sandbox.bin / name).exists()))
     line = f'. {shlex.quote(str(script))}; echo "status=$?"; {then}'
-    env = {"PATH": f"{sandbox.env['PATH']}:{SYSTEM_PATH}"}
+    env = {"PATH": f"{sandbox.env['PATH']}:{sandbox.system_path}"}
     return sandbox.execute(system_program(shell), "-c", line, env=env, **options)

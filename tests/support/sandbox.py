@@ -13,6 +13,8 @@ BUILD = Path(os.environ.get("SENTINEL_ENV_BUILD", REPOSITORY / "build" / "test")
 BINARY = BUILD / "sentinel-env"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 SANITIZER_EXIT = 99
+# With these, a printed fix would change the real machine. A test may run only its own stand-in.
+OFF_LIMITS = ["apt-get", "doas", "service", "su", "sudo", "sysctl", "systemctl", "usermod"]
 # Commands that only show something, or that write a pin into someone else's project.
 NO_FIX = re.compile(
     r"^(echo|ls|command -v) |\b(apt-cache|apt-file|brew|winget|dnf|apk) (search|provides)"
@@ -112,8 +114,14 @@ class Sandbox:
         self.bin = root / "bin"
         self.tmp = root / "tmp"
         self.project = root / "work" / "shop"
+        self.refusals = root / "refusals"
         for folder in (self.home, self.bin, self.tmp, self.project):
             folder.mkdir(parents=True)
+        for name in OFF_LIMITS:
+            if shutil.which(name, path=SYSTEM_PATH):
+                self.script(name, 'echo "$0 $*" >> "${0%/*}/calls"; exit 1', self.refusals)
+        # The system's programs, for a shell that runs what the product printed.
+        self.system_path = f"{self.refusals}:{SYSTEM_PATH}"
         self.env = {
             "HOME": str(self.home),
             "PATH": str(self.bin),
@@ -133,13 +141,16 @@ class Sandbox:
     def link(self, *names):
         """Put real system programs on PATH."""
         for name in names:
-            if not (self.bin / name).exists():
+            if name in OFF_LIMITS:
+                self.script(name, f'exec {shlex.quote(str(self.refusals / name))} "$@"')
+            elif not (self.bin / name).exists():
                 (self.bin / name).symlink_to(system_program(name))
 
     def script(self, name, body, folder=None):
         """Install a shell script: for a version or failure that no real tool at hand has."""
-        path = write((folder or self.bin) / name, f"#!/bin/sh\n{body}\n")
-        path.chmod(0o755)
+        path = (folder or self.bin) / name
+        path.unlink(missing_ok=True)  # it may be a link to the system's program
+        write(path, f"#!/bin/sh\n{body}\n").chmod(0o755)
         return path
 
     def fake(self, name, output, folder=None):
@@ -159,6 +170,8 @@ class Sandbox:
             check=False,
         )
         assert result.returncode != SANITIZER_EXIT, result.stderr
+        refused = self.refusals / "calls"
+        assert not refused.exists(), f"it would have changed this machine: {refused.read_text()}"
         return result
 
     def start(self, command, env=None, **options):
@@ -180,7 +193,7 @@ class Sandbox:
 
     def shell(self, line, **options):
         """Run a line as if pasted into a shell, with the system's programs behind ours."""
-        env = {"PATH": f"{self.env['PATH']}:{SYSTEM_PATH}", **options.pop("env", {})}
+        env = {"PATH": f"{self.env['PATH']}:{self.system_path}", **options.pop("env", {})}
         return self.execute(system_program("bash"), "--norc", "-c", line, env=env, **options)
 
     def git(self, *arguments):

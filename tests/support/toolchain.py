@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support.sandbox import BINARY, SYSTEM_PATH, Report
+from support.sandbox import BINARY, Report
 from support.trace import programs, trace
 
 ANSWERS = {
@@ -72,7 +72,7 @@ def outcome(finding):
 def check_after_fix(sandbox, finding):
     """Paste the fix into a shell, and check again from that shell."""
     script = " && ".join(f"{{ {step}\n}} >&2" for step in finding["fix"])
-    added = shlex.quote(f":{SYSTEM_PATH}")
+    added = shlex.quote(f":{sandbox.system_path}")
     check = f"PATH=${{PATH%{added}}} {shlex.quote(str(BINARY))} check --format json"
     result = sandbox.shell(f"{script} || exit 9\n{check}")
     return Report(result)

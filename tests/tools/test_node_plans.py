@@ -7,7 +7,7 @@ import pytest
 
 from support.node_projects import tarball
 from support.real_tools import CACHE, real_tool
-from support.sandbox import BINARY, SYSTEM_PATH, write
+from support.sandbox import BINARY, write
 from support.toolchain import assume_absent
 
 LOAD = "node -p 'require(\"a/package.json\").version'"
@@ -61,7 +61,7 @@ def assert_plan_sets_up(sandbox, then=LOAD):
     plan = sandbox.run("plan").stdout
     (sandbox.tmp / "setup.sh").write_text(plan)
     source = f". {sandbox.tmp}/setup.sh >&2"
-    again = f"PATH=${{PATH%:{SYSTEM_PATH}}} {shlex.quote(str(BINARY))} plan --format json"
+    again = f"PATH=${{PATH%:{sandbox.system_path}}} {shlex.quote(str(BINARY))} plan --format json"
     result = sandbox.shell(f"{source} && {source} && {then} >&2 && {again}", timeout=600)
     assert result.returncode == 0, plan + result.stderr
     assert json.loads(result.stdout)["steps"] == []

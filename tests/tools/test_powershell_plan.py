@@ -4,7 +4,7 @@ import pytest
 
 from support.plans import calls, record
 from support.real_tools import real_tool
-from support.sandbox import SYSTEM_PATH, driver, write
+from support.sandbox import driver, write
 from support.toolchain import install
 
 
@@ -38,7 +38,7 @@ def source(sandbox):
     """What the session prints after the plan: where it is."""
     prefix = real_tool("powershell")
     env = {
-        "PATH": f"{sandbox.bin}:{SYSTEM_PATH}:{prefix}/bin",
+        "PATH": f"{sandbox.bin}:{sandbox.system_path}:{prefix}/bin",
         "DOTNET_ROOT": str(prefix / "lib/dotnet"),
         "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
         "POWERSHELL_TELEMETRY_OPTOUT": "1",

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.real_tools import real_tool, require
-from support.sandbox import SYSTEM_PATH, write
+from support.sandbox import write
 from support.toolchain import (
     check_after_fix,
     install,
@@ -22,7 +22,7 @@ CARGO_TOML = '[package]\nname = "shop"\nrust-version = "1.60"\n'
 
 def with_system_path(sandbox):
     """Managers written in shell need the usual utilities."""
-    sandbox.env["PATH"] += f":{SYSTEM_PATH}"
+    sandbox.env["PATH"] += f":{sandbox.system_path}"
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_a_later_line_that_pyenv_falls_back_on_warns(sandbox, pyenv, check_both_
 def test_a_version_that_pyenv_lacks_blocks(sandbox, pyenv, check_both_ways):
     sandbox.write({".python-version": "3.14\n"})
     finding = verdict(check_both_ways(), "python")
-    assert (finding["status"], finding["fix"]) == ("block", ["pyenv install -s 3.14"])
+    assert (finding["status"], finding["fix"][-1]) == ("block", "pyenv install -s 3.14")
 
 
 @pytest.mark.parametrize("variables", [{}, {"PYENV_VERSION": "3.9.18"}])
@@ -89,7 +89,7 @@ def test_rbenv_selects_what_we_say(sandbox, check_both_ways):
     finding = verdict(check_both_ways(), "ruby")
     assert (finding["status"], finding["found"]) == ("block", "3.0.1")
     assert verdict(check_after_fix(sandbox, finding), "ruby")["status"] == "pass"
-    assert sandbox.shell("ruby -v").stdout.startswith("ruby 3.3.4")
+    assert sandbox.shell(" && ".join([*finding["fix"], "ruby -v"])).stdout.startswith("ruby 3.3.4")
 
 
 @pytest.fixture

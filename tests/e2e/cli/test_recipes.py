@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support.sandbox import BINARY, REPOSITORY, SYSTEM_PATH, system_program, write
+from support.sandbox import BINARY, REPOSITORY, system_program, write
 
 PROBLEM = "but >=999 required"
 
@@ -18,7 +18,7 @@ def snippets(heading, page="docs/integrations/shells-and-ci.md"):
 @pytest.fixture(autouse=True)
 def blocked_project(sandbox):
     (sandbox.bin / "sentinel-env").symlink_to(BINARY)
-    sandbox.env["PATH"] += f":{SYSTEM_PATH}"
+    sandbox.env["PATH"] += f":{sandbox.system_path}"
     sandbox.write({"package.json": {"engines": {"node": ">=999"}}})
     sandbox.git("init", "-q")
 

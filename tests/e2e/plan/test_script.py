@@ -19,6 +19,13 @@ def commands_of(script):
     return [line for line in script.splitlines() if line and not line.startswith("#")]
 
 
+@pytest.mark.parametrize("linked", [[], ["apt-get"]])
+def test_no_test_reaches_the_real_package_manager(sandbox, linked):
+    sandbox.link(*linked)
+    with pytest.raises(AssertionError, match="would have changed this machine"):
+        sandbox.shell("apt-get --version")
+
+
 @pytest.fixture
 def shop(sandbox):
     """It lacks a system package, its dependencies and its .env."""
@@ -286,7 +293,8 @@ def test_thousands_of_scattered_keys_make_a_plan_of_modest_size(shop):
 def test_compose_is_not_run_while_its_daemon_is_down(shop):
     shop.script(
         "docker",
-        '[ "$1" = --version ] && echo Docker version 28.0.0 && exit\n[ "$1" = compose ] && echo 2.30.0',
+        '[ "$1" = --version ] && echo Docker version 28.0.0 && exit\n'
+        '[ "$1" = compose ] && echo 2.30.0',
     )
     compose = "services:\n  queue:\n    image: nats\n    ports: ['14222:4222']\n"
     shop.write({"compose.yaml": compose, ".env": "GREETING=a\nNATS_URL=nats://localhost:14222\n"})

@@ -157,6 +157,7 @@ def test_addon_built_for_another_node(sandbox, abi, rule):
 
 
 def test_fix_initialises_a_real_submodule(sandbox):
+    sandbox.link("git")
     library = sandbox.root / "library"
     sandbox.git("init", "-q", library)
     sandbox.git("-C", library, "commit", "-q", "--allow-empty", "-m", "start")

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.sandbox import SYSTEM_PATH, system_program
+from support.sandbox import system_program
 
 EXAMPLE = 'COLOUR=MARK\nLONG="MARK\nLAST=MARK"\nAUTH_SECRET=\nSENTRY_DSN=\nexport LAST=MARK'
 
@@ -19,7 +19,7 @@ def project(sandbox):
 def source(request, sandbox):
     def run(script):
         (sandbox.home / "setup.sh").write_text(script)
-        path = f"{sandbox.env['PATH']}:{SYSTEM_PATH}"
+        path = f"{sandbox.env['PATH']}:{sandbox.system_path}"
         line = "cd / && . ~/setup.sh; echo still here"
         result = sandbox.execute(system_program(request.param), "-c", line, env={"PATH": path})
         assert result.stdout.endswith("still here\n") and not result.stderr, result.stderr

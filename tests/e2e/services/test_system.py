@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from support.sandbox import BINARY, Report
+from support.sandbox import BINARY, SYSTEM_PATH, Report
 
 CHECK = f"{shlex.quote(str(BINARY))} check --format json"
 
@@ -45,7 +45,9 @@ def test_the_watch_limit_is_compared_with_the_number_of_folders(sandbox):
     report = Report(in_namespace(sandbox, f"{lower}; {check_command(sandbox)}"))
     [fix] = report.one("system.inotify", status="warn")["fix"]
     assert fix == "sysctl -w user.max_inotify_watches=524288"
-    fixed = in_namespace(sandbox, f"{lower}; {fix} >&2; {check_command(sandbox)}")
+    # A user namespace has a limit of its own, so here the real sysctl may run.
+    real = f"PATH={SYSTEM_PATH} {fix}"
+    fixed = in_namespace(sandbox, f"{lower}; {real} >&2; {check_command(sandbox)}")
     Report(fixed).one("system.inotify", status="pass")
 
 

@@ -220,7 +220,7 @@ def test_a_hostile_pin_stays_text_in_the_fix(sandbox):
     pin = "3.9;`id`$(id){run}"
     sandbox.write({"requirements.txt": "", ".python-version": pin})
     finding = sandbox.check().one("runtime.missing", "python")
-    assert sandbox.shell(finding["fix"][0]).stdout.splitlines() == ["install", "-s", pin]
+    assert sandbox.shell(finding["fix"][-1]).stdout.splitlines() == ["install", "-s", pin]
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def test_fix_installs_a_workspace(sandbox, node, use, tool):
     }
 
     (fix,) = sandbox.check().one("deps.missing")["fix"]
-    assert fix == f"{manager} install"
+    assert fix.split()[:2] == [manager, "install"]
     result = sandbox.shell(fix, env=offline)
     assert result.returncode == 0, result.stdout + result.stderr
     assert not sandbox.check().problems("deps.")

@@ -29,9 +29,19 @@ static const Commands rows[] = {
      "npm rebuild", "npx"},
 };
 
-static const Commands *commands_of(const PackageSet *set)
+/* A project that does not choose gets the Yarn on PATH, and a later one refuses Yarn 1's flags. */
+static bool runs_yarn_1(const CheckContext *check, const NodeSet *node)
 {
-    Str name = node_set(set)->settings.is_yarn_1 ? STR("yarn-1") : set->manager;
+    if (!node->settings.is_yarn_1)
+        return false;
+    const Copy *copy = locate(check->locator, STR("yarn"))->on_path;
+    return node->has_lockfile || value_get(node->manifests.items[0].value, "packageManager") ||
+           !copy || !str_contains(copy->real_path, "/@yarnpkg/");
+}
+
+static const Commands *commands_of(const PackageSet *set, bool is_yarn_1)
+{
+    Str name = is_yarn_1 ? STR("yarn-1") : set->manager;
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (str_is(name, rows[i].manager))
             return &rows[i];
@@ -63,7 +73,7 @@ static StrList install_words(const CheckContext *check, const PackageSet *set)
 {
     Arena *arena = check->arena;
     const NodeSet *node = node_set(set);
-    const Commands *commands = commands_of(set);
+    const Commands *commands = commands_of(set, runs_yarn_1(check, node));
     const char *command = commands->stale;
     if (node->has_lockfile && lockfile_matches(arena, set))
         command = commands->locked;
@@ -115,10 +125,11 @@ RemedyList node_install_commands(const CheckContext *check, const PackageSet *se
 
 Remedy node_rebuild_command(const PackageSet *set)
 {
-    return remedy_run_in(STAGE_DEPENDENCIES, set->folder, str_from(commands_of(set)->rebuild));
+    const char *command = commands_of(set, node_set(set)->settings.is_yarn_1)->rebuild;
+    return remedy_run_in(STAGE_DEPENDENCIES, set->folder, str_from(command));
 }
 
 const char *node_package_runner(const PackageSet *set)
 {
-    return commands_of(set)->runner;
+    return commands_of(set, node_set(set)->settings.is_yarn_1)->runner;
 }

@@ -17,8 +17,8 @@ static const Prerequisites rows[] = {
     /* https://github.com/rbenv/ruby-build/wiki#suggested-build-environment */
     {"ruby",
      {"build-essential autoconf patch libssl-dev libyaml-dev libreadline-dev zlib1g-dev libffi-dev",
-      "gcc gcc-c++ make autoconf patch openssl-devel libyaml-devel readline-devel zlib-devel "
-      "libffi-devel",
+      ("gcc gcc-c++ make autoconf patch openssl-devel libyaml-devel readline-devel zlib-devel "
+       "libffi-devel"),
       "base-devel openssl libyaml zlib libffi",
       "build-base linux-headers openssl-dev yaml-dev readline-dev zlib-dev libffi-dev",
       "openssl@3 readline libyaml"}},

@@ -38,23 +38,23 @@ static const struct {
     const char *versions;
 } apt_versions[] = {
     {"debian 12",
-     "node=18.20.4 npm=9.2.0 npx=9.2.0 python=3.11.2 pip=23.0.1 poetry=1.3.2 pipenv=2022.12.19 "
-     "rustc=1.63.0 go=1.19.8 ruby=3.1.2 gem=3.3.15 bundle=2.3.15 java=17.0.8 mvn=3.8.7 "
+     "node=18.20.4 npm=9.2.0 npx=9.2.0 python=3.11.2 pip=23.0.1 rustc=1.63.0 go=1.19.8 "
+     "ruby=3.1.2 gem=3.3.15 bundle=2.3.15 java=17.0.8 mvn=3.8.7 "
      "gradle=4.4.1 php=8.2.7 composer=2.5.5 elixir=1.14.0 erl=25.2.3 cmake=3.25.1 meson=1.0.1 "
      "ninja=1.11.1 autoconf=2.71 automake=1.16.5 libtool=2.4.7 libtoolize=2.4.7 make=4.3 "
      "bison=3.8.2 flex=2.6.4 gcc=12.2.0 clang=14.0.6 pkg-config=1.8.1 protoc=3.21.12 git=2.39.5 "
      "bash=5.2.15 docker=20.10.24 docker-compose=1.29.2 podman=4.3.1"},
     {"debian 13",
      "node=20.19.2 python=3.13.5 rustc=1.85.0 go=1.24.4 ruby=3.3.8 java=21.0.8 php=8.4.11 "
-     "elixir=1.18.3 docker-compose=2.26.1 poetry=2.1.2 cmake=3.31.6 meson=1.7.0 ninja=1.12.1 "
+     "elixir=1.18.3 docker-compose=2.26.1 cmake=3.31.6 meson=1.7.0 ninja=1.12.1 "
      "autoconf=2.72 automake=1.17 make=4.4.1 bison=3.8.2 flex=2.6.4 mvn=3.9.9"},
     {"ubuntu 22.04",
      "node=12.22.9 python=3.10.12 rustc=1.75.0 go=1.18.1 ruby=3.0.2 java=11.0.20 php=8.1.2 "
-     "elixir=1.12.2 poetry=1.1.12 cmake=3.22.1 meson=0.61.2 ninja=1.10.1 autoconf=2.71 "
+     "elixir=1.12.2 cmake=3.22.1 meson=0.61.2 ninja=1.10.1 autoconf=2.71 "
      "automake=1.16.5 make=4.3 bison=3.8.2 flex=2.6.4 mvn=3.6.3"},
     {"ubuntu 24.04",
      "node=18.19.1 python=3.12.3 rustc=1.75.0 go=1.22.2 ruby=3.2.3 java=21.0.3 php=8.3.6 "
-     "elixir=1.14.0 poetry=1.8.2 cmake=3.28.3 meson=1.3.2 ninja=1.11.1 autoconf=2.71 "
+     "elixir=1.14.0 cmake=3.28.3 meson=1.3.2 ninja=1.11.1 autoconf=2.71 "
      "automake=1.16.5 make=4.3 bison=3.8.2 flex=2.6.4 mvn=3.8.7"},
 };
 

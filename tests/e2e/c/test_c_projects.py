@@ -79,7 +79,7 @@ def test_a_taught_script_is_a_way_to_build_unless_it_wraps_one(sandbox, script, 
     ("files", "tool", "command"),
     [
         ({"meson.build": "project('a', meson_version: '>=0.59')"}, "meson", "install -y meson"),
-        ({"meson.build": "project('a', meson_version: '>=1.90')"}, "meson", "'meson==1.*'"),
+        ({"meson.build": "project('a', meson_version: '>=1.90')"}, "meson", "--force meson"),
         ({"CMakeLists.txt": f"cmake_minimum_required(VERSION 2.8)\n{CMAKE}"}, "cmake", "-y cmake"),
         ({"configure.ac": "AC_PREREQ([2.69])\nAC_INIT\n"}, "autoconf", "install -y autoconf"),
     ],

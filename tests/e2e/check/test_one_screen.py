@@ -101,7 +101,7 @@ def test_many_missing_keys_are_one_entry_with_one_fix(shop):
             r"43 env vars are missing: (.*) and (\d+) more \(\.env\.example\)", report
         )
         assert match[1].split(", ") == [f"OPTION_{n}" for n in range(43 - int(match[2]))]
-        assert report.count("cp .env.example .env") == 1
+        assert report.count("cp -n .env.example .env") == 1
 
 
 def test_placeholders_in_one_file_open_it_once(shop):
@@ -290,8 +290,8 @@ def test_warnings_give_way_before_any_block_loses_its_fix(shop):
     assert re.fullmatch(r"More about .* \(see check --verbose\)", headlines(report, "WARN")[0])
     assert "check --verbose has the other fixes" in report
     assert re.search(r"^✗ BLOCK.*\n    fix  ", report, re.M)
-    assert "cp .env.example" not in report
-    assert "cp .env.example" in text(shop, "--verbose")
+    assert "cp -n .env.example" not in report
+    assert "cp -n .env.example" in text(shop, "--verbose")
 
 
 def test_a_long_command_is_never_cut(shop):

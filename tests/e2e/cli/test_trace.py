@@ -70,6 +70,7 @@ def test_the_trace_is_what_the_kernel_saw(shop, command):
 
 @pytest.mark.parametrize("command", COMMANDS, ids=" ".join)
 def test_the_answer_is_unchanged(shop, command):
+    shop.write({".sentinel-env.toml": 'silence = ["system.*"]\n'})  # free space moves
     plain, told = shop.run(*command), shop.run(*command, "--trace")
     assert plain.stderr == ""
     assert all(line.startswith("trace: ") for line in told.stderr.splitlines())

@@ -189,7 +189,8 @@ def test_docker_comes_with_compose_its_daemon_and_the_group(sandbox):
     [
         (
             {
-                "a.csproj": "<Project><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup></Project>"
+                "a.csproj": "<Project><PropertyGroup><TargetFramework>net8.0</TargetFramework>"
+                "</PropertyGroup></Project>"
             },
             "dotnet",
             ["libicu-dev", "mise install dotnet@8"],

@@ -50,7 +50,7 @@ CASES = {
     ),
     "packageManager with a hash": (package(packageManager="pnpm@9.1.0+sha1.ab"), "node|pnpm 9.1.0"),
     "yarn 1": (package() | {"yarn.lock": YARN_1}, "node|yarn <2"),
-    "berry": (package() | {"yarn.lock": BERRY}, "node|yarn >=2"),
+    "berry": (package() | {"yarn.lock": BERRY}, "node|yarn >=4 <4.14"),
     "two lockfiles": (
         package() | {"pnpm-lock.yaml": "", "package-lock.json": ""},
         "node|npm?|pnpm",

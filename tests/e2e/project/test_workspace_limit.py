@@ -14,4 +14,4 @@ def test_the_first_member_past_the_limit_is_named(sandbox, count, is_listed):
     ]
     place = "package.json" if is_listed else "p/2000"
     assert [one["source"]["file"] for one in skipped] == [place] * (count - 2000)
-    assert all("may be valid" in one["hints"][0] for one in skipped)
+    assert all("is not checked" in " ".join(one["fix"] + one["hints"]) for one in skipped)

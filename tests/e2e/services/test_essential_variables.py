@@ -122,7 +122,7 @@ def test_a_key_in_no_example_counts_only_where_the_start_fails_without_it(sandbo
     assert not sandbox.check(env={"SHOP_TOKEN": "a"}).problems("env.")
 
 
-MANY_SERVICES = "".join(f"{name}_API_KEY=\n" for name in "AA BB CC DD EE FF GG HH".split())
+MANY_SERVICES = "".join(f"{letter * 2}_API_KEY=\n" for letter in "ABCDEFGH")
 
 
 @pytest.mark.parametrize(

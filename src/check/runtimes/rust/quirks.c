@@ -1,9 +1,7 @@
 #include "check/remedies/fix.h"
 #include "check/runtimes/rust/rust.h"
-#include "check/topics/toolchain/gather.h"
-
-#include "check/remedies/fix.h"
 #include "check/runtimes/rust/target.h"
+#include "check/topics/toolchain/gather.h"
 #include "check/topics/toolchain/shortfall.h"
 #include "platform/path.h"
 

@@ -141,8 +141,12 @@ static void install_by_script(ManagerFix *fix)
     Str installer = releases_expand(arena, str_from(manager->name), manager->installer);
     Remedy remedy = remedy_run(STAGE_RUNTIMES, str_concat(arena, STR("curl -fsSL "), installer));
     remedy.runs_download = true;
-    if (check->writer->is_script)
+    if (check->writer->is_script) {
         remedy.unless = writer_test_exists(check->writer, facts_quote_path(fix->facts, program));
+        /* The shell at the end of the pipe succeeds when the download has failed. */
+        remedy.text =
+            str_format(arena, "%.*s && %.*s", STR_ARG(remedy.text), STR_ARG(remedy.unless));
+    }
     manager_fix_add(fix, remedy);
     use_at(fix, program);
     LIST_PUSH(arena, &fix->finding->hints,

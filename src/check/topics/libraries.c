@@ -56,13 +56,16 @@ void libraries_imply(const CheckContext *check, ToolchainFacts *toolchain, Proje
     FOR_EACH (const Need, need, project->needs) {
         if (need->kind == NEED_TOOL && str_is(need->subject, "pkg-config") && !need->is_optional)
             return;
-        if (is_asked_for(check, need) && need->library.spelling == LIBRARY_BY_PKG_CONFIG &&
-            !need->is_optional && !wanted.subject.length)
-            wanted = need_presence(STR("pkg-config"), ORIGIN_BUILD_FILE, need->source);
+        if (!is_asked_for(check, need) || need->library.spelling != LIBRARY_BY_PKG_CONFIG ||
+            need_can_wait(need) ||
+            (wanted.subject.length && wanted.is_optional <= need->is_optional))
+            continue;
+        wanted = need_presence(STR("pkg-config"), ORIGIN_BUILD_FILE, need->source);
+        wanted.is_optional = need->is_optional;
     }
     if (!wanted.subject.length || environment_get(&check->host->environment, "PKG_CONFIG").length)
         return;
-    wanted.is_optional = check->host->os == OS_WINDOWS;
+    wanted.is_optional |= check->host->os == OS_WINDOWS;
     LIST_PUSH(check->arena, &project->needs, wanted);
     toolchain_gather_more(toolchain);
 }

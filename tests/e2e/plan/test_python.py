@@ -10,6 +10,7 @@ from support.toolchain import assume_absent, install
 PROJECT = '[project]\nname = "My-Shop"\nversion = "1"\ndependencies = ["a"]\n'
 POETRY = '[tool.poetry]\nname = "My-Shop"\n[tool.poetry.dependencies]\na = "^2"\n'
 HATCH = PROJECT + '[build-system]\nbuild-backend = "hatchling.build"\n'
+C_PROGRAM = {"CMakeLists.txt": "project(shop C)\nadd_executable(a a.c)\n", "a.c": ""}
 LOCKED = '[[package]]\nname = "a"\nversion = "{}"\n'
 OFFLINE = {"requirements.txt": "--no-index\n-f .\na==1.0\n"} | wheel("a", "1.0")
 
@@ -232,6 +233,16 @@ def test_the_parts_of_a_missing_python_are_one_cause(sandbox):
     sandbox.write({"requirements.txt": "uwsgi"})
     parts = sandbox.check().select("runtime.incomplete")
     assert [part["cause"] for part in parts] == ["python", "python"]
+
+
+@pytest.mark.parametrize(("more", "has_headers"), [({}, True), (C_PROGRAM, False)])
+def test_a_compiler_that_only_the_readme_explains_gets_pythons_headers(sandbox, more, has_headers):
+    assume_absent("uv")
+    machine(sandbox)
+    (sandbox.bin / "python3").unlink()
+    readme = "# Shop\n\n## Requirements\n\n- Python 3.8+\n- a working C compiler\n"
+    sandbox.write({"requirements.txt": "a", "README.md": readme} | more)
+    assert ("python3-dev" in sandbox.plan().packages) == has_headers
 
 
 def test_a_folder_with_an_odd_name_stays_text(sandbox):

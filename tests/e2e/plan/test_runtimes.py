@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.plans import SHELLS, record, save, source
 from support.sandbox import write
 from support.toolchain import assume_absent, install
 
@@ -39,6 +40,16 @@ def test_only_the_step_that_runs_an_installer_is_marked(sandbox):
         assert step["runs_installer"] == ("| sh" in str(step["commands"]))
     (marked,) = [part for part in sandbox.run("plan").stdout.split("\n\n") if "| sh" in part]
     assert "downloads an installer and runs it" in marked
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+@pytest.mark.parametrize("files", [NODE_22, GO], ids=["nvm", "mise"])
+def test_a_download_that_fails_is_the_last_thing_done(sandbox, files, shell):
+    assume_absent("node", "mise", "go")
+    sandbox.write(files)
+    record(sandbox, "curl", status=6)
+    result = source(sandbox, save(sandbox), shell)
+    assert (result.stdout, result.stderr) == ("status=1\n", "")
 
 
 def test_an_installed_manager_comes_before_the_projects(sandbox):
@@ -116,6 +127,22 @@ def test_a_new_jdk_is_not_hidden_by_java_home(sandbox):
     sandbox.write({"pom.xml": f"<project>{release}</project>"})
     commands = sandbox.plan(env={"JAVA_HOME": str(old)}).commands
     assert {"mise install java@temurin-29", "unset JAVA_HOME"} <= set(commands)
+
+
+def test_a_members_rust_is_selected_at_the_top_of_its_workspace(sandbox):
+    assume_absent("rustc")
+    sandbox.write(
+        {"Cargo.toml": '[workspace]\nmembers = ["a"]\n', "a/Cargo.toml": CARGO.format("1.80")}
+    )
+    (command,) = with_word(sandbox.plan(), "override")
+    assert command.startswith(f"(cd {sandbox.project} && ")
+
+
+def test_a_library_in_doubt_comes_with_the_pkg_config_that_finds_it(sandbox):
+    probe = 'if let Ok(_) = env::var("A") {} else { pkg_config::probe_library("alsa").unwrap(); }'
+    sandbox.write({"Cargo.toml": CARGO.format("1.80"), "build.rs": f"fn main() {{ {probe} }}"})
+    assert sandbox.check().one("tool.missing", "pkg-config")["status"] == "warn"
+    assert "pkg-config" in sandbox.plan().packages
 
 
 def test_what_cgo_will_need_once_there_is_a_go_is_foreseen(sandbox):

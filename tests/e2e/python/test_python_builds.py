@@ -221,7 +221,7 @@ CASES = {
     ),
     "asked of pkg-config": (
         setup(f'flags = pkgconfig.parse("cairo")\nsetup(ext_modules=[{MODULE}])'),
-        "cairo? cc",
+        "cairo? cc pkg-config?",
     ),
     "included by C": (sources("src/a/a.c", "#include <zlib.h>"), "cc zlib?"),
     "included by Cython": (sources("a/a.pxd", 'cdef extern from "zlib.h":'), "cc zlib?"),

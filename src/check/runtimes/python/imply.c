@@ -317,9 +317,32 @@ static void survey_set(ToolchainFacts *facts, const PackageSet *set, NeedList *n
         add_pipenv_ceiling(arena, set, (is_replaced ? next : present)->version, needs);
 }
 
+/* A compiler that the README asks for, and nothing else explains, is for an extension module. */
+static void add_documented_build(const CheckContext *check, NeedList *needs)
+{
+    const Need *documented = NULL;
+    FOR_EACH (const Need, need, check->project->needs) {
+        if (need->kind != NEED_TOOL || !str_is_one_of(need->subject, "cc c++ gcc g++"))
+            continue;
+        if (need->origin != ORIGIN_WRAPPED)
+            return;
+        if (!need_can_wait(need))
+            documented = need;
+    }
+    if (!documented)
+        return;
+    Need headers = interpreter_headers_need(documented);
+    headers.is_optional = true;
+    LIST_PUSH(check->arena, needs, headers);
+}
+
 void python_imply(ToolchainFacts *facts, NeedList *needs)
 {
-    FOR_EACH (PackageSet *const, set, facts->check->project->packages)
-        if ((*set)->ecosystem == &python_ecosystem && interpreter_subject(facts, (*set)->folder))
-            survey_set(facts, *set, needs);
+    FOR_EACH (PackageSet *const, set, facts->check->project->packages) {
+        if ((*set)->ecosystem != &python_ecosystem || !interpreter_subject(facts, (*set)->folder))
+            continue;
+        survey_set(facts, *set, needs);
+        if (!(*set)->folder.length)
+            add_documented_build(facts->check, needs);
+    }
 }

@@ -15,8 +15,12 @@ static void declare_version(const ProjectPart *part, Str file, const Value *vers
     Need need = need_range(STR("rustc"), ORIGIN_MANIFEST, source_of(file, version), DIALECT_CARGO,
                            value_text(version));
     need.is_optional = is_optional;
+    /* A member is built by the toolchain of the workspace's top, where `cargo build` is run. */
+    ProjectPart top = *part;
+    if (part->is_member)
+        top.folder = part->workspace;
     if (need.role == ROLE_RANGE)
-        part_declare(part, need);
+        part_declare(&top, need);
 }
 
 /* Where the top of a workspace is a package or names default members, `cargo build` leaves the

@@ -26,7 +26,7 @@ static const Releases releases[] = {
     {"meson", "1"},
     {"npm", "10 11 12 9 8 7 6"},
     {"pnpm", "10 11 9 8 7 12 6"},
-    {"yarn", "1 4 4.13 3"},
+    {"yarn", "1 4 4.14 4.13 3"},
     {"bun", "1"},
     {"docker-compose", .packaged = "2.39.4"},
     {"nvm", .packaged = "0.40.3"},

@@ -212,6 +212,13 @@ def test_the_fix_installs_a_manager_that_reads_the_lockfile(
     assert any(command.endswith(f" {wanted}") for command in finding["fix"])
 
 
+@pytest.mark.parametrize(("format", "release"), [(6, "3"), (8, "4.13"), (9, "4.14"), (10, "4")])
+def test_the_yarn_to_install_is_one_that_would_not_migrate_the_project(sandbox, format, release):
+    install(sandbox, "node", "22.12.0")
+    sandbox.write({"package.json": {}, "yarn.lock": f"__metadata:\n  version: {format}\n"})
+    assert verdict(sandbox.check(), "yarn")["fix"][-1].endswith(f" @yarnpkg/cli-dist@{release}")
+
+
 @pytest.mark.parametrize(
     ("written", "files", "manager", "status"),
     [

@@ -121,6 +121,8 @@ static Str readers_of(const ProjectPart *part, Str lockfile)
         {"yarn.lock", "__metadata:", "5", "3.1"},
         {"yarn.lock", "__metadata:", "6", ">=3.2 <4"},
         {"yarn.lock", "__metadata:", "8", ">=4 <4.14"},
+        {"yarn.lock", "__metadata:", "9", "4.14"},
+        {"yarn.lock", "__metadata:", "10", ">=4.15"},
         {"yarn.lock", "__metadata:", NULL, ">=2"},
         {"yarn.lock", "yarn lockfile v1", NULL, "<2"},
         {"pnpm-lock.yaml", "lockfileVersion:", "9.0", ">=9"},

@@ -93,6 +93,7 @@ static const Library rows[] = {
      "readline", "Readline", IN_SDK},
     {"libedit", "histedit.h editline/readline.h", "edit", "libedit-dev", "libedit", "libedit",
      "LibEdit Editline", IN_SDK},
+    {"libptytty", "libptytty.h", "ptytty", "libptytty-dev", "libptytty", "libptytty"},
     {"slang", "slang.h", "slang", "libslang2-dev", "slang", "s-lang"},
     {"popt", "popt.h", "popt", "libpopt-dev", "popt", "popt"},
 

@@ -121,3 +121,16 @@ def test_a_link_name_outside_the_catalog_blocks(project):
     assert "libfrob" in project.check().one("library.missing", status="block")["message"]
     system.binary("libfrob.so")
     assert not project.check().problems("library.")
+
+
+@pytest.mark.parametrize(
+    ("script", "statuses"),
+    [
+        ("libtoolize --automake || exit 1", ["warn"]),
+        ("# libtoolize", []),
+        ("grep -q ^LT_INIT configure.ac && libtoolize", []),
+    ],
+)
+def test_a_generator_that_only_the_bootstrap_script_runs_warns(sandbox, script, statuses):
+    sandbox.write({"configure.ac": "AC_INIT([shop], [1])\n", "autogen.sh": script})
+    assert [each["status"] for each in sandbox.check().select("tool.", "libtoolize")] == statuses

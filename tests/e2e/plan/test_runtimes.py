@@ -178,3 +178,31 @@ def test_of_two_builders_that_would_each_do_one_is_installed(sandbox, more, pack
     assume_absent("mvn", "gradle")
     sandbox.write({"pom.xml": "<project/>", "build.gradle": ""} | more)
     assert [name for name in sandbox.plan().packages if name in ("maven", "gradle")] == packages
+
+
+@pytest.mark.parametrize(
+    ("pom", "is_apts"),
+    [
+        ("", False),
+        ("<properties><maven.compiler.source>8</maven.compiler.source></properties>", True),
+        ("<parent><artifactId>elsewhere</artifactId></parent>", True),
+    ],
+)
+def test_a_pom_without_a_source_level_gets_a_maven_whose_default_compiles(sandbox, pom, is_apts):
+    assume_absent("mvn", "mise")
+    sandbox.write({"pom.xml": f"<project>{pom}</project>", "src/main/java/A.java": ""})
+    plan = sandbox.plan()
+    assert ("maven" in plan.packages) == is_apts
+    assert bool(with_word(plan, "mise install maven@3")) != is_apts
+
+
+@pytest.mark.parametrize("has", [None, "wget", "jar"])
+def test_a_maven_wrapper_gets_something_to_download_its_jar_with(sandbox, has):
+    script = "#!/bin/sh\njava -cp .mvn/wrapper/maven-wrapper.jar\n"
+    sandbox.write({"pom.xml": "<project/>", ".mvn/wrapper/maven-wrapper.properties": ""})
+    write(sandbox.project / "mvnw", script).chmod(0o755)
+    if has == "jar":
+        sandbox.write({".mvn/wrapper/maven-wrapper.jar": ""})
+    elif has:
+        sandbox.fake(has, "GNU Wget 1.21.3")
+    assert ("curl" in sandbox.plan().packages) == (not has)

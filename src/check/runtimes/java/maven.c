@@ -252,6 +252,25 @@ static void declare_maven(const Pom *pom, Need need)
     java_declare_builder(pom->build.part, need, &wrapper);
 }
 
+/* Before 3.9, Maven's own choice of compiler plugin asks for level 5, which JDK 9 dropped. */
+static void read_default_level(const Pom *pom)
+{
+    const ProjectPart *part = pom->build.part;
+    if (pom->outside.value || !reader_has_folder(&part->reader, part->folder, "src/main/java"))
+        return;
+    FOR_EACH (const Element, project, pom->lineage) {
+        Str text;
+        if (!reader_text(&part->reader, project->file, &text) ||
+            str_contains_any(text, "maven-compiler-plugin maven.compiler."))
+            return;
+    }
+    Need need = need_range(STR("mvn"), ORIGIN_IMPLIED, (Source){pom->lineage.items[0].file, 0},
+                           DIALECT_MAVEN, STR("3.9"));
+    need.reason = STR("a POM that sets no source level, on JDK 9 or later");
+    need.is_optional = true;
+    declare_maven(pom, need);
+}
+
 static Need enforced(const Pom *pom, Element configuration, const char *subject, const char *name)
 {
     Element rule = child(child(configuration, "rules"), name);
@@ -371,12 +390,30 @@ static void read_known_parent(const Pom *pom)
     }
 }
 
+/* The newer script has no jar, and downloads with Java where it must. */
+static void declare_downloader(const ProjectPart *part)
+{
+    Str file = part_path(part, wrapper.name);
+    Str text;
+    if (!reader_text(&part->reader, file, &text) || !str_contains(text, "maven-wrapper.jar") ||
+        part_has(part, ".mvn/wrapper/maven-wrapper.jar") ||
+        part_has(part, ".mvn/wrapper/MavenWrapperDownloader.java"))
+        return;
+    Need need = need_presence(STR("curl"), ORIGIN_BUILD_FILE, (Source){file, 0});
+    need.alternatives = str_words(part->reader.arena, STR("wget"));
+    need.reason = STR("downloading the wrapper's jar");
+    need.systems = "linux macos";
+    need.is_optional = true;
+    part_declare(part, need);
+}
+
 static void read_wrapper(const Pom *pom)
 {
     ProjectPart part = *pom->build.part;
     part.is_optional |= pom->has_gradle;
     if (!wrapper_script_read(&part, &wrapper))
         return;
+    declare_downloader(&part);
     Source source;
     Str version = java_wrapper_version(&part, WRAPPER_PROPERTIES, &source);
     java_declare_artifact(&pom->build, source, STR("org.apache.maven:apache-maven"), version);
@@ -397,6 +434,7 @@ void maven_read(const ProjectPart *part, bool has_gradle)
     FOR_EACH (const Element, each, pom.lineage)
         read_enforcer(&pom, *each);
     read_levels(&pom);
+    read_default_level(&pom);
     read_artifact(&pom, pom.outside);
     read_known_parent(&pom);
     read_artifacts(&pom, project);

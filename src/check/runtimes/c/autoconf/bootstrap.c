@@ -6,6 +6,16 @@
 
 static const char MACRO_FOLDERS[] = "m4 macros autoconf aclocal autotools";
 
+/* Macros, and the program that supplies them. */
+static const char *const generators[][2] = {
+    {"AM_INIT_AUTOMAKE", "automake"},
+    {"LT_INIT AC_PROG_LIBTOOL AM_PROG_LIBTOOL", "libtoolize"},
+    {"AM_GNU_GETTEXT_VERSION AM_GNU_GETTEXT_REQUIRE_VERSION", "autopoint"},
+    {"IT_PROG_INTLTOOL AC_PROG_INTLTOOL", "intltoolize"},
+    {"GTK_DOC_CHECK", "gtkdocize"},
+    {"PKG_CHECK_MODULES PKG_PROG_PKG_CONFIG", "pkg-config"},
+};
+
 static void require_anywhere(Configure *configure, const char *program, Str versions)
 {
     Truth *reach = configure->logic->reach;
@@ -37,14 +47,6 @@ static bool has_bare_source(Configure *configure, Str folder, const char *extens
 
 void configure_note_macro(Configure *configure, Str name, Str first_argument)
 {
-    static const char *const generators[][2] = {
-        {"AM_INIT_AUTOMAKE", "automake"},
-        {"LT_INIT AC_PROG_LIBTOOL AM_PROG_LIBTOOL", "libtoolize"},
-        {"AM_GNU_GETTEXT_VERSION AM_GNU_GETTEXT_REQUIRE_VERSION", "autopoint"},
-        {"IT_PROG_INTLTOOL AC_PROG_INTLTOOL", "intltoolize"},
-        {"GTK_DOC_CHECK", "gtkdocize"},
-        {"PKG_CHECK_MODULES PKG_PROG_PKG_CONFIG", "pkg-config"},
-    };
     Build *build = configure->build;
     if (str_is(name, "AC_PROG_CXX"))
         build_require_program(build, "c++", STR_EMPTY);
@@ -134,6 +136,24 @@ static void require_archive(Configure *configure, Str text)
     }
 }
 
+/* A script may run a generator that no macro needs, unless it first looks for the macro. */
+static void read_bootstrap_script(const Build *build, Str file, Str text)
+{
+    for (size_t i = 0; i < COUNT_OF(generators); i++) {
+        if (str_contains_any(text, generators[i][0]))
+            continue;
+        Source source = {file, 1};
+        for (Str rest = text, line; str_next_line(&rest, &line); source.line++) {
+            if (!str_contains(line, generators[i][1]) || str_starts_with(str_trim_start(line), "#"))
+                continue;
+            Need need = need_presence(str_from(generators[i][1]), ORIGIN_BUILD_FILE, source);
+            need.is_optional = true;
+            part_declare(build->part, need);
+            break;
+        }
+    }
+}
+
 void autotools_read(Build *build)
 {
     Str file = build->at.file;
@@ -145,10 +165,12 @@ void autotools_read(Build *build)
         build_require_program(build, "autoconf", STR_EMPTY);
     build_require_program(build, "cc", STR_EMPTY);
     build_require_program(build, "make", STR_EMPTY);
+    Str bootstrap =
+        reader_find(build->reader, configure.folder, "autogen.sh bootstrap bootstrap.sh");
     Str text;
-    reader_text(build->reader,
-                reader_find(build->reader, configure.folder, "autogen.sh bootstrap bootstrap.sh"),
-                &text);
+    reader_text(build->reader, bootstrap, &text);
+    if (configure.needs_bootstrap)
+        read_bootstrap_script(build, bootstrap, text);
     build->gets_submodules = str_contains(text, "submodule update");
     build->downloads = str_contains(text, "git clone") || str_contains(text, "wget ") ||
                        str_contains(text, "curl ");

@@ -18,6 +18,7 @@ CASES = {
     "optional": (f"{TRY}dnl {NEED}", ""),
     "option on": (f'{OPTION % "yes"}if test "x$enable_x" = xyes; then\n{NEED}fi', "liba"),
     "option off": (f'{OPTION % "no"}AS_IF([test "$enable_x" != no], [{NEED}])', ""),
+    "an argument in several quotes": (f"AS_IF([true], [a=1]\n[{NEED}]\n[b=2])", "liba"),
     "stops by hand": (f"{TRY}test $have = yes || AC_MSG_ERROR([no])", "liba"),
     "true or false": (
         "PKG_CHECK_MODULES(A, liba, have=true, have=false)\nif $have; then :; else exit 1; fi",

@@ -2,6 +2,7 @@
 #include "check/runtimes/c/autoconf/autoconf.h"
 
 #include "base/ascii.h"
+#include "base/buffer.h"
 
 void code_skip(Code *code, size_t count)
 {
@@ -32,14 +33,30 @@ void code_skip_blanks(Code *code, bool crosses_lines)
     }
 }
 
-static Code unquote(Code code)
+/* "[a] [b]" as "a b". Anything else between the pieces leaves the text as it is. */
+static Str join_quoted_pieces(Arena *arena, Str text)
+{
+    Buffer joined = {.arena = arena};
+    int depth = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.data[i];
+        if (!depth && byte != '[' && !ascii_is_space(byte))
+            return text;
+        bool is_outer = byte == '[' ? depth++ == 0 : byte == ']' && --depth == 0;
+        if (!is_outer)
+            buffer_add_char(&joined, byte);
+    }
+    return buffer_text(&joined);
+}
+
+static Code unquote(Arena *arena, Code code)
 {
     for (code_skip_blanks(&code, true); ascii_is_space(str_at(code.text, code.text.length - 1));)
         code.text.length--;
     int depth = 0;
     for (size_t i = 0; i + 1 < code.text.length; i++)
         if ((depth += (code.text.data[i] == '[') - (code.text.data[i] == ']')) <= 0)
-            return code;
+            return (Code){join_quoted_pieces(arena, code.text), code.source};
     if (str_take_prefix(&code.text, "["))
         str_take_suffix(&code.text, "]");
     return code;
@@ -56,7 +73,7 @@ CodeList configure_take_arguments(Arena *arena, Code *rest)
         bool ends = i >= rest->text.length || (byte == ')' && !brackets && !parentheses);
         if (ends || (byte == ',' && !brackets && !parentheses)) {
             LIST_PUSH(arena, &arguments,
-                      unquote((Code){str_slice(rest->text, 0, i), rest->source}));
+                      unquote(arena, (Code){str_slice(rest->text, 0, i), rest->source}));
             code_skip(rest, i + 1);
             i = SIZE_MAX;
             if (ends)

@@ -40,3 +40,11 @@ void **map_slot(Arena *arena, Map *map, Str key)
     }
     return &(*link)->value;
 }
+
+bool map_add(Arena *arena, Map *map, Str key)
+{
+    void **slot = map_slot(arena, map, key);
+    bool is_new = !*slot;
+    *slot = map;
+    return is_new;
+}

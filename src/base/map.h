@@ -14,5 +14,8 @@ void *map_get(const Map *map, Str key);
 /* Where the value under `key` is kept: NULL at first, and never moved. */
 void **map_slot(Arena *arena, Map *map, Str key);
 
+/* For a map that serves as a set. False when the key was there already. */
+bool map_add(Arena *arena, Map *map, Str key);
+
 /* FNV-1a. Quick, and no defence against chosen input. */
 uint64_t hash_text(Str text);

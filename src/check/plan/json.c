@@ -11,7 +11,7 @@ static void add_step(JsonWriter *json, const CheckResult *result, const Step *st
     bool needs_administrator = false;
     FOR_EACH (const Remedy, remedy, step->remedies) {
         needs_administrator |= remedy->needs_administrator;
-        if (remedy->kind == REMEDY_INSTALL && step->stage == STAGE_SYSTEM)
+        if (remedy_is_system_package(remedy))
             for (Str rest = remedy->text, package; str_next_word(&rest, &package);)
                 str_list_add_once(arena, &packages, package);
     }

@@ -73,15 +73,6 @@ static bool is_absence(const Finding *finding)
     return finding->kind == FINDING_MISSING || finding->kind == FINDING_BROKEN;
 }
 
-/* False when it was there already. */
-static bool add_key(Arena *arena, Map *map, Str key)
-{
-    void **slot = map_slot(arena, map, key);
-    bool is_new = !*slot;
-    *slot = map;
-    return is_new;
-}
-
 /* What is optional in itself is wanted where it stands in the way of a step, as a daemon that is
  * not running does. */
 static bool is_wanted(const Planner *planner, const Finding *finding)
@@ -113,7 +104,7 @@ static void find_unavailable(Planner *planner, FindingList findings)
             if (!is_wanted(planner, finding) ||
                 (possible < finding->fix.count &&
                  finding->fix.items[possible].stage != STAGE_ADVICE))
-                has_grown |= add_key(planner->arena, &planner->unavailable, program);
+                has_grown |= map_add(planner->arena, &planner->unavailable, program);
         }
     }
 }
@@ -141,13 +132,6 @@ static Job job_of(const Planner *planner, const Finding *finding)
             latest = *stage;
     }
     return job;
-}
-
-static Str key_of(Arena *arena, const Remedy *remedy)
-{
-    return str_format(arena, "%d %d %zu %.*s %.*s %.*s\n", remedy->kind, remedy->installer,
-                      remedy->folder.length, STR_ARG(remedy->folder), STR_ARG(remedy->variable),
-                      STR_ARG(remedy->text));
 }
 
 static Step *new_step(Arena *arena, StepList *steps, Stage stage)
@@ -179,7 +163,7 @@ static void add_stage(Planner *planner, JobList jobs, Stage stage, StepList *ste
             ends_here &= remedy->stage <= stage;
             if (remedy->stage != stage)
                 continue;
-            Str key = key_of(arena, remedy);
+            Str key = remedy_key(arena, remedy);
             Step *step = map_get(&planner->taken, key);
             if (!step && remedy->provides.length)
                 step = map_get(&planner->taken, remedy->provides);
@@ -208,8 +192,8 @@ static StepList manual_steps(Arena *arena, JobList jobs)
             continue;
         Str key = job->finding->alternative;
         FOR_EACH (const Remedy, remedy, job->manual)
-            key = str_concat(arena, key,
-                             remedy->provides.length ? remedy->provides : key_of(arena, remedy));
+            key = str_concat(
+                arena, key, remedy->provides.length ? remedy->provides : remedy_key(arena, remedy));
         void **place = map_slot(arena, &places, key);
         Step *step = *place = *place ? *place : new_step(arena, &steps, STAGE_PERSON);
         if (!step->remedies.count)
@@ -248,7 +232,7 @@ Plan plan_make(Arena *arena, const CheckResult *result, bool with_optional, Str 
     Planner planner = {arena, with_optional};
     FOR_EACH (const Finding, finding, result->findings)
         for (size_t i = 0; !finding->is_optional && i < finding->fix.count; i++)
-            add_key(arena, &planner.used, finding->fix.items[i].program);
+            map_add(arena, &planner.used, finding->fix.items[i].program);
     find_unavailable(&planner, result->findings);
 
     JobList jobs = {0};
@@ -258,7 +242,7 @@ Plan plan_make(Arena *arena, const CheckResult *result, bool with_optional, Str 
             continue;
         if (is_wanted(&planner, finding))
             LIST_PUSH(arena, &jobs, job_of(&planner, finding));
-        else if (remedies_count_automatic(finding->fix) && add_key(arena, &named, finding->subject))
+        else if (remedies_count_automatic(finding->fix) && map_add(arena, &named, finding->subject))
             LIST_PUSH(arena, &plan.left_out, finding->subject);
     }
     if (has_work(jobs))

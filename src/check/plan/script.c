@@ -22,7 +22,7 @@ static void add_packages(Buffer *out, const Project *project, const Step *step)
         size_t first = named.count;
         bool installs = false;
         FOR_EACH (const Remedy, remedy, (*reason)->fix) {
-            if (remedy->stage != STAGE_SYSTEM || remedy->kind != REMEDY_INSTALL)
+            if (!remedy_is_system_package(remedy))
                 continue;
             installs = true;
             for (Str rest = remedy->text, package; str_next_word(&rest, &package);)

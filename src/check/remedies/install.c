@@ -114,6 +114,19 @@ void install_add_curl(const CheckContext *check, const Installers *installers, R
     install_add_system_package(check, installers, roots, fix);
 }
 
+void install_add_download(const CheckContext *check, const Installers *installers, Str address,
+                          Str file, RemedyList *fix)
+{
+    Arena *arena = check->arena;
+    install_add_curl(check, installers, fix);
+    Remedy download =
+        remedy_run(STAGE_TOOLS, str_format(arena, "curl -fsSL --create-dirs -o %.*s %.*s",
+                                           STR_ARG(file), STR_ARG(address)));
+    download.runs_download = true;
+    LIST_PUSH(arena, fix, download);
+    LIST_PUSH(arena, fix, remedy_run(STAGE_TOOLS, str_concat(arena, STR("chmod +x "), file)));
+}
+
 bool install_add_system_package(const CheckContext *check, const Installers *installers,
                                 const char *const packages[INSTALLER_COUNT], RemedyList *fix)
 {

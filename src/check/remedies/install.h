@@ -38,3 +38,7 @@ void install_add_to_path(const CheckContext *check, Stage stage, Str folder, Rem
 
 /* Adds what a download with curl needs first. */
 void install_add_curl(const CheckContext *check, const Installers *installers, RemedyList *fix);
+
+/* Fetches one program into `file`, and makes it executable. Both are quoted words. */
+void install_add_download(const CheckContext *check, const Installers *installers, Str address,
+                          Str file, RemedyList *fix);

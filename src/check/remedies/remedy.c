@@ -37,6 +37,19 @@ bool remedy_equal(const Remedy *left, const Remedy *right)
            str_equal(left->folder, right->folder);
 }
 
+Str remedy_key(Arena *arena, const Remedy *remedy)
+{
+    return str_format(arena, "%d %d %zu %zu %zu %.*s%.*s%.*s", (int)remedy->kind,
+                      (int)remedy->installer, remedy->variable.length, remedy->folder.length,
+                      remedy->text.length, STR_ARG(remedy->variable), STR_ARG(remedy->folder),
+                      STR_ARG(remedy->text));
+}
+
+bool remedy_is_system_package(const Remedy *remedy)
+{
+    return remedy->kind == REMEDY_INSTALL && remedy->stage == STAGE_SYSTEM;
+}
+
 void remedies_add(Arena *arena, RemedyList *remedies, RemedyList more)
 {
     FOR_EACH (const Remedy, remedy, more) {

@@ -63,6 +63,11 @@ Remedy remedy_tell(Stage stage, Str sentence);
 
 bool remedy_equal(const Remedy *left, const Remedy *right);
 
+/* The same text for remedies that are equal. */
+Str remedy_key(Arena *arena, const Remedy *remedy);
+
+bool remedy_is_system_package(const Remedy *remedy);
+
 /* Adds each of `more` that is not there yet. */
 void remedies_add(Arena *arena, RemedyList *remedies, RemedyList more);
 

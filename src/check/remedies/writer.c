@@ -174,8 +174,7 @@ static Str command_of(const Writer *writer, const Remedy *remedy)
 
 static bool goes_with(const Remedy *first, const Remedy *other)
 {
-    return first->kind == REMEDY_INSTALL && other->kind == REMEDY_INSTALL &&
-           first->stage == STAGE_SYSTEM && other->stage == STAGE_SYSTEM &&
+    return remedy_is_system_package(first) && remedy_is_system_package(other) &&
            first->installer == other->installer && !installer_commands[first->installer].takes_one;
 }
 

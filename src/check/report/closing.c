@@ -77,10 +77,8 @@ static void add_omission(Arena *arena, const Report *report, const Omission *omi
 
 static void omit(Arena *arena, Omission *omission, Str name)
 {
-    void **slot = map_slot(arena, &omission->named, name);
-    if (!*slot)
+    if (map_add(arena, &omission->named, name))
         LIST_PUSH(arena, &omission->names, name);
-    *slot = omission;
 }
 
 /* A runtime may be checked though one of its declarations is not, so that one is spelt out. */

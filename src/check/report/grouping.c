@@ -70,31 +70,10 @@ bool grouping_is_absence(const Finding *finding)
            finding->status != STATUS_PASS && !finding->path.length;
 }
 
-static bool is_new(Arena *arena, Map *seen, Str key)
-{
-    void **slot = map_slot(arena, seen, key);
-    bool was_absent = !*slot;
-    *slot = seen;
-    return was_absent;
-}
-
-static Str remedy_key(Arena *arena, const Remedy *remedy)
-{
-    return str_format(arena, "%d %d %zu %zu %zu %.*s%.*s%.*s", (int)remedy->kind,
-                      (int)remedy->installer, remedy->variable.length, remedy->folder.length,
-                      remedy->text.length, STR_ARG(remedy->variable), STR_ARG(remedy->folder),
-                      STR_ARG(remedy->text));
-}
-
-static bool is_system_package(const Remedy *remedy)
-{
-    return remedy->kind == REMEDY_INSTALL && remedy->stage == STAGE_SYSTEM;
-}
-
 static bool needs_only_packages(const Finding *finding)
 {
     FOR_EACH (const Remedy, remedy, finding->fix)
-        if (!is_system_package(remedy))
+        if (!remedy_is_system_package(remedy))
             return false;
     return finding->fix.count && !finding->alternative.length;
 }
@@ -189,7 +168,8 @@ static FindingSelection essential_first(Arena *arena, FindingSelection findings)
 static bool lengthens_fix(Arena *arena, const Draft *draft, const Finding *finding)
 {
     FOR_EACH (const Remedy, remedy, finding->fix)
-        if (!is_system_package(remedy) && !map_get(&draft->remedies, remedy_key(arena, remedy)))
+        if (!remedy_is_system_package(remedy) &&
+            !map_get(&draft->remedies, remedy_key(arena, remedy)))
             return true;
     return false;
 }
@@ -207,13 +187,13 @@ static Advice *advice_for(Arena *arena, Entry *entry, Str alternative)
 static void take_advice(Arena *arena, Draft *draft, const Finding *finding)
 {
     FOR_EACH (const Remedy, remedy, finding->fix) {
-        if (!is_new(arena, &draft->remedies, remedy_key(arena, remedy)))
+        if (!map_add(arena, &draft->remedies, remedy_key(arena, remedy)))
             continue;
         Advice *advice = advice_for(arena, &draft->entry, finding->alternative);
         LIST_PUSH(arena, &advice->fix, *remedy);
     }
     FOR_EACH (const Str, hint, finding->hints)
-        if (is_new(arena, &draft->hints, *hint))
+        if (map_add(arena, &draft->hints, *hint))
             LIST_PUSH(arena, &draft->entry.hints, *hint);
 }
 
@@ -224,7 +204,7 @@ static void add_group(Arena *arena, Draft *draft, Group group, bool is_fixed_by_
     size_t own_fixes = 0;
     FOR_EACH (const Finding *const, member, group.members) {
         Str file = (*member)->source.file;
-        if (is_fixed_by_file && file.length && !is_new(arena, &files, file))
+        if (is_fixed_by_file && file.length && !map_add(arena, &files, file))
             continue;
         if (lengthens_fix(arena, draft, *member) && ++own_fixes > MOST_OWN_FIXES)
             draft->entry.unadvised++;

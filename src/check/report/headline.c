@@ -41,10 +41,8 @@ StrList headline_names(Arena *arena, EntryList entries)
         FOR_EACH (const Group, group, entry->groups) {
             FOR_EACH (const Finding *const, member, group->members) {
                 Str name = headline_name(*member);
-                void **slot = map_slot(arena, &seen, name);
-                if (!*slot)
+                if (map_add(arena, &seen, name))
                     LIST_PUSH(arena, &names, name);
-                *slot = &seen;
             }
         }
     }
@@ -129,10 +127,8 @@ static Str files_of(Arena *arena, FindingSelection findings)
     StrList files = {0};
     FOR_EACH (const Finding *const, finding, findings) {
         Str file = (*finding)->source.file;
-        void **slot = map_slot(arena, &seen, file);
-        if (!*slot && file.length && !str_equal(file, (*finding)->subject))
+        if (map_add(arena, &seen, file) && file.length && !str_equal(file, (*finding)->subject))
             LIST_PUSH(arena, &files, file);
-        *slot = &seen;
     }
     if (files.count < 2)
         return files.count ? files.items[0] : STR_EMPTY;

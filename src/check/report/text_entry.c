@@ -17,14 +17,9 @@ const char *text_status_style(Status status)
     return badges[status].style;
 }
 
-void text_add_badge(Page *page, Status status)
-{
-    page_add_label(page, badges[status].style, badges[status].label);
-}
-
 static void add_headline(Page *page, Status status, Headline headline)
 {
-    text_add_badge(page, status);
+    page_add_label(page, badges[status].style, badges[status].label);
     page_add_prose(page, STYLE_PLAIN, headline.text);
     if (headline.aside.length)
         page_add_prose(page, STYLE_FAINT,

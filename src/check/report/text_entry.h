@@ -8,9 +8,6 @@
 
 const char *text_status_style(Status status);
 
-/* Starts a line with "✗ BLOCK" or the like. */
-void text_add_badge(Page *page, Status status);
-
 /* A line for each of its groups. */
 void text_add_headlines(Page *page, const Project *project, const Entry *entry);
 

@@ -165,16 +165,11 @@ static void fix_by_download(const ToolchainFacts *facts, const Subject *compose,
     Str folder = shortfall_of(facts, compose, release).demand
                      ? STR("latest/download")
                      : str_concat(arena, STR("download/v"), release);
-    install_add_curl(check, facts->installers, &finding->fix);
-    Remedy download =
-        remedy_run(STAGE_TOOLS,
-                   str_format(arena,
-                              "curl -fsSL --create-dirs -o %s \"https://github.com/docker/compose/"
-                              "releases/%.*s/docker-compose-linux-$(uname -m)\"",
-                              PLUGIN_FILE, STR_ARG(folder)));
-    download.runs_download = true;
-    LIST_PUSH(arena, &finding->fix, download);
-    LIST_PUSH(arena, &finding->fix, remedy_run(STAGE_TOOLS, STR("chmod +x " PLUGIN_FILE)));
+    Str address = str_format(
+        arena,
+        "\"https://github.com/docker/compose/releases/%.*s/docker-compose-linux-$(uname -m)\"",
+        STR_ARG(folder));
+    install_add_download(check, facts->installers, address, STR(PLUGIN_FILE), &finding->fix);
 }
 
 /* A Compose that is too old is replaced by the plugin, which no version manager installs. */

@@ -20,10 +20,7 @@ VariableFacts *variables_gather(const CheckContext *check)
 static bool is_first_report(const Judge *judge, Str file, Str name)
 {
     Str key = str_format(judge->arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(file));
-    void **slot = map_slot(judge->arena, judge->reported, key);
-    bool is_first = !*slot;
-    *slot = judge->reported;
-    return is_first;
+    return map_add(judge->arena, judge->reported, key);
 }
 
 static bool may_be_unset(const Judge *judge, Str name)

@@ -202,17 +202,6 @@ static void survey_uses(Survey *survey, NodeUseList uses, const Subject *manager
     }
 }
 
-static ConstraintList declared(const Survey *survey)
-{
-    ConstraintList constraints = {0};
-    FOR_EACH (const Demand, demand, survey->node->demands) {
-        Constraint own = demand_constraint(survey->check->arena, demand);
-        if (own.dialect && demand->need->role != ROLE_PREFERENCE)
-            LIST_PUSH(survey->check->arena, &constraints, own);
-    }
-    return constraints;
-}
-
 /* Adds the claim to `agreed`, unless no version could then meet them all. */
 static bool agrees(Arena *arena, ConstraintList *agreed, const Claim *claim)
 {
@@ -230,7 +219,7 @@ static bool agrees(Arena *arena, ConstraintList *agreed, const Claim *claim)
 static void declare(const Survey *survey, NeedList *needs)
 {
     Arena *arena = survey->check->arena;
-    ConstraintList agreed = declared(survey);
+    ConstraintList agreed = subject_constraints(arena, survey->node);
     bool is_pinned = false;
     FOR_EACH (const Demand, demand, survey->node->demands)
         is_pinned |= demand->need->role == ROLE_PIN;
@@ -288,7 +277,7 @@ static void ask_for_current(const Survey *survey, NeedList *needs)
     claim.need.folder = survey->set->folder;
     claim.need.reason = str_from(reason);
     claim.need.is_optional = true;
-    ConstraintList agreed = declared(survey);
+    ConstraintList agreed = subject_constraints(arena, survey->node);
     if (agrees(arena, &agreed, &claim))
         LIST_PUSH(arena, needs, claim.need);
 }

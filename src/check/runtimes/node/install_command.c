@@ -50,10 +50,7 @@ static const Commands *commands_of(const PackageSet *set, bool is_yarn_1)
 
 static bool is_locked(Arena *arena, const Lockfile *lockfile, const Dependency *dependency)
 {
-    const LockedPackage *package = lockfile_find(lockfile, dependency->name);
-    while (package && !node_range_allows(arena, dependency, package->version))
-        package = package->other_version;
-    return package != NULL;
+    return node_first_allowed(arena, dependency, lockfile_find(lockfile, dependency->name)) != NULL;
 }
 
 static bool lockfile_matches(Arena *arena, const PackageSet *set)

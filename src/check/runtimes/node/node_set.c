@@ -32,10 +32,19 @@ static Str newest_allowed(Arena *arena, Constraint range)
     return lowest;
 }
 
-bool node_range_allows(Arena *arena, const Dependency *dependency, Str version)
+/* True as well where its range or the version cannot be read. */
+static bool allows(Arena *arena, const Dependency *dependency, Str version)
 {
     return !dependency->constraint.text.length ||
            constraint_match(arena, dependency->constraint, version) != MATCH_NO;
+}
+
+const LockedPackage *node_first_allowed(Arena *arena, const Dependency *dependency,
+                                        const LockedPackage *package)
+{
+    while (package && !allows(arena, dependency, package->version))
+        package = package->other_version;
+    return package;
 }
 
 /* NULL where several versions could be meant. */
@@ -45,9 +54,7 @@ static const LockedPackage *find_locked(Arena *arena, const Lockfile *lockfile,
     const LockedPackage *package = lockfile_find(lockfile, dependency->name);
     if (package && package->other_version && !dependency->constraint.text.length)
         return NULL;
-    while (package && !node_range_allows(arena, dependency, package->version))
-        package = package->other_version;
-    return package;
+    return node_first_allowed(arena, dependency, package);
 }
 
 static NodeUse direct_use(const CheckContext *check, const PackageSet *set,
@@ -64,8 +71,7 @@ static NodeUse direct_use(const CheckContext *check, const PackageSet *set,
         use.source = (Source){lockfile->file, locked->line};
         if (!use.engines.length && str_equal(installed.version, use.version))
             use.engines = installed.engines;
-    } else if (installed.version.length &&
-               node_range_allows(arena, dependency, installed.version)) {
+    } else if (installed.version.length && allows(arena, dependency, installed.version)) {
         use.version = installed.version;
         use.engines = installed.engines;
     } else {

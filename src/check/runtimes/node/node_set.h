@@ -38,8 +38,9 @@ static inline NodeSet *node_set(const PackageSet *set)
 /* The installed package that code in the project's `folder` gets by `name`. */
 NodePackage node_set_find(const CheckContext *check, const PackageSet *set, Str folder, Str name);
 
-/* True as well where its range or the version cannot be read. */
-bool node_range_allows(Arena *arena, const Dependency *dependency, Str version);
+/* Of `package`, which may be NULL, and its other versions, the first in the dependency's range. */
+const LockedPackage *node_first_allowed(Arena *arena, const Dependency *dependency,
+                                        const LockedPackage *package);
 
 /* A package that an install brings and cannot do without. */
 typedef struct NodeUse {

@@ -31,18 +31,10 @@ bool php_fix_composer(const ToolchainFacts *facts, const Subject *composer, cons
     if (!target_accepts(check->arena, composer, target, STR("2.999.0")))
         return false;
     Str folder = place_expand(check->arena, check->host, "~/.local/bin");
-    const char *file = str_to_c(
-        check->arena, facts_quote_path(facts, path_join(check->arena, folder, STR("composer"))));
-    install_add_curl(check, facts->installers, &finding->fix);
-    Remedy download = remedy_run(
-        STAGE_TOOLS, str_format(check->arena,
-                                "curl -fsSL --create-dirs -o %s "
-                                "https://getcomposer.org/download/latest-stable/composer.phar",
-                                file));
-    download.runs_download = true;
-    LIST_PUSH(check->arena, &finding->fix, download);
-    LIST_PUSH(check->arena, &finding->fix,
-              remedy_run(STAGE_TOOLS, str_format(check->arena, "chmod +x %s", file)));
+    Str file = facts_quote_path(facts, path_join(check->arena, folder, STR("composer")));
+    install_add_download(check, facts->installers,
+                         STR("https://getcomposer.org/download/latest-stable/composer.phar"), file,
+                         &finding->fix);
     LIST_PUSH(check->arena, &finding->fix, remedy_prepend(STAGE_TOOLS, "PATH", folder));
     return true;
 }

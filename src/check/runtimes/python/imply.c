@@ -228,12 +228,7 @@ static Survey survey_for(const CheckContext *check, const PackageSet *set,
  * sparing a build is no reason to leave the versions that the project asks for. */
 static NeedList reconcile(Arena *arena, const Subject *python, NeedList ranges)
 {
-    ConstraintList held = {0};
-    FOR_EACH (const Demand, demand, python->demands) {
-        Constraint constraint = demand_constraint(arena, demand);
-        if (constraint.dialect && demand->need->role != ROLE_PREFERENCE)
-            LIST_PUSH(arena, &held, constraint);
-    }
+    ConstraintList held = subject_constraints(arena, python);
     NeedList kept = {0};
     for (int is_doubtful = 0; is_doubtful <= 1; is_doubtful++) {
         FOR_EACH (const Need, range, ranges) {

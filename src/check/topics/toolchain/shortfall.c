@@ -53,6 +53,17 @@ Constraint demand_constraint(Arena *arena, const Demand *demand)
                : (Constraint){0};
 }
 
+ConstraintList subject_constraints(Arena *arena, const Subject *subject)
+{
+    ConstraintList constraints = {0};
+    FOR_EACH (const Demand, demand, subject->demands) {
+        Constraint constraint = demand_constraint(arena, demand);
+        if (constraint.dialect && demand->need->role != ROLE_PREFERENCE)
+            LIST_PUSH(arena, &constraints, constraint);
+    }
+    return constraints;
+}
+
 static bool shares_line(const Subject *subject, const Release *pinned, const Release *found)
 {
     size_t length = subject_line_length(subject);

@@ -13,6 +13,9 @@ Shortfall shortfall_of(const ToolchainFacts *facts, const Subject *subject, Str 
 /* The versions that meet the demand exactly. Without a dialect when it has no readable ones. */
 Constraint demand_constraint(Arena *arena, const Demand *demand);
 
+/* Those of all its demands that are more than a preference. */
+ConstraintList subject_constraints(Arena *arena, const Subject *subject);
+
 /* Whether a version as the program prints it meets the constraint, or cannot be told not to. */
 bool version_meets(Arena *arena, const Subject *subject, Constraint constraint, Str version);
 

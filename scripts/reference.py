@@ -19,6 +19,7 @@ VARIABLES = {
     "action_name tool_name": "The tool, function or HTTP method, as its source calls it",
     "source": "`python`, `node`, `proxy`, `sdk` or the agent's name",
     "is_tool_call": "Whether a model asked for it through an agent's tool",
+    "in_tool": "The agent framework's tool that is running, in what that tool does",
     "access": "`read`, `write` or `delete`",
     "dest_path": "A file's absolute path, or a URL's path",
     "dest_command": "A program's base name",

@@ -6,6 +6,7 @@ const { IS_WINDOWS, warn } = require('./helpers');
 
 const ENVIRONMENT = copyEnvironment(process.env);
 const ADDRESS = ENVIRONMENT.SENTINELGATE_SERVER_ADDR ?? '';
+const IS_ACTIVE = Boolean(ADDRESS);
 const KEY = ENVIRONMENT.SENTINELGATE_API_KEY ?? '';
 const CHANNELS = ENVIRONMENT.SENTINELGATE_CHANNELS ?? '';
 const FAILS_OPEN = (ENVIRONMENT.SENTINELGATE_FAIL_MODE || 'open') === 'open';
@@ -49,6 +50,7 @@ module.exports = {
   FAILS_OPEN,
   GATE_AUTHORITY,
   GATE_ORIGIN,
+  IS_ACTIVE,
   IS_QUIET,
   KEY,
   SILENCE_MS,

@@ -13,7 +13,7 @@ const {
 const { warn } = require('./helpers');
 const { patchHttp, patchHttp2 } = require('./http-clients');
 const { patchExecve, patchProcesses, patchWorkers } = require('./processes');
-const { ADDRESS, CANNOT_START, FAILS_OPEN, bun } = require('./settings');
+const { CANNOT_START, FAILS_OPEN, IS_ACTIVE, bun } = require('./settings');
 const { patchDatagrams, patchSockets } = require('./sockets');
 const { wrap } = require('./wrap');
 
@@ -96,7 +96,7 @@ function install() {
 
 // A run inside a run may load two copies of this file.
 const INSTALLED = Symbol.for('sentinel-env.hook');
-if (ADDRESS && !(INSTALLED in process)) {
+if (IS_ACTIVE && !(INSTALLED in process)) {
   Object.defineProperty(process, INSTALLED, { value: true });
   applyPatch(install);
 }

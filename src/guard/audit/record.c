@@ -55,6 +55,7 @@ AuditRecord audit_record_from(Arena *arena, const Secrets *secrets, const Decisi
         .rule = decision->rule_name,
         .reason = redact_reason(arena, secrets, decision),
         .policy_file = decision->policy_file,
+        .in_tool = redact_text(arena, secrets, request->in_tool),
         .is_final = decision->is_final,
     };
 }

@@ -24,6 +24,7 @@ typedef struct AuditRecord {
     Str rule;
     Str reason;
     Str policy_file;
+    Str in_tool;
     bool is_final;    /* no rule could have allowed it */
     bool is_observed; /* it was not allowed, yet went ahead because the run only observes */
 } AuditRecord;

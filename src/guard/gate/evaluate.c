@@ -12,6 +12,7 @@ static const struct {
     {"source", VALUE_STRING},
     {"cwd", VALUE_STRING},
     {"is_tool_call", VALUE_BOOLEAN},
+    {"in_tool", VALUE_STRING},
     {"can_ask", VALUE_BOOLEAN},
     {"access", VALUE_STRING},
     {"follow_last_link", VALUE_BOOLEAN},
@@ -55,6 +56,7 @@ static void read_context(const Value *body, ActionRequest *request)
 {
     set_if_given(&request->source, body, "source");
     set_if_given(&request->working_directory, body, "cwd");
+    set_if_given(&request->in_tool, body, "in_tool");
     set_if_given(&request->framework, body, "framework");
     set_if_given(&request->protocol, body, "protocol");
     set_if_given(&request->gateway, body, "gateway");

@@ -19,6 +19,7 @@ typedef struct ActionRequest {
     bool is_tool_call; /* a model asked for it, rather than a program doing its work */
     Str type;          /* an ACTION_ name; when empty, it follows from the destination */
     Str name;          /* the tool, function or HTTP method */
+    Str in_tool;       /* the agent framework's tool that was running */
     const Value *arguments;
     Str working_directory; /* the host's when empty */
     Str framework;

@@ -113,6 +113,7 @@ static CelValue load_words(Arena *arena, const Facts *facts)
     TEXT(X, action_type, action->type)                                                           \
     TEXT(X, action_name, request->name)                                                          \
     TEXT(X, tool_name, request->name)                                                            \
+    TEXT(X, in_tool, request->in_tool)                                                           \
     TEXT(X, access, access_name(action->access))                                                 \
     TEXT(X, source, request->source)                                                             \
     X(is_tool_call, CEL_BOOL, CEL_ANY, VARIABLE_ANY, cel_bool(request->is_tool_call))            \

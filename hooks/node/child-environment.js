@@ -4,6 +4,7 @@
 /** @import { Environment } from './bindings' */
 const { IS_WINDOWS, entryAt, warn } = require('./helpers');
 const { absolute, resolve, withSlashes } = require('./paths');
+const { runningTool } = require('./running-tool');
 const { ENVIRONMENT, GATE_AUTHORITY, IS_QUIET, copyEnvironment } = require('./settings');
 
 const PROXY_VARIABLE = /^(https?_proxy|no_proxy|node_use_env_proxy)$/i;
@@ -33,6 +34,7 @@ function guardedEnvironment(given) {
       result[name] ||= given[name.toLowerCase()] || given[name.toUpperCase()] || value;
     }
   }
+  if (runningTool()) result.SENTINELGATE_IN_TOOL = runningTool();
   const python = resolve(absolute(`${__dirname}/../python`));
   if (entryAt(python)) {
     const folders = result.PYTHONPATH ? String(result.PYTHONPATH).split(PATH_SEPARATOR) : [];

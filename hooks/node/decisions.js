@@ -6,6 +6,7 @@ const { parse, stringify } = require('./bindings');
 const { askChannel } = require('./channel');
 const { attempt, codeOf, nowMs, warn } = require('./helpers');
 const { askHttp } = require('./http-transport');
+const { runningTool } = require('./running-tool');
 const {
   CACHE_SIZE,
   CACHE_TTL_MS,
@@ -18,12 +19,13 @@ const {
 } = require('./settings');
 const { Unreachable } = require('./transport');
 
-/** The packages of each framework. Some load LangChain, so it comes last. */
+/** The packages of each framework. Some load those below them. */
 const FRAMEWORKS = Object.entries({
   crewai: /\/node_modules\/crewai[^/]*\//,
   autogen: /\/node_modules\/autogen\//,
   'openai-agents-sdk': /\/node_modules\/(@openai\/agents[^/]*|openai-agents)\//,
   langchain: /\/node_modules\/@?langchain\//,
+  'vercel-ai-sdk': /\/node_modules\/ai\/dist\//,
 });
 const CONTEXT = stringify({
   source: 'node',
@@ -93,7 +95,8 @@ function ask(body) {
  */
 function decide(action, target, cacheKey = '') {
   const framework = FRAMEWORKS[frameworkRank]?.[0] ?? ENVIRONMENT.SENTINELGATE_FRAMEWORK ?? '';
-  const body = `{${CONTEXT},"framework":${stringify(framework)},${stringify(action).slice(1)}`;
+  const fields = stringify({ framework, in_tool: runningTool(), ...action });
+  const body = `{${CONTEXT},${fields.slice(1)}`;
   const question = body + cacheKey;
   let expiry = expiryByQuestion.get(question) ?? 0;
   expiryByQuestion.delete(question);

@@ -18,15 +18,21 @@ const {
 } = require('./files');
 const { byCallback, byRejecting, byThrowing, guard, inCall } = require('./guard');
 const { entryAt, warn } = require('./helpers');
+const { readForLoader } = require('./module-loading');
 const { absolute, workingFolder } = require('./paths');
 const { CANNOT_START } = require('./settings');
 const { wrap } = require('./wrap');
+
+/** @type {FileCheck} */
+function checkReading(name, [path]) {
+  checkFile(name, path, 'read');
+}
 
 /** Each has a callback, a `Sync` and perhaps a promise form. @type {Record<string, FileCheck>} */
 const FILE_CHECKS = {
   open: (name, [path, flags]) => checkFile(name, path, accessOf(flags)),
   readFile: (name, [path, options]) => checkFile(name, path, accessOf(options?.flag)),
-  'readdir opendir': (name, [path]) => checkFile(name, path, 'read'),
+  'readdir opendir': checkReading,
   'writeFile appendFile chmod chown utimes': (name, [path]) => checkFile(name, path, 'write'),
   truncate: (name, [path]) => {
     checkFile(name, path, 'write');
@@ -35,7 +41,7 @@ const FILE_CHECKS = {
   'lchmod lchown lutimes': (name, [path]) => checkFile(name, path, 'write', false),
   'fchmod fchown futimes': checkDescriptor,
   mkdir: checkMkdir,
-  'mkdtemp mkdtempDisposable': (name, [prefix]) =>
+  'mkdtemp mkdtempDisposable mkstemp': (name, [prefix]) =>
     checkCreation(name, `${absolute(prefix) || `${workingFolder()}/`}XXXXXX`),
   symlink: (name, [, path]) => checkCreation(name, path),
   link: (name, [source, target]) => {
@@ -62,18 +68,21 @@ function guardFileCalls(owner, suffix, deliver) {
 function patchFiles() {
   guardFileCalls(fs, '', byCallback);
   guardFileCalls(fs, 'Sync', byThrowing);
-  guard(fs, 'openAsBlob', byRejecting, ([path]) => checkFile('openAsBlob', path, 'read'));
+  guard(fs, 'openAsBlob', byRejecting, (args) => checkReading('openAsBlob', args));
+  guard(fs, 'openAsBlobSync', byThrowing, (args) => checkReading('openAsBlobSync', args));
   guard(process, 'loadEnvFile', byThrowing, ([path]) =>
     checkFile('loadEnvFile', path ?? '.env', 'read'),
   );
 }
 
-/** Node has read these before any hook loads, but the program has yet to see their values. */
-function checkEnvironmentFiles() {
+/** Node opens these natively, even before a hook loads, but the program has yet to see them. */
+function checkOptionFiles() {
   process.execArgv.forEach((word, index, words) => {
-    if (!word.startsWith('--env-file')) return;
+    const isStorage = word.startsWith('--localstorage-file');
+    if (!isStorage && !word.startsWith('--env-file')) return;
     const path = absolute(word.split(/=(.*)/s)[1] ?? words[index + 1]);
-    const error = entryAt(path) && objection(() => checkFile('env-file', path, 'read'));
+    const [name, access] = isStorage ? ['localstorage-file', 'readwrite'] : ['env-file', 'read'];
+    const error = (isStorage || entryAt(path)) && objection(() => checkFile(name, path, access));
     if (!error) return;
     warn(error.message);
     process.exit(CANNOT_START);
@@ -83,6 +92,7 @@ function checkEnvironmentFiles() {
 function patchFilePromises() {
   const { promises } = fs;
   guardFileCalls(promises, '', byRejecting);
+  wrap(promises, 'readFile', readForLoader);
   let areHandlesPatched = false; // their class is reached only through one of them
   wrap(promises, 'open', async (call, args) => {
     const handle = await call(...args);
@@ -98,13 +108,27 @@ function patchFilePromises() {
 
 function patchSqlite() {
   const sqlite = require(/** @type {string} */ ('node:sqlite'));
+  const isRenamed = sqlite.Database === sqlite.DatabaseSync; // as in 26.15
   guard(sqlite, 'DatabaseSync', byThrowing, ([given, options]) => {
     const [, path = given, query = ''] = /^file:(?:\/\/[^/]*)?([^?]*)(.*)/.exec(given) ?? [];
     if (path === ':memory:' || query.includes('mode=memory')) return;
     const access = options?.readOnly || query.includes('mode=ro') ? 'read' : 'readwrite';
     checkFile('DatabaseSync', path === given ? path : decodeURIComponent(path), access);
   });
+  if (isRenamed) sqlite.Database = sqlite.DatabaseSync;
   guard(sqlite, 'backup', byRejecting, ([, path]) => checkFile('backup', path, 'write'));
 }
 
-module.exports = { checkEnvironmentFiles, patchFilePromises, patchFiles, patchSqlite };
+function patchHeapSnapshots() {
+  guard(require('node:v8'), 'writeHeapSnapshot', byThrowing, ([path]) =>
+    checkFile('writeHeapSnapshot', path ?? 'Heap.heapsnapshot', 'write'),
+  );
+}
+
+module.exports = {
+  checkOptionFiles,
+  patchFilePromises,
+  patchFiles,
+  patchHeapSnapshots,
+  patchSqlite,
+};

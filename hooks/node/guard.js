@@ -40,7 +40,7 @@ function byCallback(error, args) {
 function guard(owner, name, deliver, check) {
   wrap(owner, name, (call, args, self) => {
     const outer = inCall.judged;
-    inCall.judged = new Set(outer);
+    inCall.judged ??= new Set();
     try {
       const error = objection(() => check(args, self));
       if (!error) return call(...args);

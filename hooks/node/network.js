@@ -5,6 +5,7 @@
 const { decide } = require('./decisions');
 const { attempt } = require('./helpers');
 const { absolute, resolve } = require('./paths');
+const { runningTool } = require('./running-tool');
 const { GATE_ORIGIN } = require('./settings');
 
 const LOOPBACK = ['localhost', '127.0.0.1', '::1'];
@@ -65,7 +66,9 @@ function headerFields(given) {
  */
 function checkRequest(method, origin, target, headers) {
   const peer = attempt(() => placeOf(new URL(origin)));
-  if (peer && isGate(peer.domain, peer.port)) return;
+  // Our proxy judges these itself, but cannot know which tool is running.
+  const isForTool = runningTool() && method !== 'CONNECT' && !target.startsWith('/');
+  if (peer && isGate(peer.domain, peer.port) && !isForTool) return;
   let text = /^\w+:\/\//.test(target) ? target : `${origin}/${target.replace(/^\//, '')}`;
   if (method === 'CONNECT' && !target.startsWith('/')) text = `https://${target}/`;
   const url = attempt(() => new URL(text));

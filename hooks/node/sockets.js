@@ -6,7 +6,7 @@ const { nextTick, setImmediate } = require('./bindings');
 const { objection } = require('./decisions');
 const { watchUndici } = require('./fetch');
 const { checkCreation } = require('./files');
-const { byCallback } = require('./guard');
+const { byCallback, byThrowing, guard } = require('./guard');
 const { isObject } = require('./helpers');
 const { checkConnection, checkLocalSocket } = require('./network');
 const { wrap } = require('./wrap');
@@ -48,6 +48,9 @@ function patchSockets() {
     nextTick(() => server.emit('error', error));
     return server;
   });
+  guard(require('node:net'), 'BoundSocket', byThrowing, ([options]) =>
+    checkCreation('bind', options?.path),
+  );
   watchUndici();
 }
 

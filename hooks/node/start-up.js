@@ -5,13 +5,15 @@ const { Module } = require('./bindings');
 const { patchBun } = require('./bun');
 const { fetchChecked } = require('./fetch');
 const {
-  checkEnvironmentFiles,
+  checkOptionFiles,
   patchFilePromises,
   patchFiles,
+  patchHeapSnapshots,
   patchSqlite,
 } = require('./file-calls');
 const { warn } = require('./helpers');
 const { patchHttp, patchHttp2 } = require('./http-clients');
+const { patchModuleLoading } = require('./module-loading');
 const { patchExecve, patchProcesses, patchWorkers } = require('./processes');
 const { CANNOT_START, FAILS_OPEN, IS_ACTIVE, bun } = require('./settings');
 const { patchDatagrams, patchSockets } = require('./sockets');
@@ -28,6 +30,7 @@ const pendingPatches = new Map([
   ['https', () => patchHttp('https')],
   ['http2', patchHttp2],
   ['sqlite', patchSqlite],
+  ['v8', patchHeapSnapshots],
 ]);
 
 /** @param {() => void} patch */
@@ -80,6 +83,7 @@ function patchOnLoad() {
 
 function install() {
   patchFiles();
+  patchModuleLoading();
   patchExecve();
   wrap(globalThis, 'fetch', fetchChecked);
   if (bun) {
@@ -91,7 +95,7 @@ function install() {
     [...pendingPatches.keys()].forEach(patchModule);
   }
   Module.syncBuiltinESMExports();
-  checkEnvironmentFiles();
+  checkOptionFiles();
 }
 
 // A run inside a run may load two copies of this file.

@@ -19,5 +19,9 @@ if TYPE_CHECKING:
     from typing import Any
 
     Action = dict[str, Any]
+    Wrap = Callable[[Any], Any]
+    # The end of a module's name, which copies under another package share; the functions in it to
+    # replace ("a|b" is the first that exists, and "a?" may be absent); and what replaces them.
+    Seam = tuple[str, str, Wrap]
 else:
     from _collections import OrderedDict

@@ -6,6 +6,7 @@ import os
 
 from .bindings import Any, Callable, Mapping, Sequence
 from .paths import text_of
+from .running_tool import TOOL_VARIABLE, running_tool
 from .settings import (
     ENVIRONMENT,
     GATE_AUTHORITY,
@@ -47,6 +48,8 @@ def missing_variables(given: Mapping[str, str]) -> dict[str, str]:
             wanted[name] = given.get(name) or given.get(name.swapcase()) or value
         elif has_bundle and name in AUTHORITY_VARIABLES:
             wanted[name] = given.get(name) or value
+    if running_tool():
+        wanted[TOOL_VARIABLE] = running_tool()
     folders = given["PYTHONPATH"].split(PATH_SEPARATOR) if given.get("PYTHONPATH") else []
     others = [folder for folder in folders if folder != HOOK_FOLDER]
     wanted["PYTHONPATH"] = PATH_SEPARATOR.join([HOOK_FOLDER, *others])

@@ -6,6 +6,7 @@ from .asking import ask
 from .bindings import Action, Any, Callable, Iterable, OrderedDict, modules
 from .codec import JSON, to_json
 from .extensions import EACCES, EMFILE, ENFILE, monotonic
+from .running_tool import running_tool
 from .settings import CACHE_SIZE, CACHE_TTL, ENVIRONMENT, FAILS_OPEN, IS_QUIET, SILENCE_MS, warn
 from .transport import Unreachable, is_from_hook
 
@@ -66,7 +67,9 @@ def decide(action: Action, target: str, cache_key: str | None = "") -> None:
 
     `cache_key` is whatever else the answer depends on, or None if that cannot be known.
     """
-    body = to_json({**action, **CONTEXT, "framework": current_framework()})
+    body = to_json(
+        {**action, **CONTEXT, "framework": current_framework(), "in_tool": running_tool()}
+    )
     question = (body, cache_key)
     expiry = expiry_by_question.pop(question, 0.0)
     if expiry <= monotonic():

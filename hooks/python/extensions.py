@@ -21,7 +21,6 @@ try:
     else:
         import _posixsubprocess  # noqa: F401 (WRAPPERS finds it by name)
         from fcntl import F_DUPFD_CLOEXEC, fcntl
-        from select import POLLIN, POLLOUT, poll
     if USES_TLS:  # never so under `run`, whose gate is on loopback
         import socket as sockets
         import ssl

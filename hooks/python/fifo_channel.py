@@ -4,8 +4,19 @@ from __future__ import annotations
 
 import os
 
-from .bindings import close, fstat, getpid, lstat, open_descriptor, read, urandom, write
-from .extensions import F_DUPFD_CLOEXEC, POLLIN, POLLOUT, fcntl, monotonic, poll, sleep
+from .bindings import (
+    Any,
+    Callable,
+    close,
+    fstat,
+    getpid,
+    lstat,
+    open_descriptor,
+    read,
+    urandom,
+    write,
+)
+from .extensions import F_DUPFD_CLOEXEC, fcntl, monotonic, sleep
 from .settings import CHANNELS, KEY, SILENCE_MS
 from .transport import READ_SIZE, OwnPath, Unreachable, is_from_hook, without_interim_lines
 
@@ -43,14 +54,42 @@ class Fifo:
             close(self.descriptor)
 
 
+def unless_blocked(call: Callable[..., Any], *arguments: object) -> Any:
+    try:
+        return call(*arguments)
+    except BlockingIOError as error:
+        if not is_from_hook(error):
+            raise
+        return None
+
+
+class Patience:
+    """Waits between tries of a non-blocking call, since some macOS builds have no `select.poll`.
+
+    Pauses are added up rather than timed, so that Ctrl-Z does not count as silence.
+    """
+
+    # Waking an idle processor can take longer than the decision, so we do not sleep at once.
+    SPIN_SECONDS = 0.0001
+    FIRST_PAUSE = 0.00001
+    LONGEST_PAUSE = 0.01
+
+    def __init__(self) -> None:
+        self.awake_until = monotonic() + self.SPIN_SECONDS
+        self.waited = 0.0
+
+    def pause(self) -> None:
+        if self.waited >= SILENCE_MS / 1000:
+            raise Unreachable("it does not answer")
+        if monotonic() >= self.awake_until:
+            seconds = min(self.FIRST_PAUSE + self.waited / 4, self.LONGEST_PAUSE)
+            sleep(seconds)
+            self.waited += seconds
+
+
 class FifoChannel:
     """A private line to the gate, for one question at a time."""
 
-    # Waits are counted rather than timed, so that Ctrl-Z does not count as silence.
-    SLICE_MS = 250
-    FIRST_PAUSE = 0.00005
-    # Waking an idle processor can take longer than the decision, so we do not sleep at once.
-    SPIN_SECONDS = 0.0001
     READING, WRITING, BOTH = os.O_RDONLY, os.O_WRONLY, os.O_RDWR
 
     def __init__(self) -> None:
@@ -69,47 +108,32 @@ class FifoChannel:
             raise
 
     def await_requests(self, name: str) -> Fifo:
-        waited, pause = 0.0, self.FIRST_PAUSE
-        while waited < SILENCE_MS / 1000:
-            sleep(pause)
+        patience = Patience()
+        while True:
+            patience.pause()
             try:
                 # With a reader of our own, a gate that has gone cannot cause a SIGPIPE.
                 return Fifo(f"{name}.requests", self.BOTH)
             except FileNotFoundError:
                 lstat(f"{CHANNELS}/lobby")
-            waited += pause
-            pause = min(2 * pause, self.SLICE_MS / 1000)
-        raise Unreachable("it does not answer")
 
     def is_usable(self) -> bool:
         return self.process == getpid() and self.requests.is_intact() and self.answers.is_intact()
 
-    def wait(self, for_room: bool) -> bool:
-        """Whether there is something to read, as opposed to room to write."""
-        watched = poll()
-        watched.register(self.answers.descriptor, POLLIN)
-        if for_room:
-            watched.register(self.requests.descriptor, POLLOUT)
-        awake_until = monotonic() + self.SPIN_SECONDS
-        while monotonic() < awake_until and not watched.poll(0):
-            pass
-        for _ in range(SILENCE_MS // self.SLICE_MS):
-            if ready := watched.poll(self.SLICE_MS):
-                return self.answers.descriptor in dict(ready)
-        raise Unreachable("it does not answer")
-
     def ask(self, body: str) -> bytes:
-        unsent = f"{KEY} {body}\n".encode()
-        while unsent := unsent[write(self.requests.descriptor, unsent) :]:
-            if self.wait(for_room=True):
-                break
-        answer = b""
+        """The answer may come before all is sent, if the question is too long."""
+        unsent = memoryview(f"{KEY} {body}\n".encode())
+        answer, patience = b"", None
         while not answer.endswith(b"\n"):
-            self.wait(for_room=False)
-            piece = read(self.answers.descriptor, READ_SIZE)
-            if not piece:
+            if unsent and (sent := unless_blocked(write, self.requests.descriptor, unsent)):
+                unsent, patience = unsent[sent:], None
+            elif (piece := unless_blocked(read, self.answers.descriptor, READ_SIZE)) is None:
+                patience = patience or Patience()
+                patience.pause()
+            elif piece:
+                answer, patience = without_interim_lines(answer + piece), None
+            else:
                 raise Unreachable("the run has ended")
-            answer = without_interim_lines(answer + piece)
         return answer
 
     def close(self) -> None:

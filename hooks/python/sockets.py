@@ -7,7 +7,7 @@ from .decisions import decide, enforce
 from .extensions import _socket, look_up
 from .files import check_creation
 from .hosts import host_text, is_address, is_gate
-from .http_clients import adapt_http_clients
+from .imports import adapt_loaded_modules
 from .paths import absolute, resolve, text_of
 from .settings import CACHE_SIZE
 
@@ -67,7 +67,7 @@ def check_local_socket(address: Any) -> None:
 
 
 def on_connect(socket: _socket.socket, address: Any) -> None:
-    adapt_http_clients()
+    adapt_loaded_modules()
     if address is not None and socket.family == LOCAL_FAMILY:
         check_local_socket(address)
     if address is None or socket.family not in (_socket.AF_INET, _socket.AF_INET6):

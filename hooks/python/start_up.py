@@ -7,15 +7,11 @@ import sys
 
 from .bindings import Any, Callable, modules
 from .codec import JSON
-from .events import CHECK_BY_EVENT, audit
+from .events import audit
 from .files import library_folders
-from .http_clients import (
-    HAS_SEND_EVENT,
-    adapt_http_clients,
-    on_http_send,
-    on_import,
-    unadapted_clients,
-)
+from .frameworks import FRAMEWORK_SEAMS
+from .http_clients import HTTP_SEAMS
+from .imports import watch_imports
 from .paths import absolute, exists, resolve
 from .settings import ADDRESS, HOOK_FOLDER, IS_WINDOWS, give_up
 from .tables import WRAPPERS
@@ -55,10 +51,7 @@ def replace(owner: object, name: str, wrapper: Callable[..., Any]) -> None:
 
 def install() -> None:
     JSON.start()
-    if not HAS_SEND_EVENT:
-        unadapted_clients["http.client"] = ("HTTPConnection", "send", on_http_send)
-        CHECK_BY_EVENT["import"] = on_import
-        adapt_http_clients()
+    watch_imports([*HTTP_SEAMS, *FRAMEWORK_SEAMS])
     standard = os.path.dirname(os.__file__)
     kinds = ("site-packages", "dist-packages", "DLLs" if IS_WINDOWS else "lib-dynload")
     packages = [path for path in sys.path if os.path.basename(path) in kinds]

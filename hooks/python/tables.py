@@ -21,7 +21,7 @@ from .files import (
     on_rename,
     on_truncate,
 )
-from .http_clients import on_http_send
+from .http_requests import on_http_send
 from .paths import absolute
 from .processes import check_program, fork_and_exec, on_exec, on_system, spawn
 from .sockets import get_address, get_addresses, on_bind, on_connect

@@ -11,7 +11,7 @@ from .decisions import enforce
 from .events import CHECK_BY_EVENT
 from .extensions import _socket
 from .files import check_creation, check_file
-from .http_clients import adapt_http_clients, unadapted_clients
+from .http_clients import HTTP_SEAMS, checked_by
 from .paths import absolute
 from .processes import check_program
 from .sockets import on_connect
@@ -76,7 +76,6 @@ if sys.platform == "win32":
             "os.startfile": lambda path, _: check_program(path, None),
             "_winapi.CreateJunction": lambda _, path: check_creation("symlink", path),
             "socket.connect": on_socket_connect,
-            "socket.__new__": lambda *_: adapt_http_clients(),
         }
     )
     WRAPPERS.extend(
@@ -87,8 +86,10 @@ if sys.platform == "win32":
         ]
     )
     # asyncio connects here with a call that raises no event.
-    unadapted_clients["asyncio.windows_events"] = (
-        "IocpProactor",
-        "connect",
-        lambda _, socket, address: on_connect(socket, address),
+    HTTP_SEAMS.append(
+        (
+            "asyncio.windows_events",
+            "IocpProactor.connect",
+            checked_by(lambda _, socket, address: on_connect(socket, address)),
+        )
     )

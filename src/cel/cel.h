@@ -79,6 +79,9 @@ bool cel_uses_variable(const CelProgram *program, size_t slot);
  * unlike other errors, `||`, `&&`, `all` and `exists` do not absorb it. */
 CelValue cel_evaluate(const CelProgram *program, CelRun *run);
 
+/* Whether it is the error of looking up a key that a map lacks. */
+bool cel_is_missing_key(CelValue value);
+
 /* For the host's functions. */
 
 CelValue cel_error(CelRun *run, const char *format, ...) PRINTF_LIKE(2);

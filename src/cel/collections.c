@@ -20,6 +20,8 @@ const CelValue *cel_map_find(CelRun *run, CelMap map, CelValue key)
     return NULL;
 }
 
+#define NO_SUCH_KEY "no such key"
+
 static CelValue key_error(CelRun *run, const char *problem, CelValue key)
 {
     Str shown = cel_excerpt(run->arena, cel_scalar_text(run->arena, key));
@@ -29,7 +31,12 @@ static CelValue key_error(CelRun *run, const char *problem, CelValue key)
 CelValue cel_map_index(CelRun *run, CelMap map, CelValue key)
 {
     const CelValue *value = cel_map_find(run, map, key);
-    return value ? *value : key_error(run, "no such key", key);
+    return value ? *value : key_error(run, NO_SUCH_KEY, key);
+}
+
+bool cel_is_missing_key(CelValue value)
+{
+    return value.kind == CEL_ERROR && str_starts_with(value.text, NO_SUCH_KEY);
 }
 
 CelValue cel_map_from_pairs(CelRun *run, CelList pairs)

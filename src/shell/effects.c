@@ -94,6 +94,7 @@ void walk_command(Walk *walk, StrList words)
     StrList arguments = words_after(words, 1);
     walk_operands(walk, program, arguments);
     walk_wrapped_commands(walk, program, arguments);
+    walk_package_script(walk, words);
     walk_connections(walk, program, arguments);
     walk_function_call(walk, words);
     walk_builtin(walk, program, arguments);

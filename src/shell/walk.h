@@ -106,6 +106,9 @@ void walk_wrapped_commands(Walk *walk, Str program, StrList arguments);
  * expression in `arguments`. */
 StrList find_results(Arena *arena, StrList *arguments);
 
+/* package_script.c: walks the script that `node --run` would start. */
+void walk_package_script(Walk *walk, StrList words);
+
 /* operands.c: adds the files and URLs that the program's arguments name. */
 void walk_operands(Walk *walk, Str program, StrList arguments);
 

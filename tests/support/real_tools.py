@@ -101,15 +101,21 @@ INSTALLERS = {
 }
 
 
-def real_tool(name):
-    """The prefix that holds the tool. Skips the test where it cannot be had."""
-    CACHE.mkdir(parents=True, exist_ok=True)
-    prefix, receipt = CACHE / name, CACHE / f"{name}.installed"
-    wanted = {**NPM_PACKAGES, **CONDA_PACKAGES, **PYPI_PACKAGES}.get(name, name)
-    with open(CACHE / f"{name}.lock", "w") as lock:
+def installed_once(prefix, wanted, install):
+    """Has `install(prefix)` fill the folder, unless it last did so for the same `wanted`."""
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    receipt = prefix.with_name(f"{prefix.name}.installed")
+    with open(prefix.with_name(f"{prefix.name}.lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not receipt.exists() or receipt.read_text() != wanted:
+            receipt.unlink(missing_ok=True)
             shutil.rmtree(prefix, ignore_errors=True)
-            INSTALLERS[name](name, prefix)
+            install(prefix)
             receipt.write_text(wanted)
     return prefix
+
+
+def real_tool(name):
+    """The prefix that holds the tool. Skips the test where it cannot be had."""
+    wanted = {**NPM_PACKAGES, **CONDA_PACKAGES, **PYPI_PACKAGES}.get(name, name)
+    return installed_once(CACHE / name, wanted, lambda prefix: INSTALLERS[name](name, prefix))

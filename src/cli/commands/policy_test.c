@@ -20,6 +20,7 @@ static const Option options[] = {
     {"arguments", "JSON", .help = "The arguments of the actions"},
     {"ip", "ADDRESS", .help = "What the host resolves to"},
     {"source", "NAME", .help = "python, node, proxy, sdk or an agent's name (default: agent)"},
+    {"in-tool", "NAME", .help = "The agent framework's tool in which the actions happen"},
     {"policy", "FILE", .help = "The user's policy, as for 'run'"},
     {"format", .choices = "text json", .help = "How to print the decisions"},
     {0},
@@ -58,6 +59,8 @@ static bool describe_action(Arena *arena, const struct ActionOption *kind, const
     request->name = !kind->tool_name
                         ? value
                         : str_from(request->is_tool_call ? kind->tool_name : kind->program_name);
+    request->is_framework_call = !kind->tool_name && str_is_one_of(request->source, "python node");
+    request->is_tool_call |= request->is_framework_call;
     request->access = access_from_name(given->name);
     if (request->access != ACCESS_NONE)
         request->path = path_from_native(arena, value);
@@ -78,6 +81,7 @@ static bool read_requests(const Invocation *invocation, RequestList *requests, E
     Arena *arena = invocation->arena;
     Str source = option_value(invocation, "source");
     ActionRequest common = {.source = source.length ? source : STR("agent"),
+                            .in_tool = option_value(invocation, "in-tool"),
                             .protocol = STR("runtime"),
                             .identity_name = STR("runtime-test"),
                             .ip = option_value(invocation, "ip")};
@@ -173,7 +177,7 @@ static int execute(const Invocation *invocation)
             status = EXIT_NEGATIVE;
     }
     policy_free(policy);
-    if (!is_json && requests.items[0].is_tool_call)
+    if (!is_json && source_is_agent(requests.items[0].source))
         print_notice(invocation, "judging an agent's tool calls; for what a program does by "
                                  "itself, give --source python or node");
     return print_result(invocation, buffer_text(&out), status);

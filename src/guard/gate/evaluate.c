@@ -12,6 +12,7 @@ static const struct {
     {"source", VALUE_STRING},
     {"cwd", VALUE_STRING},
     {"is_tool_call", VALUE_BOOLEAN},
+    {"is_framework_call", VALUE_BOOLEAN},
     {"in_tool", VALUE_STRING},
     {"can_ask", VALUE_BOOLEAN},
     {"access", VALUE_STRING},
@@ -103,6 +104,8 @@ static bool read_action(GateQuery *query, const Value *top, const Value *body, E
         !read_file_fields(arena, body, &request, error) ||
         !read_command_fields(arena, body, &request, error))
         return false;
+    request.is_framework_call = str_is(request.type, ACTION_TOOL_CALL) &&
+                                value_is_true(value_get(body, "is_framework_call"));
     request.source = STR("sdk");
     read_context(top, &request);
     if (body != top)

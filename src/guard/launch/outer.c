@@ -102,7 +102,8 @@ static Str encode(Arena *arena, const Outer *outer, const ActionRequest *request
     json_strings(&json, "argv", request->argv);
     json_boolean(&json, "follow_last_link", !request->keeps_last_link);
     json_boolean(&json, "is_tool_call", request->is_tool_call);
-    json_string(&json, "in_tool", request->in_tool);
+    json_boolean(&json, "is_framework_call", request->is_framework_call);
+    add_text(&json, "in_tool", request->in_tool);
     json_boolean(&json, "can_ask", can_ask);
     if (request->arguments)
         json_value(&json, "arguments", request->arguments);

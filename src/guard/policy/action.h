@@ -20,6 +20,10 @@ typedef struct ActionRequest {
     Str type;          /* an ACTION_ name; when empty, it follows from the destination */
     Str name;          /* the tool, function or HTTP method */
     Str in_tool;       /* the agent framework's tool that was running */
+    /* An agent framework is about to call this tool. What the tool then does is judged by itself,
+     * so the call has no destination, is denied only by a rule, and is in no total of the history.
+     */
+    bool is_framework_call;
     const Value *arguments;
     Str working_directory; /* the host's when empty */
     Str framework;
@@ -108,7 +112,7 @@ CompleteRequest request_complete(Arena *arena, const Host *host, const ActionReq
 enum { CONTENTS_LIMIT = 30000 };
 
 /* Calls `visit` with an action for each entry below the actions' `contents`, nearest first, until
- * it returns false. That action lives only as long as the call, in `scratch`. Returns false when
- * the limit left entries out. */
+ * it returns false. That action lives only as long as the call, in `scratch`. Returns a phrase
+ * that says why entries were left out, or nothing when none were. */
 typedef bool ContentsVisitor(const Action *entry, Arena *scratch, void *context);
-bool contents_visit(Arena *arena, ActionList actions, ContentsVisitor *visit, void *context);
+Str contents_visit(Arena *arena, ActionList actions, ContentsVisitor *visit, void *context);

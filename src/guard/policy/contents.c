@@ -20,7 +20,16 @@ static bool is_repository_arriving(const Action *folder)
            str_is(path_name(folder->path), ".git");
 }
 
-bool contents_visit(Arena *arena, ActionList actions, ContentsVisitor *visit, void *context)
+/* What is not a folder, or not there, has no entries to miss. */
+static bool list_entries(Arena *arena, Str folder, FolderEntryList *entries)
+{
+    if (folder_list(arena, folder, entries, NULL))
+        return true;
+    FileKind kind = file_status(arena, folder).kind;
+    return kind != FILE_FOLDER && kind != FILE_UNREACHABLE;
+}
+
+Str contents_visit(Arena *arena, ActionList actions, ContentsVisitor *visit, void *context)
 {
     ActionList folders = {0};
     FOR_EACH (const Action, action, actions) {
@@ -31,14 +40,16 @@ bool contents_visit(Arena *arena, ActionList actions, ContentsVisitor *visit, vo
     Arena scratch = listing;
     size_t seen[ACCESS_DELETE + 1] = {0};
     bool goes_on = true;
-    bool is_complete = true;
+    Str gap = STR_EMPTY;
     for (size_t next = 0; goes_on && next < folders.count; next++) {
         Action folder = folders.items[next];
         size_t *count = &seen[folder.access];
         FolderEntryList entries = {0};
         arena_reset(&listing);
-        if (*count <= CONTENTS_LIMIT && !is_repository_arriving(&folder))
-            folder_list(&listing, folder.contents, &entries, NULL);
+        if (*count <= CONTENTS_LIMIT && !is_repository_arriving(&folder) &&
+            !list_entries(&listing, folder.contents, &entries) && !gap.length)
+            gap = str_format(arena, "%.*s cannot be listed, so its entries were not judged",
+                             STR_ARG(folder.contents));
         for (size_t i = 0; goes_on && i < entries.count && ++*count <= CONTENTS_LIMIT; i++) {
             bool is_folder = entries.items[i].kind == FILE_FOLDER;
             arena_reset(&scratch);
@@ -49,9 +60,11 @@ bool contents_visit(Arena *arena, ActionList actions, ContentsVisitor *visit, vo
             bool is_action = !is_folder || folder.access != ACCESS_WRITE;
             goes_on = !is_action || visit(&entry, &scratch, context);
         }
-        is_complete &= *count <= CONTENTS_LIMIT;
+        if (*count > CONTENTS_LIMIT && !gap.length)
+            gap =
+                str_format(arena, "only the folder's first %d entries were judged", CONTENTS_LIMIT);
     }
     arena_free(&listing);
     arena_free(&scratch);
-    return is_complete;
+    return gap;
 }

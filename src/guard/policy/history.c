@@ -60,7 +60,7 @@ static ToolHistory *find_or_add_tool(History *history, Str name)
     Arena *arena = history->arena;
     tool = ARENA_NEW(arena, ToolHistory);
     tool->name = str_copy(arena, name);
-    tool->first_call = history->count;
+    tool->first_call = history->position;
     tool->times_us = ARENA_ARRAY(arena, int64_t, HISTORY_LENGTH);
     *map_slot(arena, &history->tools, tool->name) = tool;
     LIST_PUSH(arena, &history->tool_names, (CelEntry){cel_string(tool->name), cel_bool(true)});
@@ -107,12 +107,15 @@ void history_add(History *history, Arena *scratch, const ActionRequest *request,
     CelValue keys = cel_list(NULL, 0);
     ToolHistory *tool = find_or_add_tool(history, request->name);
     if (tool) {
-        tool->last_call = history->count;
+        tool->last_call = history->position;
         tool->times_us[tool->count++ % HISTORY_LENGTH] = now_us;
         keys = find_or_add_keys(history, scratch, tool, value_members(request->arguments));
     }
     if (!history->ring)
         history->ring = ARENA_NEW(history->arena, HistoryRing);
+    history->position++;
+    if (request->is_framework_call)
+        return;
     size_t index = (size_t)(history->count++ % HISTORY_LENGTH);
     history->count_by_access[access]++;
 

@@ -29,8 +29,9 @@ typedef struct ToolHistory {
 typedef LIST(CelEntry) NameSet;
 
 typedef struct History {
-    Arena *arena; /* the only field that needs setting */
-    int64_t count;
+    Arena *arena;     /* the only field that needs setting */
+    int64_t position; /* of the next call */
+    int64_t count;    /* of records: a framework's tool call is kept only under its name */
     int64_t count_by_access[ACCESS_DELETE + 1];
     bool is_incomplete; /* a limit was reached, so a name that is missing may still have occurred */
     NameSet tool_names;

@@ -15,7 +15,7 @@ static int64_t seconds_since(const CelRun *run, int64_t time_us)
 
 static bool is_run_history(const CelRun *run, CelValue records)
 {
-    return records.list.count && records.list.items == history_records(run_history(run)).list.items;
+    return records.list.items && records.list.items == history_records(run_history(run)).list.items;
 }
 
 static CelValue field(CelValue record, const char *name, CelKind kind)

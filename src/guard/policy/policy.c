@@ -168,16 +168,25 @@ static CelValue test_rule(const Rule *rule, CelRun *run, Str tool)
     return cel_error(run, "the result is of type %s, not bool", cel_kind_name(result.kind));
 }
 
-static Outcome judge_by_set(const RuleSet *set, CelRun *run, Str tool)
+/* Such as `arguments.path.contains("x")`, which was written for files and fails on `refund`. */
+static bool is_for_other_actions(const Rule *rule, CelValue failure)
+{
+    return cel_is_missing_key(failure) && !rule->tool_match.length &&
+           !variables_find_used(rule->program, VARIABLE_NAME);
+}
+
+static Outcome judge_by_set(const RuleSet *set, CelRun *run, const ActionRequest *request)
 {
     FOR_EACH (const Rule, rule, set->rules) {
-        CelValue result = test_rule(rule, run, tool);
+        CelValue result = test_rule(rule, run, request->name);
         if (result.kind == CEL_BOOL && result.boolean)
             return (Outcome){rule->ruling, set, rule};
-        if (result.kind == CEL_ERROR && rule->ruling != RULING_ALLOW)
+        if (result.kind == CEL_ERROR && rule->ruling != RULING_ALLOW &&
+            !(request->is_framework_call && is_for_other_actions(rule, result)))
             return (Outcome){RULING_DENY, set, rule, result.text};
     }
-    return (Outcome){set->denies_by_default ? RULING_DENY : RULING_ALLOW, set};
+    bool is_denied = set->denies_by_default && !request->is_framework_call;
+    return (Outcome){is_denied ? RULING_DENY : RULING_ALLOW, set};
 }
 
 static Outcome judge_spelling(const Policy *policy, Arena *arena, Facts facts)
@@ -186,7 +195,7 @@ static Outcome judge_spelling(const Policy *policy, Arena *arena, Facts facts)
     FOR_EACH (const RuleSet, set, policy->sets) {
         facts.project = &policy->projects[set - policy->sets.items];
         CelRun run = variables_bind(arena, &facts);
-        Outcome outcome = judge_by_set(set, &run, facts.action->request->name);
+        Outcome outcome = judge_by_set(set, &run, facts.action->request);
         if (!strictest.set || outcome.ruling > strictest.ruling ||
             (outcome.ruling == strictest.ruling && !strictest.rule && outcome.rule))
             strictest = outcome;
@@ -222,7 +231,9 @@ static Str explain(Arena *arena, Outcome outcome, const Action *action)
 {
     const Rule *rule = outcome.rule;
     if (!rule && outcome.ruling == RULING_ALLOW)
-        return STR("no matching rule (default allow)");
+        return action->request->is_framework_call
+                   ? STR("no matching rule (only a rule denies a framework's tool call)")
+                   : STR("no matching rule (default allow)");
     Buffer out = {.arena = arena};
     if (!rule) {
         buffer_add_c(&out, "no matching rule (default deny)");
@@ -353,12 +364,12 @@ Decision policy_preview(Policy *policy, Arena *arena, const ActionRequest *reque
         }
     }
     Search search = {policy, arena, now_us, strictest, *deciding};
-    bool is_complete = strictest.ruling == RULING_DENY || allows_everything(policy) ||
-                       contents_visit(arena, actions, judge_entry, &search);
+    Str gap = strictest.ruling == RULING_DENY || allows_everything(policy)
+                  ? STR_EMPTY
+                  : contents_visit(arena, actions, judge_entry, &search);
     Decision decision = decision_of(arena, search.strictest, &search.deciding);
-    if (!is_complete && decision.ruling == RULING_ALLOW)
-        decision.reason = str_format(arena, "%.*s (only the folder's first %d entries were judged)",
-                                     STR_ARG(decision.reason), CONTENTS_LIMIT);
+    if (gap.length && decision.ruling != RULING_DENY)
+        decision.reason = str_format(arena, "%.*s (%.*s)", STR_ARG(decision.reason), STR_ARG(gap));
     decision.actions = actions;
     return decision;
 }

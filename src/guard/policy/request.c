@@ -221,6 +221,8 @@ CompleteRequest request_complete(Arena *arena, const Host *host, const ActionReq
     ActionRequest *request = &complete.request;
     request->working_directory = path_absolute(arena, host->working_directory,
                                                path_from_native(arena, request->working_directory));
+    if (request->is_framework_call)
+        return complete;
     if (!request->type.length)
         request->type = type_of_destination(request);
 

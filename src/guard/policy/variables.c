@@ -111,8 +111,8 @@ static CelValue load_words(Arena *arena, const Facts *facts)
     X(name, CEL_MAP, CEL_BOOL, VARIABLE_CHANGING, cel_map((set).items, (set).count))
 #define VARIABLES(X)                                                                             \
     TEXT(X, action_type, action->type)                                                           \
-    TEXT(X, action_name, request->name)                                                          \
-    TEXT(X, tool_name, request->name)                                                            \
+    X(action_name, CEL_STRING, CEL_ANY, VARIABLE_NAME, cel_string(request->name))                \
+    X(tool_name, CEL_STRING, CEL_ANY, VARIABLE_NAME, cel_string(request->name))                  \
     TEXT(X, in_tool, request->in_tool)                                                           \
     TEXT(X, access, access_name(action->access))                                                 \
     TEXT(X, source, request->source)                                                             \

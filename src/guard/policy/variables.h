@@ -48,6 +48,7 @@ typedef enum VariableTrait {
     VARIABLE_CHANGING,    /* with time or history, for one and the same action */
     VARIABLE_PLACEHOLDER, /* only a SentinelGate server has a value for it */
     VARIABLE_PATH,
+    VARIABLE_NAME,
 } VariableTrait;
 
 /* The name of a variable with the trait that the program reads, or NULL. */

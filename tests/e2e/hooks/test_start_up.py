@@ -35,7 +35,6 @@ def test_python_imports_nothing_heavy(sandbox):
         "sitecustomize",
         "errno",
         "fcntl",
-        "select",
     }
 
 

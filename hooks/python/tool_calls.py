@@ -1,0 +1,100 @@
+"""Judging a call of an agent framework's tool, and running the tool under its name."""
+
+from __future__ import annotations
+
+from .bindings import Any, Callable
+from .decisions import decide, enforce
+from .running_tool import InTool, follow_tools
+
+
+def as_json(value: object) -> Any:
+    """A program may pass a tool anything. What JSON cannot hold is judged as its text."""
+    import json
+
+    def fields(item: Any) -> Any:
+        return item.model_dump() if hasattr(type(item), "model_dump") else str(item)
+
+    try:
+        return json.loads(json.dumps(value, default=fields), parse_constant=str)
+    except (TypeError, ValueError):
+        return str(value)
+
+
+def tool_arguments(given: Any) -> dict[str, Any]:
+    """From a mapping, an object in JSON, or a single input."""
+    import json
+
+    if isinstance(given, str) and given.lstrip().startswith("{"):
+        try:
+            given = json.loads(given, strict=False)
+        except ValueError:
+            return {"input": given}
+    if hasattr(given, "keys"):
+        return {str(key): as_json(given[key]) for key in given.keys()}  # noqa: SIM118
+    given = as_json(given)
+    return given if isinstance(given, dict) else {"input": given} if given else {}
+
+
+def check_tool_call(given: Any, *names: str) -> str:
+    action = {
+        "action_type": "tool_call",
+        "is_tool_call": True,
+        "is_framework_call": True,
+        "arguments": tool_arguments(given),
+    }
+    for name in dict.fromkeys(names):
+        decide({**action, "action_name": name or "unnamed"}, "", None)
+    return names[0]
+
+
+async def await_in_tool(name: str, awaitable: Any) -> Any:
+    with InTool(name):
+        return await awaitable
+
+
+def guarded_tool(
+    function: Any, describe: Callable[..., Any], refuse: Callable[..., Any] | None = None
+) -> Any:
+    """A function of the same kind, whose calls are judged.
+
+    `describe` is given a call's arguments, and returns the tool's input and then its names.
+    `refuse` is given a denial's text before them, and returns the result for the model. Without it,
+    a denial is raised.
+    """
+    import functools
+    import inspect
+
+    follow_tools()
+
+    def judge(arguments: Any, options: Any) -> str:
+        return str(enforce(lambda: check_tool_call(*describe(*arguments, **options)), ()))
+
+    def call(*arguments: Any, **options: Any) -> Any:
+        try:
+            name = judge(arguments, options)
+        except PermissionError as denial:
+            if not refuse:
+                raise
+            return refuse(denial.strerror, *arguments, **options)
+        with InTool(name):
+            result = function(*arguments, **options)
+        return await_in_tool(name, result) if inspect.iscoroutine(result) else result
+
+    async def call_later(*arguments: Any, **options: Any) -> Any:
+        result = call(*arguments, **options)
+        return await result if inspect.iscoroutine(result) else result
+
+    async def call_by_steps(*arguments: Any, **options: Any) -> Any:
+        name = judge(arguments, options)
+        steps = function(*arguments, **options)
+        try:
+            while True:
+                yield await await_in_tool(name, steps.__anext__())
+        except StopAsyncIteration:
+            return
+        finally:
+            await await_in_tool(name, steps.aclose())
+
+    if inspect.isasyncgenfunction(function):
+        return functools.wraps(function)(call_by_steps)
+    return functools.wraps(function)(call_later if inspect.iscoroutinefunction(function) else call)

@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import agents
+
+
+def act(*_):
+    Path("acted").touch()
+    return "done"
+
+
+class Editor:
+    create_file = update_file = delete_file = act
+
+
+class Screen(agents.Computer):
+    screenshot = click = double_click = scroll = type = wait = move = keypress = drag = act
+
+
+tools = [
+    agents.ShellTool(executor=act),
+    agents.LocalShellTool(executor=act),
+    agents.ApplyPatchTool(editor=Editor()),
+    agents.CustomTool(name="query", description="Run SQL.", on_invoke_tool=act),
+    agents.ComputerTool(computer=Screen()),
+]
+try:
+    agents.Runner.run_sync(agents.Agent(name="shop", model="gpt-5.5", tools=tools), "go")
+except PermissionError as error:
+    print(error)

@@ -22,19 +22,19 @@ RULES = [
 ]
 
 
-def script(sandbox, language, source):
+def script(sandbox, language, source, runtime=None):
     """The command that runs this source."""
     interpreter, name = {
         "python": (PYTHON, "main.py"),
         "node": (NODE, "main.cjs"),
         "esm": (NODE, "main.mjs"),
     }[language]
-    return [interpreter, write(sandbox.project / name, textwrap.dedent(source))]
+    return [runtime or interpreter, write(sandbox.project / name, textwrap.dedent(source))]
 
 
-def run_guarded(sandbox, language, source, *options, rules=RULES, env=None):
+def run_guarded(sandbox, language, source, *options, rules=RULES, env=None, runtime=None):
     rules_file = write(sandbox.root / "policy.yaml", policy(*rules))
-    command = script(sandbox, language, source)
+    command = script(sandbox, language, source, runtime)
     result = sandbox.run(
         "run", "--quiet", "--policy", rules_file, *options, "--", *command, env=env
     )

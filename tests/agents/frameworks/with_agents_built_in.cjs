@@ -9,10 +9,12 @@ async function act() {
 
 (async () => {
   const { Agent, applyPatchTool, computerTool, run, shellTool } = await shop.load('@openai/agents');
+  const moves = ['click', 'doubleClick', 'drag', 'keypress', 'move', 'scroll', 'type', 'wait'];
+  const computer = Object.fromEntries(moves.map((move) => [move, act]));
   const tools = [
     shellTool({ shell: { run: act } }),
     applyPatchTool({ editor: { createFile: act, updateFile: act, deleteFile: act } }),
-    computerTool({ computer: { click: act, screenshot: async () => 'AAAA' } }),
+    computerTool({ computer: { ...computer, screenshot: async () => 'AAAA' } }),
   ];
   await run(new Agent({ name: 'shop', model: 'gpt-5.5', tools }), 'go');
 })().catch((error) => {

@@ -106,3 +106,35 @@ def test_wrapped_node_classes_are_their_instances_constructors(sandbox):
         console.log(classes.every((kind) => kind.prototype.constructor === kind));
     """
     assert run_guarded(sandbox, "node", source).stdout == "true\n"
+
+
+def test_python_needs_no_poll(sandbox):
+    """As in some builds for macOS. A .pth file runs before the hook."""
+    sandbox.execute(PYTHON, "-m", "venv", "--without-pip", "venv")
+    packages = next(sandbox.project.glob("venv/lib/*/site-packages"))
+    (packages / "first.pth").write_text("import select; del select.poll\n")
+    result = start_denied(sandbox, "venv/bin/python", "-c", "open('secret')")
+    assert "no-secrets" in result.stderr
+
+
+def test_a_programs_own_module_may_be_named_like_a_frameworks(sandbox):
+    sandbox.write(
+        {"agents/__init__.py": "", "agents/tool.py": "def invoke_function_tool(): return 1"}
+    )
+    source = "import agents.tool as own; print(own.invoke_function_tool(), type(own.__loader__))"
+    result = run_guarded(sandbox, "python", source)
+    assert (result.stdout[:2], result.stderr) == ("1 ", "")
+    assert "SourceFileLoader" in result.stdout
+
+
+@pytest.mark.parametrize(
+    "language, path, source",
+    [
+        ("python", "langchain_core/tools/base.py", "import langchain_core.tools.base"),
+        ("node", "node_modules/ai/dist/index.js", "require('ai/dist')"),
+        ("esm", "node_modules/ai/dist/index.mjs", "import 'ai/dist/index.mjs'"),
+    ],
+)
+def test_an_unknown_version_of_a_framework_is_warned_about(sandbox, language, path, source):
+    sandbox.write({path: ""})
+    assert "is unknown; rules miss its calls" in run_guarded(sandbox, language, source).stderr

@@ -1,9 +1,10 @@
 """One rule means the same for every source and spelling."""
 
 import json
+import os
 
 from support.policy import decide, expect, install, policy_text
-from support.sandbox import write
+from support.sandbox import BINARY, system_program, write
 
 
 def request(action_type, name, arguments, rule, **destination):
@@ -171,6 +172,18 @@ def test_a_decision_says_when_a_folder_was_too_large_to_judge(sandbox):
     (sandbox.project / "big/last").touch()
     [decision] = decide(sandbox, [("exec", "mv big other")])
     assert "first 30000 entries" in decision["reason"]
+
+
+def test_a_decision_says_when_a_folder_cannot_be_listed(sandbox):
+    install(sandbox, policy_text(("env", 'dest_path.endsWith("/.env")', "deny")))
+    sandbox.write({"old/closed/.env": "", "plain/a": ""})
+    (sandbox.project / "old/closed").chmod(0o300)
+    # Root needs its capabilities to list what the permissions forbid.
+    mortal = [system_program("setpriv"), "--bounding-set=-all"] if os.geteuid() == 0 else []
+    lines = [f"--exec=mv {name} new" for name in ("old", "plain", "plain/a", "absent")]
+    output = sandbox.execute(*mortal, BINARY, "policy", "test", *lines).stdout
+    assert output.count("cannot be listed") == 1
+    assert "old/closed cannot be listed, so its entries were not judged" in output
 
 
 def test_our_own_files_cannot_be_changed(sandbox):

@@ -195,3 +195,19 @@ def test_an_allow_list_must_cover_each_command(sandbox):
     expect(sandbox, rows("ls | wc -l 2>/dev/null", None) + rows("ls; id\n$X\nls >a", "default"))
     guesses = "${X:-ls}\n$(ls ls) a\na=(ls); ${a[@]}"
     expect(sandbox, rows(guesses, "default"))
+
+
+def test_the_script_of_node_run_is_judged(sandbox):
+    install(
+        sandbox, policy_text(("kept", 'access == "delete" && dest_path.endsWith("/kept")', "deny"))
+    )
+    scripts = '"clean": "rm -r kept", "clean": "true", "rm": "rm", "all": "node --run clean"'
+    sandbox.write(
+        {"package.json": f'{{"scripts": {{{scripts}}}}}', "src/a": "", "bad/package.json": "{"}
+    )
+    denied = ["node --run clean", "cd src && node --run=all", "node --run rm -- -f kept"]
+    denied += ["node -r x --run rm kept"]
+    allowed = ["node --run rm other", "node --run absent", "node cli.js --run clean"]
+    allowed += ["vitest --run clean", "cd bad && node a.js"]
+    cases = [("exec", line, "kept") for line in denied] + [("exec", line, None) for line in allowed]
+    expect(sandbox, [*cases, ("exec", "cd bad && node --run clean", "unreadable-request")])

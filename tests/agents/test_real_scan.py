@@ -7,7 +7,7 @@ from support.real_agents import Isolation, install_agents, node, real_agent
 from support.real_tools import real_tool
 from support.sandbox import system_program, write
 
-VERSIONS = {"claude": "2.1.358 (Claude Code)", "codex": "codex-cli 0.177.3", "gemini": "0.72.0"}
+VERSIONS = {"claude": "2.1.358 (Claude Code)", "codex": "codex-cli 0.177.4", "gemini": "0.72.0"}
 
 
 @pytest.fixture

@@ -143,6 +143,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
             self.send_error(404)
             return
         request = json.loads(body)
+        model.requests.append(request)
         results = api.results(request)
         is_main_conversation = bool(request.get("tools"))
         if is_main_conversation:
@@ -169,7 +170,7 @@ class Model(http.server.ThreadingHTTPServer):
         self.socket.bind(self.server_address)
         self.socket.listen()
         self.url = f"http://{MODEL_HOST}:{self.socket.getsockname()[1]}"
-        self.api, self.script, self.results = api, [], []
+        self.api, self.script, self.results, self.requests = api, [], [], []
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def __exit__(self, *_):

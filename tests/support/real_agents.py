@@ -23,7 +23,7 @@ CACHE = Path(os.environ.get("SENTINEL_ENV_AGENTS_CACHE", REPOSITORY / "build" / 
 PACKAGES = {
     "claude": "@anthropic-ai/claude-code@2.1.358",
     "gemini": "@google/gemini-cli@0.72.0",
-    "codex": "@openai/codex@0.177.3",
+    "codex": "@openai/codex@0.177.4",
 }
 OLDEST_NODE = 20  # Gemini's requirement
 

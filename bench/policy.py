@@ -1,11 +1,11 @@
-"""The time of one decision over 100 rules that all fail to match, what it allocates, and the
-size of the history."""
+"""The time of one decision over 100 rules that all fail to match, what it allocates, the size
+of the history, and how loading and linting grow with the number of rules."""
 
 import json
 import re
 from pathlib import Path
 
-from harness import BUILD, Scratch, figure, scratch, target
+from harness import BINARY, BUILD, Command, Scratch, figure, scratch, target
 
 CONDITIONS = [
     'dest_path.endsWith("/secret-{n}.pem")',
@@ -22,6 +22,32 @@ def measure(machine: Scratch, conditions: list[str], count: int) -> dict[str, fl
     file.write_text(json.dumps({"policies": [{"name": "bench", "rules": rules}]}))
     output = machine.run([BUILD / "bench" / "bench-policy", file, str(count)])
     return {name: float(value) for name, value in map(str.split, output.splitlines())}
+
+
+def measure_growth(machine: Scratch) -> None:
+    """Time that is linear in the number of rules gives a ratio of 4, and quadratic time 16."""
+    conditions = [*CONDITIONS, 'dest_path.matches("/keys-{n}/[a-z]+$")']
+    commands: dict[str, Command] = {}
+    for count in (1000, 4000):
+        rules = [
+            {
+                "name": f"rule-{n}",
+                "condition": conditions[n % len(conditions)].format(n=n),
+                "action": "deny" if n % 7 else "allow",
+            }
+            for n in range(count)
+        ]
+        file = machine.root / f"{count}.yaml"
+        file.write_text(json.dumps({"policies": [{"name": "bench", "rules": rules}]}, indent=1))
+        commands[f"lint {count}"] = [BINARY, "policy", "lint", file]
+        commands[f"load {count}"] = [BINARY, "policy", "test", "--policy", file, "--read", "a"]
+    for command in commands.values():
+        machine.run(command)
+    times = machine.time(commands, runs=10)
+    for task in ("load", "lint"):
+        figure(f"{task}, 4,000 rules", times[f"{task} 4000"], "ms")
+        ratio = times[f"{task} 4000"] / times[f"{task} 1000"]
+        target(f"{task}, 4,000 rules / 1,000", ratio, "x", at_most=6)
 
 
 def count_allocations(machine: Scratch, count: int) -> int:
@@ -47,6 +73,7 @@ def main() -> None:
         allocations = count_allocations(machine, 20_000) - count_allocations(machine, 10_000)
         short = measure(machine, ["session_call_count < 0"], 2_000)
         long = measure(machine, ["session_call_count < 0"], 334_000)
+        measure_growth(machine)
     for kind in ("file", "URL", "command"):
         target(f"{kind} decision, 100 rules", full[kind], "µs", at_most=20)
         figure(f"{kind} decision, 100 rules / no rules", full[kind] / bare[kind], "x")

@@ -1,6 +1,7 @@
 #include "guard/policy/lint.h"
 
 #include "base/ascii.h"
+#include "base/map.h"
 #include "cel/lexer.h"
 #include "formats/address.h"
 #include "formats/glob.h"
@@ -12,6 +13,9 @@ typedef struct Linter {
     RunContext run_context;
     const Rule *rule;
     WarningList warnings;
+    Arena scratch;      /* for one rule */
+    PathIndex *by_path; /* the rules so far */
+    Map by_requirement; /* a RuleGroup of them; each is under one thing that it requires */
 } Linter;
 
 static void warn(Linter *linter, Str cause)
@@ -219,33 +223,46 @@ static bool is_constantly_true(Arena *arena, const Rule *rule)
     return result.kind == CEL_BOOL && result.boolean;
 }
 
-static void check_reachable(Linter *linter, const StrList *required, size_t index)
+static RuleGroup *group_requiring(Linter *linter, Str text)
 {
-    const Rule *rule = linter->rule;
-    for (size_t i = 0; i < index; i++) {
-        const Rule *earlier = &linter->set->rules.items[i];
-        if ((!earlier->tool_match.length || str_equal(earlier->tool_match, rule->tool_match)) &&
-            includes_all(required[index], required[i])) {
-            warn(linter,
-                 str_format(linter->arena,
-                            "is never reached: '%.*s' (line %d) decides all its cases first",
-                            STR_ARG(earlier->name), earlier->written->line));
-            return;
+    void **slot = map_slot(linter->arena, &linter->by_requirement, text);
+    if (!*slot)
+        *slot = ARENA_NEW(linter->arena, RuleGroup);
+    return *slot;
+}
+
+/* The first rule that requires nothing more than this one does, which may be this one. */
+static const Rule *find_covering(Linter *linter, const StrList *required)
+{
+    const Rule *rules = linter->set->rules.items;
+    const Rule *first = linter->rule;
+    StrList own = required[first - rules];
+    RuleGroup *smallest = NULL;
+    for (size_t i = 0; i <= own.count; i++) {
+        RuleGroup *group = group_requiring(linter, i < own.count ? own.items[i] : STR_EMPTY);
+        for (size_t at = 0; at < group->count && group->items[at] < first; at++) {
+            if (includes_all(own, required[group->items[at] - rules]))
+                first = group->items[at];
         }
+        if (!smallest || (i < own.count && group->count < smallest->count))
+            smallest = group;
     }
+    if (first == linter->rule)
+        LIST_PUSH(linter->arena, smallest, first);
+    return first;
 }
 
 /* Returns whether it warned. */
 static bool check_preempted(Linter *linter, const CelToken *tokens)
 {
-    Arena *arena = linter->arena;
+    Arena *arena = &linter->scratch;
     StrList strings = {0};
     for (const CelToken *token = tokens; token->kind != TOKEN_END; token++) {
         if (has_shape(token, "S"))
             LIST_PUSH(arena, &strings, token->value.text);
     }
     Preemption found =
-        preemption_find(arena, &linter->run_context, linter->set, linter->rule, strings);
+        preemption_find(arena, &linter->run_context, linter->by_path, linter->rule, strings);
     if (!found.earlier)
         return false;
     warn(linter, str_format(arena, "comes too late: '%.*s' (line %d) %s %.*s first; move it up",
@@ -255,9 +272,28 @@ static bool check_preempted(Linter *linter, const CelToken *tokens)
     return true;
 }
 
+static void check_order(Linter *linter, const CelToken *tokens, StrList *required)
+{
+    Arena *arena = linter->arena;
+    const Rule *rule = linter->rule;
+    /* No token is "=", so this is like no part of a condition. */
+    if (rule->tool_match.length)
+        LIST_PUSH(arena, &required[rule - linter->set->rules.items],
+                  str_concat(arena, STR("= "), rule->tool_match));
+    const Rule *covering = find_covering(linter, required);
+    if (!check_preempted(linter, tokens) && covering != rule)
+        warn(linter,
+             str_format(arena, "is never reached: '%.*s' (line %d) decides all its cases first",
+                        STR_ARG(covering->name), covering->written->line));
+    if (!rule->tool_match.length && covering == rule)
+        path_index_add(linter->by_path, rule);
+    arena_reset(&linter->scratch);
+}
+
 WarningList policy_lint(Arena *arena, const Host *host, const RuleSet *set)
 {
     Linter linter = {arena, set, run_context_detect(arena, host, host->working_directory)};
+    linter.by_path = path_index_create(arena, &linter.run_context);
     if (!set->rules.count && !set->denies_by_default)
         LIST_PUSH(arena, &linter.warnings,
                   (Error){set->file, .cause = STR("there are no rules, so everything is allowed")});
@@ -273,8 +309,7 @@ WarningList policy_lint(Arena *arena, const Host *host, const RuleSet *set)
         if (is_constant && required[i].count)
             warn(&linter, STR("has a condition that is never true"));
         check_address_with_request(&linter, required[i]);
-        if (!check_preempted(&linter, tokens))
-            check_reachable(&linter, required, i);
+        check_order(&linter, tokens, required);
 
         const char *placeholder = variables_find_used(rule->program, VARIABLE_PLACEHOLDER);
         if (placeholder)
@@ -284,5 +319,6 @@ WarningList policy_lint(Arena *arena, const Host *host, const RuleSet *set)
             value_get(rule->written, "timeout_action"))
             warn(&linter, STR("sets approval_timeout or timeout_action, which have no effect"));
     }
+    arena_free(&linter.scratch);
     return linter.warnings;
 }

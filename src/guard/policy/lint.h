@@ -1,8 +1,7 @@
 /* Mistakes in a policy that loads: rules that can never apply. */
 #pragma once
 
-#include "guard/policy/rules.h"
-#include "guard/policy/variables.h"
+#include "guard/policy/path_index.h"
 
 typedef LIST(Error) WarningList;
 
@@ -16,6 +15,7 @@ typedef struct Preemption {
     Str path;            /* one of the files that `earlier` decides */
 } Preemption;
 
-/* `rule` is one of `set`, and `strings` are the string literals of its condition. */
-Preemption preemption_find(Arena *arena, const RunContext *run_context, const RuleSet *set,
+/* `earlier` has the rules before `rule` that apply to every tool, and `strings` are the string
+ * literals of its condition. */
+Preemption preemption_find(Arena *arena, const RunContext *run_context, const PathIndex *earlier,
                            const Rule *rule, StrList strings);

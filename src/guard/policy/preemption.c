@@ -10,7 +10,7 @@
 typedef struct RuleTest {
     Arena *arena;
     const RunContext *run_context;
-    const RuleSet *set;
+    const PathIndex *earlier;
     const Rule *rule;
     bool has_matched;
     bool has_prevailed;
@@ -25,15 +25,17 @@ static bool matches(const Rule *rule, CelRun *run)
 
 static void try_access(RuleTest *test, Str path, Access access)
 {
-    ActionRequest request = {.is_tool_call = true};
-    Action action = {&request, STR(ACTION_FILE_ACCESS), .access = access, .path = path};
-    Facts facts = {test->run_context, &action, path};
-    CelRun run = variables_bind(test->arena, &facts);
+    CelRun run = path_index_bind(test->arena, test->run_context, path, access);
     if (!matches(test->rule, &run))
         return;
-    const Rule *deciding = test->set->rules.items;
-    while (deciding < test->rule && !matches(deciding, &run))
-        deciding++;
+    const Rule *deciding = test->rule;
+    RuleGroupList groups = path_index_find(test->arena, test->earlier, path);
+    FOR_EACH (const RuleGroup *const, group, groups) {
+        for (size_t i = 0; i < (*group)->count && (*group)->items[i] < deciding; i++) {
+            if (matches((*group)->items[i], &run))
+                deciding = (*group)->items[i];
+        }
+    }
     test->has_matched = true;
     test->has_prevailed |=
         (deciding->ruling == RULING_ALLOW) == (test->rule->ruling == RULING_ALLOW);
@@ -43,6 +45,8 @@ static void try_access(RuleTest *test, Str path, Access access)
 
 static void try_file(RuleTest *test, Str path)
 {
+    if (test->has_prevailed)
+        return;
     try_access(test, path, ACCESS_READ);
     try_access(test, path, ACCESS_WRITE);
     try_access(test, path, ACCESS_DELETE);
@@ -54,12 +58,12 @@ static Str without_wildcards(Arena *arena, Str text)
     return str_replace(arena, str_replace(arena, text, "**/", STR_EMPTY), "*", STR_EMPTY);
 }
 
-Preemption preemption_find(Arena *arena, const RunContext *run_context, const RuleSet *set,
+Preemption preemption_find(Arena *arena, const RunContext *run_context, const PathIndex *earlier,
                            const Rule *rule, StrList strings)
 {
     if (!variables_find_used(rule->program, VARIABLE_PATH))
         return (Preemption){0};
-    RuleTest test = {arena, run_context, set, rule};
+    RuleTest test = {arena, run_context, earlier, rule};
 
     /* A denial that could cover files in the project is presumably meant to. */
     FOR_EACH (const Str, text, rule->ruling == RULING_ALLOW ? (StrList){0} : strings) {

@@ -3,6 +3,7 @@
 #include "guard/adapters/adapter.h"
 #include "guard/launch/team.h"
 #include "guard/launch/user_settings.h"
+#include "platform/file.h"
 #include "platform/path.h"
 
 /* A damaged record must not be able to name any other folder. */
@@ -13,12 +14,27 @@ static bool remove_bootstrap(Arena *arena, const RunEntry *entry, Error *error)
            folder_remove_tree(arena, entry->bootstrap, error);
 }
 
+/* For a run whose notes were removed under it: what it left is where this environment says. */
+static bool undo_without_notes(Arena *arena, const Host *host, Error *error)
+{
+    CleanupResult cleanup = {0};
+    cleanup_settings(arena, host, false, &cleanup);
+    bool is_undone = !cleanup.failures.count || fail_with(error, cleanup.failures.items[0]);
+    FOR_EACH_GUARDED_AGENT (agent) {
+        const Adapter *adapter = adapter_for(agent);
+        is_undone &=
+            !adapter->remove_abandoned || adapter->remove_abandoned(arena, host, agent, error);
+    }
+    return is_undone;
+}
+
 bool cleanup_run(Arena *arena, const Host *host, RunEntry *entry, Error *error)
 {
     /* A folder made for a settings file may hold an adapter's files, or the other way round. */
     bool is_undone = adapters_undo(arena, entry->agent_id, entry->folder, error);
     is_undone &= user_settings_undo(arena, entry->folder, error);
     is_undone &= adapters_undo(arena, entry->agent_id, entry->folder, error);
+    is_undone &= file_is_folder(arena, entry->folder) || undo_without_notes(arena, host, error);
     is_undone &= team_undo(arena, host, entry, error);
     is_undone &= remove_bootstrap(arena, entry, error);
     if (is_undone)

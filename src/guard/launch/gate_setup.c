@@ -2,9 +2,9 @@
 
 #include "guard/audit/log.h"
 #include "guard/launch/registry.h"
-#include "guard/launch/spare_folder.h"
 #include "platform/path.h"
 #include "platform/private.h"
+#include "platform/spare_folder.h"
 
 bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, PolicyOptions options,
                      Secrets *secrets, RunEntry *entry, Error *error)

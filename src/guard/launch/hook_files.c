@@ -1,8 +1,8 @@
 #include "guard/launch/hook_files.h"
 
-#include "guard/launch/spare_folder.h"
 #include "platform/file.h"
 #include "platform/path.h"
+#include "platform/spare_folder.h"
 #include "platform/store.h"
 
 #define PYTHON_HOOK "sitecustomize.py"

@@ -2,10 +2,11 @@
 
 #include "formats/json.h"
 #include "formats/json_writer.h"
-#include "guard/launch/spare_folder.h"
 #include "platform/file.h"
 #include "platform/path.h"
 #include "platform/private.h"
+#include "platform/shared_home.h"
+#include "platform/spare_folder.h"
 
 #include <stdlib.h>
 
@@ -82,7 +83,7 @@ static bool enter_below(Arena *arena, Str base, RunEntry *entry, Error *error)
 
 bool registry_enter(Arena *arena, const Host *host, RunEntry *entry, Error *error)
 {
-    Str state = host_state_folder(arena, host);
+    Str state = shared_home_own_state(arena, host);
     Str spare;
     return (state.length && enter_below(arena, state, entry, NULL)) ||
            (spare_folder_claim(arena, host, &spare, error) &&
@@ -102,10 +103,27 @@ static void list_below(Arena *arena, Str base, RunEntryList *entries)
     }
 }
 
+/* A shared state folder has runs of its own from 0.1.0, and from the host that serves it. One whose
+ * temporary folder is here is this host's. */
+static void list_unmarked(Arena *arena, Str state, RunEntryList *entries)
+{
+    RunEntryList unmarked = {0};
+    list_below(arena, state, &unmarked);
+    FOR_EACH (RunEntry, entry, unmarked) {
+        if (read_record(arena, entry) && file_is_folder(arena, entry->bootstrap) &&
+            !path_may_be_shared(arena, entry->bootstrap))
+            LIST_PUSH(arena, entries, *entry);
+    }
+}
+
 static RunEntryList list_all(Arena *arena, const Host *host)
 {
     RunEntryList entries = {0};
-    list_below(arena, host_state_folder(arena, host), &entries);
+    Str state = host_state_folder(arena, host);
+    Str own = shared_home_own_state(arena, host);
+    list_below(arena, own, &entries);
+    if (!str_equal(own, state))
+        list_unmarked(arena, state, &entries);
     Str spare = spare_folder_path(arena, host);
     if (private_folder_is_ours(arena, spare))
         list_below(arena, spare, &entries);

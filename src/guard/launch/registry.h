@@ -1,6 +1,6 @@
 /* The runs on this machine. Each has a folder, which it keeps locked while it lives: so a folder
  * that can be locked is what a killed run left. The folders are in the state folder, where they
- * outlast a restart, or else in the spare one. */
+ * outlast a restart, or else in the spare one. Another host's runs are never among them. */
 #pragma once
 
 #include "platform/host.h"

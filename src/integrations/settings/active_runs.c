@@ -2,8 +2,9 @@
 
 #include "platform/file.h"
 #include "platform/path.h"
+#include "platform/shared_home.h"
 
-/* A run's folder is named for the features that it wants: "holder-3-Xb81kq". */
+/* A run's folder is named for the features that it wants, and its host: "holder-3-MARKXb81kq". */
 #define RUN_PREFIX "holder-"
 
 static bool read_name(Str name, uint64_t *features)
@@ -26,9 +27,7 @@ bool active_runs_count(Arena *arena, const SettingsLocation *location, ActiveRun
         if (entry->kind != FILE_FOLDER || !read_name(entry->name, &features))
             continue;
         Str folder = path_join(arena, location->state, entry->name);
-        FolderLock lock;
-        if (folder_lock(arena, folder, 0, &lock, NULL)) {
-            folder_unlock(&lock);
+        if (!shared_home_is_held(arena, folder)) {
             LIST_PUSH(arena, &active_runs->ended, folder);
         } else {
             active_runs->count++;
@@ -41,7 +40,9 @@ bool active_runs_count(Arena *arena, const SettingsLocation *location, ActiveRun
 bool active_runs_enter(Arena *arena, const SettingsLocation *location, unsigned features,
                        FolderLock *lock, Error *error)
 {
-    Str prefix = path_join(arena, location->state, str_format(arena, RUN_PREFIX "%u-", features));
+    Str mark = shared_home_mark(arena, location->state);
+    Str prefix = path_join(arena, location->state,
+                           str_format(arena, RUN_PREFIX "%u-%s", features, mark.data));
     Str folder;
     return folder_create_unique(arena, prefix, &folder, error) &&
            folder_lock(arena, folder, 0, lock, error);

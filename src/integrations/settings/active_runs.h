@@ -1,5 +1,6 @@
 /* The runs that are sharing a settings file. Each keeps a folder of its own locked inside the state
  * folder. The system ends a lock with its process, so process ids and restarts play no part.
+ * Another host's run counts as living until that host says otherwise.
  *
  * The caller holds the lock on the settings' folder. */
 #pragma once

@@ -6,6 +6,7 @@
 #include "guard/adapters/hook_entry.h"
 #include "platform/file.h"
 #include "platform/path.h"
+#include "platform/shared_home.h"
 
 #define NOTE "gemini-home" /* in the run's folder */
 #define RUNS "runs"        /* made first and removed last, so it also shows that this is ours */
@@ -80,7 +81,8 @@ static bool install(const AgentRun *run, RunPlan *plan, Str folder, Str line, Er
     Str extensions = path_parent(folder);
     CreatedFolders made = {is_missing(arena, extensions),
                            is_missing(arena, path_parent(extensions))};
-    Str own = path_join(arena, path_join(arena, folder, STR(RUNS)), run->id);
+    Str runs = path_join(arena, folder, STR(RUNS));
+    Str own = path_join(arena, runs, str_concat(arena, shared_home_mark(arena, runs), run->id));
     FolderLock lock;
     if (!mark_made(arena, run->notes_folder, made, error) ||
         !folder_create(arena, own, PERMISSIONS_PRIVATE, error) ||
@@ -115,15 +117,12 @@ static bool has_live_run(Arena *arena, Str runs, Str leaving)
     bool is_used = false;
     FOR_EACH (const FolderEntry, entry, entries) {
         Str folder = path_join(arena, runs, entry->name);
-        if (entry->kind == FILE_FOLDER && !str_equal(entry->name, leaving)) {
-            FolderLock lock;
-            if (!folder_lock(arena, folder, 0, &lock, NULL)) {
-                is_used = true;
-                continue;
-            }
-            folder_unlock(&lock);
-        }
-        folder_remove_if_empty(arena, folder);
+        Str id = str_skip(entry->name, str_find_last_char(entry->name, '@') + 1);
+        if (entry->kind == FILE_FOLDER && !str_equal(id, leaving) &&
+            shared_home_is_held(arena, folder))
+            is_used = true;
+        else
+            folder_remove_if_empty(arena, folder);
     }
     return is_used;
 }

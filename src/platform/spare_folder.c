@@ -1,4 +1,4 @@
-#include "guard/launch/spare_folder.h"
+#include "platform/spare_folder.h"
 
 #include "platform/path.h"
 #include "platform/private.h"

@@ -10,8 +10,10 @@
  * nor by a second look at the disk, which may have changed. Add a code when a caller needs it. */
 typedef enum ErrorCode {
     ERROR_CODE_OTHER,
-    ERROR_CODE_MISSING,        /* no such file, or no such folder */
-    ERROR_CODE_EXISTS,         /* something has that name already */
+    ERROR_CODE_MISSING,   /* no such file, or no such folder */
+    ERROR_CODE_EXISTS,    /* something has that name already */
+    ERROR_CODE_DISK_FULL, /* of the audit log, as is the next */
+    ERROR_CODE_DAMAGED,
     ERROR_CODE_SPECIAL_FILE,   /* a pipe, socket or device, which was left unopened */
     ERROR_CODE_PAST_LIMIT,     /* too large or deep for a limit of ours; it may be well formed */
     ERROR_CODE_DUPLICATE_KEY,  /* in YAML */

@@ -14,20 +14,10 @@ Str run_report_start(const Session *session)
                       session->options.server_address.length ? " and the team server" : "");
 }
 
-static void add_count(Buffer *out, uint64_t count, const char *what)
-{
-    if (count)
-        buffer_format(out, ", %llu %s", (unsigned long long)count, what);
-}
-
 Str run_report_end(Arena *arena, GateCounts counts)
 {
     Buffer out = {.arena = arena};
-    buffer_format(&out, "%llu allowed, %llu denied", (unsigned long long)counts.allowed,
-                  (unsigned long long)counts.denied);
-    add_count(&out, counts.observed, "would have been denied");
-    add_count(&out, counts.asked, "left to the agent to ask");
-    add_count(&out, counts.unlogged, "not logged");
+    buffer_add(&out, audit_counts_describe(arena, counts));
     if (counts.denied || counts.observed)
         buffer_add_c(&out, "; see 'sentinel-env audit --denied'");
     return buffer_text(&out);

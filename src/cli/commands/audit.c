@@ -1,11 +1,8 @@
 #include "base/calendar.h"
-#include "catalog/deadline.h"
 #include "cli/output.h"
 #include "guard/audit/listing.h"
-#include "guard/audit/log.h"
-#include "guard/audit/query.h"
+#include "guard/audit/reader.h"
 #include "platform/clock.h"
-#include "platform/file.h"
 
 enum { FOLLOW_INTERVAL_MS = 100 };
 
@@ -29,29 +26,32 @@ static bool parse_since(const Invocation *invocation, int64_t *since_us, Error *
     return true;
 }
 
-static int list_records(const Invocation *invocation, Database *database, AuditQuery *query,
-                        AuditListing *listing)
+static int list_entries(const Invocation *invocation, AuditReader *reader, AuditListing *listing)
 {
     Arena page = {0};
     int status = EXIT_OK;
     for (; status == EXIT_OK; arena_reset(&page)) {
-        AuditRecordList records = {0};
-        Error error = {0};
-        if (!audit_query_next(&page, database, query, &records, &error)) {
-            status = print_error(invocation, &error);
-        } else if (records.count) {
+        AuditEntryList entries = audit_reader_next(&page, reader);
+        if (entries.count) {
             Buffer out = {.arena = &page};
-            FOR_EACH (const AuditRecord, record, records)
-                audit_listing_add(listing, &out, record);
+            FOR_EACH (const AuditEntry, entry, entries) {
+                if (entry->gap)
+                    audit_listing_add_gap(listing, &out, entry->gap);
+                else
+                    audit_listing_add(listing, &out, entry->record);
+            }
             status = print_result(invocation, buffer_text(&out), EXIT_OK);
-        } else if (option_given(invocation, "follow")) {
-            query->agent_id = STR_EMPTY; /* from here on, of whichever run writes */
+        } else if (option_given(invocation, "follow") && !reader->failures.count) {
+            reader->query.agent_id = STR_EMPTY; /* from here on, of whichever run writes */
             clock_sleep_ms(FOLLOW_INTERVAL_MS);
+            audit_reader_refresh(&page, reader);
         } else {
             break;
         }
     }
     arena_free(&page);
+    FOR_EACH (const Error, failure, reader->failures)
+        status = print_error(invocation, failure);
     return status;
 }
 
@@ -71,22 +71,18 @@ static AuditListing listing_for(const Invocation *invocation)
     };
 }
 
-/* `database` is NULL when nothing has been logged yet. */
-static int show(const Invocation *invocation, Database *database, AuditQuery *query)
+static int show(const Invocation *invocation, AuditReader *reader)
 {
     Arena *arena = invocation->arena;
-    AuditRun run = {0};
-    Error error = {0};
     bool spans_runs = option_given(invocation, "all") || option_given(invocation, "since");
-    if (database && !spans_runs && !audit_query_last_run(arena, database, query, &run, &error))
-        return print_error(invocation, &error);
+    AuditRun run = spans_runs ? (AuditRun){0} : audit_reader_last_run(reader);
 
     AuditListing listing = listing_for(invocation);
     Buffer head = {.arena = arena};
     audit_listing_begin(&listing, &head, run.agent_id.length ? &run : NULL);
     int status = print_result(invocation, buffer_text(&head), EXIT_OK);
-    if (database && status == EXIT_OK)
-        status = list_records(invocation, database, query, &listing);
+    if (status == EXIT_OK)
+        status = list_entries(invocation, reader, &listing);
     if (status != EXIT_OK)
         return status;
 
@@ -103,16 +99,10 @@ static int execute(const Invocation *invocation)
     if (option_given(invocation, "since") && !parse_since(invocation, &query.since_us, &error))
         return print_error(invocation, &error);
 
-    Str path = audit_log_path(arena, invocation->host);
-    bool must_wait = path.length && option_given(invocation, "follow");
-    if (!must_wait && file_status(arena, path).kind == FILE_MISSING)
-        return show(invocation, NULL, &query);
-
-    Database database;
-    int status = database_open(arena, path, DECISION_MS, &database, &error)
-                     ? show(invocation, &database, &query)
-                     : print_error(invocation, &error);
-    database_close(&database);
+    AuditReader reader = {arena, invocation->host, query};
+    audit_reader_refresh(arena, &reader);
+    int status = show(invocation, &reader);
+    audit_reader_close(&reader);
     return status;
 }
 

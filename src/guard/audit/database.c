@@ -1,9 +1,10 @@
 #include "guard/audit/database.h"
 
 #include "platform/clock.h"
-#include "platform/file.h"
 #include "platform/path.h"
 #include "platform/store.h"
+
+#include <errno.h>
 
 /* Step N takes a log from schema version N to N + 1. A released step never changes. */
 static const char *const migrations[] = {
@@ -20,15 +21,33 @@ static const char *const migrations[] = {
 
 enum { SCHEMA_VERSION = COUNT_OF(migrations) };
 
+/* These need no new version, so 0.1.0 can go on using the log: it names the columns that it knows.
+ */
+static const char adding_columns[] =
+    "BEGIN IMMEDIATE;"
+    "ALTER TABLE records ADD COLUMN in_tool TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE records ADD COLUMN is_tool_call INTEGER NOT NULL DEFAULT 0;"
+    "COMMIT";
+
+static const char *const suffixes[LOG_FILE_COUNT] = {"", "-wal", "-shm"};
+
 bool database_fail(Arena *arena, const Database *database, Error *error)
 {
     int code = sqlite3_errcode(database->connection);
     const char *cause = sqlite3_errmsg(database->connection);
-    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+    /* SQLite says "disk I/O error" when it is the journal's index that finds no room. */
+    bool lacks_room = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) &&
+                      sqlite3_system_errno(database->connection) == ENOSPC;
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
         fail(arena, error, "the audit log is damaged (%s); move it aside to start a new one",
              cause);
-    else
+        fail_as(error, ERROR_CODE_DAMAGED);
+    } else if (code == SQLITE_FULL || lacks_room) {
+        fail(arena, error, "the audit log cannot be used: the disk is full");
+        fail_as(error, ERROR_CODE_DISK_FULL);
+    } else {
         fail(arena, error, "the audit log cannot be used: %s", cause);
+    }
     return fail_in_file(error, database->path);
 }
 
@@ -83,14 +102,47 @@ static int wait_for_lock(void *context, int attempts)
     return clock_monotonic_ms() - database->busy_since_ms < database->lock_wait_ms;
 }
 
-static bool connect_to_file(Arena *arena, Database *database, Error *error)
+/* `name` is its path, or with SQLITE_OPEN_URI among the flags, a URI. */
+static bool connect_to(Arena *arena, Database *database, Str name, int flags, Error *error)
 {
-    if (sqlite3_open_v2(str_to_c(arena, database->path), &database->connection,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
+    if (sqlite3_open_v2(str_to_c(arena, name), &database->connection, flags | SQLITE_OPEN_NOMUTEX,
+                        NULL) != SQLITE_OK)
         return database_fail(arena, database, error);
     sqlite3_busy_handler(database->connection, wait_for_lock, database);
     /* NORMAL leaves a commit with the kernel: it survives kill -9, though not a power cut. */
     return database_execute(arena, database, "PRAGMA synchronous = NORMAL", error);
+}
+
+static bool connect_to_file(Arena *arena, Database *database, Error *error)
+{
+    return connect_to(arena, database, database->path, SQLITE_OPEN_READWRITE, error);
+}
+
+/* SQLite puts the side files beside the end of a link. */
+static Str path_of(Arena *arena, const Database *database, LogFile file)
+{
+    if (file == LOG_FILE_MAIN)
+        return database->path;
+    Str real = database->connection ? str_from(sqlite3_db_filename(database->connection, "main"))
+                                    : file_follow_links(arena, database->path);
+    return str_concat(arena, path_from_native(arena, real), str_from(suffixes[file]));
+}
+
+static bool remember_files(Arena *arena, Database *database)
+{
+    for (LogFile file = 0; file < LOG_FILE_COUNT; file++)
+        database->files[file] = file_status(arena, path_of(arena, database, file));
+    return true;
+}
+
+bool database_find_columns(Arena *arena, Database *database, Error *error)
+{
+    int64_t count = 0;
+    bool is_read = database_number(
+        arena, database, "SELECT count(*) FROM pragma_table_info('records') WHERE name = 'in_tool'",
+        &count, error);
+    database->has_added_columns = count > 0;
+    return is_read;
 }
 
 static bool read_version(Arena *arena, Database *database, int64_t *version, Error *error)
@@ -98,21 +150,29 @@ static bool read_version(Arena *arena, Database *database, int64_t *version, Err
     if (!database_number(arena, database, "PRAGMA user_version", version, error))
         return false;
     if (*version >= 0 && *version <= SCHEMA_VERSION)
-        return true;
+        return database_find_columns(arena, database, error);
     fail(arena, error, "the audit log has format %lld, and this release knows only up to %d",
          (long long)*version, SCHEMA_VERSION);
     return fail_in_file(error, database->path);
 }
 
+static bool create_if_missing(Arena *arena, const Database *database, Error *error)
+{
+    if (file_status(arena, database->path).kind != FILE_MISSING)
+        return true;
+    /* Side files without it are a removed log's, which a live run may still be using. SQLite would
+     * create the file readable by all, and the new side files copy its mode. */
+    return file_remove(arena, path_of(arena, database, LOG_FILE_JOURNAL), error) &&
+           file_remove(arena, path_of(arena, database, LOG_FILE_INDEX), error) &&
+           file_write_atomically(arena, database->path, STR_EMPTY, PERMISSIONS_PRIVATE, error);
+}
+
 /* Under the folder's lock, since switching to WAL does not wait for other connections. */
 static bool create_or_upgrade(Arena *arena, Database *database, Error *error)
 {
-    /* SQLite would create the file readable by all. Its side files copy the mode of this one. */
-    if (file_status(arena, database->path).kind == FILE_MISSING &&
-        !file_write_atomically(arena, database->path, STR_EMPTY, PERMISSIONS_PRIVATE, error))
-        return false;
     int64_t version = 0;
-    if ((!database->connection && !connect_to_file(arena, database, error)) ||
+    if (!create_if_missing(arena, database, error) ||
+        (!database->connection && !connect_to_file(arena, database, error)) ||
         !read_version(arena, database, &version, error) ||
         !database_execute(arena, database, "PRAGMA journal_mode = WAL", error))
         return false;
@@ -123,7 +183,9 @@ static bool create_or_upgrade(Arena *arena, Database *database, Error *error)
         if (!database_execute(arena, database, step.data, error))
             return false;
     }
-    return true;
+    if (!database->has_added_columns)
+        database->has_added_columns = database_execute(arena, database, adding_columns, error);
+    return database->has_added_columns;
 }
 
 bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database, Error *error)
@@ -133,8 +195,8 @@ bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database,
     if (file_status(arena, path).size > 0 && (!connect_to_file(arena, database, error) ||
                                               !read_version(arena, database, &version, error)))
         return false;
-    if (version == SCHEMA_VERSION)
-        return true;
+    if (version == SCHEMA_VERSION && database->has_added_columns)
+        return remember_files(arena, database);
 
     FolderLock lock;
     if (!folder_create(arena, path_parent(path), PERMISSIONS_PRIVATE, error) ||
@@ -142,11 +204,102 @@ bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database,
         return false;
     bool is_ready = create_or_upgrade(arena, database, error);
     folder_unlock(&lock);
-    return is_ready;
+    return is_ready && remember_files(arena, database);
+}
+
+/* Without touching the journal's index, which takes room and belongs to one host. SQLite then keeps
+ * one in memory: https://sqlite.org/wal.html#read_only_databases */
+static bool connect_as_guest(Arena *arena, Database *database, Error *error)
+{
+    database->is_guest = true;
+    const char *options = "mode=ro";
+    if (!file_status(arena, path_of(arena, database, LOG_FILE_JOURNAL)).size)
+        options = "immutable=1";
+    else if (file_is_regular(arena, path_of(arena, database, LOG_FILE_INDEX)))
+        options = "readonly_shm=1";
+    Str path = str_replace(arena, database->path, "%", STR("%25"));
+    path = str_replace(arena, str_replace(arena, path, "?", STR("%3F")), "#", STR("%23"));
+    Str uri = str_format(arena, "file://%s%s?%s", str_starts_with(path, "/") ? "" : "/", path.data,
+                         options);
+    return connect_to(arena, database, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error);
+}
+
+bool database_open_to_read(Arena *arena, Str path, bool is_ours, int lock_wait_ms,
+                           Database *database, Error *error)
+{
+    *database = (Database){.path = path, .lock_wait_ms = lock_wait_ms};
+    FileStatus status = file_status(arena, path);
+    if (status.kind == FILE_MISSING || (status.kind == FILE_REGULAR && !status.size))
+        return true;
+    int64_t version = 0;
+    if (!is_ours || !connect_to_file(arena, database, error) ||
+        !read_version(arena, database, &version, error)) {
+        if (is_ours && sqlite3_errcode(database->connection) == SQLITE_BUSY)
+            return false;
+        database_close(database);
+        if (!connect_as_guest(arena, database, error) ||
+            !read_version(arena, database, &version, error))
+            return false;
+    }
+    if (version == 0)
+        database_close(database);
+    return remember_files(arena, database);
+}
+
+typedef enum Fate { FATE_KEPT, FATE_GONE, FATE_EMPTIED, FATE_REPLACED } Fate;
+
+/* We hold each file open, so its inode cannot have gone to another. */
+static Fate fate_of(Arena *arena, const Database *database, LogFile file)
+{
+    FileStatus then = database->files[file];
+    if (then.kind != FILE_REGULAR)
+        return FATE_KEPT;
+    FileStatus now = file_status(arena, path_of(arena, database, file));
+    if (now.kind == FILE_UNREACHABLE)
+        return FATE_KEPT; /* as far as can be told, and a passing fault must not end the log */
+    if (now.kind == FILE_MISSING)
+        return FATE_GONE;
+    if (now.inode == then.inode && now.device == then.device)
+        return file == LOG_FILE_MAIN && !now.size ? FATE_EMPTIED : FATE_KEPT;
+    return file == LOG_FILE_JOURNAL && !now.size ? FATE_GONE : FATE_REPLACED;
+}
+
+bool database_is_in_place(Arena *arena, const Database *database)
+{
+    for (LogFile file = 0; file < LOG_FILE_COUNT; file++) {
+        if (fate_of(arena, database, file) != FATE_KEPT)
+            return false;
+    }
+    return true;
+}
+
+/* The three files are of use only together. Ours are still open, so the journal can be folded into
+ * the main file wherever that is now, unless another process has begun a journal or index since.
+ * What is left of them must not be taken for part of a new log, nor the new log's be removed. */
+static void abandon(Arena *arena, const Database *database)
+{
+    Fate main_file = fate_of(arena, database, LOG_FILE_MAIN);
+    Fate journal = fate_of(arena, database, LOG_FILE_JOURNAL);
+    Fate index = fate_of(arena, database, LOG_FILE_INDEX);
+    if (main_file != FATE_EMPTIED && journal != FATE_REPLACED && index != FATE_REPLACED)
+        sqlite3_wal_checkpoint_v2(database->connection, NULL, SQLITE_CHECKPOINT_FULL, NULL, NULL);
+    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (main_file != FATE_KEPT && fate_of(arena, database, LOG_FILE_JOURNAL) == FATE_KEPT)
+        file_remove(arena, path_of(arena, database, LOG_FILE_JOURNAL), NULL);
+    if (fate_of(arena, database, LOG_FILE_INDEX) == FATE_KEPT)
+        file_remove(arena, path_of(arena, database, LOG_FILE_INDEX), NULL);
+    /* The locks that other runs have on it would keep a new log from being made in it. */
+    if (main_file == FATE_EMPTIED)
+        file_remove(arena, file_follow_links(arena, database->path), NULL);
 }
 
 void database_close(Database *database)
 {
+    Arena arena = {0};
+    if (database->connection && database->files[LOG_FILE_INDEX].kind == FILE_REGULAR &&
+        !database->is_guest && !database_is_in_place(&arena, database))
+        abandon(&arena, database);
+    arena_free(&arena);
     sqlite3_close(database->connection);
     database->connection = NULL;
 }

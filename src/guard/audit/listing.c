@@ -13,10 +13,11 @@ enum {
 typedef struct Column {
     const char *name;
     Str text;
+    enum { COLUMN_TEXT, COLUMN_JSON, COLUMN_BOOLEAN } kind;
 } Column;
 
 typedef struct Row {
-    Column columns[11];
+    Column columns[13];
 } Row;
 
 static Str format_time(Arena *arena, int64_t time_us, int fraction_digits)
@@ -37,10 +38,12 @@ static Row row_of(Arena *arena, const AuditRecord *record)
         {"action_name", record->action_name},
         {"access", record->access},
         {"target", record->target},
-        {"arguments", record->arguments},
+        {"arguments", record->arguments, COLUMN_JSON},
         {"decision", record->decision},
         {"rule", record->rule},
         {"reason", record->reason},
+        {"observed", record->is_observed ? STR("true") : STR("false"), COLUMN_BOOLEAN},
+        {"in_tool", record->in_tool},
     }};
 }
 
@@ -51,13 +54,12 @@ static void add_json_line(Buffer *out, const AuditRecord *record)
     json_begin_object(&json, NULL);
     for (const Column *column = row.columns; column < row.columns + COUNT_OF(row.columns);
          column++) {
-        if (str_is(str_from(column->name), "arguments"))
+        if (column->kind != COLUMN_TEXT)
             json_value(&json, column->name,
                        json_parse(out->arena, column->text, JSON_STRICT, NULL));
         else
             json_string(&json, column->name, column->text);
     }
-    json_boolean(&json, "observed", record->is_observed);
     json_end_object(&json);
     buffer_add_char(out, '\n');
 }
@@ -68,24 +70,27 @@ static void add_csv_cell(Buffer *out, Str raw)
     Str text = utf8_printable(out->arena, raw);
     Str start = str_trim_start(text);
     bool is_formula = start.length && str_find_char(STR("=+-@"), start.data[0]) != STR_NOT_FOUND;
-    buffer_format(out, "\"%s%s\",", is_formula ? "'" : "",
+    buffer_format(out, "\"%s%s\"", is_formula ? "'" : "",
                   str_replace(out->arena, text, "\"", STR("\"\"")).data);
 }
 
 static void add_csv_line(Buffer *out, const AuditRecord *record)
 {
     Row row = row_of(out->arena, record);
-    for (size_t i = 0; i < COUNT_OF(row.columns); i++)
-        add_csv_cell(out, row.columns[i].text);
-    buffer_add_c(out, record->is_observed ? "true\r\n" : "false\r\n");
+    for (size_t i = 0; i < COUNT_OF(row.columns); i++) {
+        buffer_add_c(out, i ? "," : "");
+        (row.columns[i].kind == COLUMN_BOOLEAN ? buffer_add : add_csv_cell)(out,
+                                                                            row.columns[i].text);
+    }
+    buffer_add_c(out, "\r\n");
 }
 
 static void add_csv_header(Buffer *out)
 {
     Row row = row_of(out->arena, &(AuditRecord){0});
     for (size_t i = 0; i < COUNT_OF(row.columns); i++)
-        buffer_format(out, "%s,", row.columns[i].name);
-    buffer_add_c(out, "observed\r\n");
+        buffer_format(out, "%s%s", i ? "," : "", row.columns[i].name);
+    buffer_add_c(out, "\r\n");
 }
 
 /* What the hooks and the agents call reading a folder's names. */
@@ -111,21 +116,58 @@ static Str verb_of(const AuditRecord *record)
     return record->access.length ? record->access : record->action_type;
 }
 
+/* The agents' own tools whose names say just what the verb does. */
+#define PLAIN_TOOLS \
+    "Bash run_shell_command Read read_file Write write_file WebFetch web_fetch " LISTING_NAMES
+
+/* A record of 0.1.0 does not say whether it is of a tool call. */
+static bool has_telling_name(const AuditRecord *record)
+{
+    if (!str_is_one_of(record->action_type, AUDIT_PLAIN_TYPES))
+        return true;
+    if (source_is_agent(record->source))
+        return !str_is_one_of(record->action_name, PLAIN_TOOLS);
+    return record->is_tool_call;
+}
+
+static Str subject_of(Arena *arena, const AuditRecord *record)
+{
+    Str name = record->action_name;
+    Str subject = record->target.length ? record->target : name;
+    if (name.length && !str_equal(subject, name) && has_telling_name(record))
+        subject = str_concat(arena, str_concat(arena, name, STR(": ")), subject);
+    return subject;
+}
+
+static void add_line_start(const AuditListing *listing, Buffer *out, int64_t time_us,
+                           const char *outcome, bool is_alarming)
+{
+    bool is_red = listing->uses_colour && is_alarming;
+    Str clock = str_skip(format_time(out->arena, time_us, 0), strlen("2006-01-02T"));
+    buffer_format(out, "%.*s  %s%-5s%s  ", STR_ARG(clock), is_red ? "\x1b[1;31m" : "", outcome,
+                  is_red ? "\x1b[0m" : "");
+}
+
+static const char *outcome_of(AuditCounts decision)
+{
+    if (decision.observed)
+        return "WOULD DENY";
+    if (decision.allowed)
+        return "allow";
+    return decision.denied ? "DENY" : "ASK";
+}
+
 static void add_text_line(const AuditListing *listing, Buffer *out, const AuditRecord *record)
 {
     Arena *arena = out->arena;
     bool is_allowed = str_is(record->decision, "allow");
-    bool is_red = listing->uses_colour && !is_allowed;
-    const char *outcome = is_allowed                         ? "allow"
-                          : record->is_observed              ? "WOULD DENY"
-                          : str_is(record->decision, "deny") ? "DENY"
-                                                             : "ASK";
-    Str clock = str_slice(format_time(arena, record->time_us, 0), strlen("2006-01-02T"), SIZE_MAX);
-    buffer_format(
-        out, "%.*s  %s%-5s%s  %-6s  %-7s  %s", STR_ARG(clock), is_red ? "\x1b[1;31m" : "", outcome,
-        is_red ? "\x1b[0m" : "", utf8_printable(arena, record->source).data,
-        utf8_printable(arena, verb_of(record)).data,
-        utf8_printable(arena, record->target.length ? record->target : record->action_name).data);
+    add_line_start(listing, out, record->time_us,
+                   outcome_of(audit_counts_of(record->decision, record->is_observed)), !is_allowed);
+    buffer_format(out, "%-6s  %-7s  %s", utf8_printable(arena, record->source).data,
+                  utf8_printable(arena, verb_of(record)).data,
+                  utf8_printable(arena, subject_of(arena, record)).data);
+    if (record->in_tool.length)
+        buffer_format(out, "  [in %s]", utf8_printable(arena, record->in_tool).data);
     if (!is_allowed)
         buffer_format(out, "  (%s)", utf8_printable(arena, record->reason).data);
     buffer_add_char(out, '\n');
@@ -146,8 +188,11 @@ void audit_listing_begin(AuditListing *listing, Buffer *out, const AuditRun *run
     if (listing->format != AUDIT_TEXT || !run)
         return;
     add_run_heading(listing, out, run->agent_id, run->started_us);
-    buffer_format(out, "%s (in %s)\n\n", utf8_printable(out->arena, run->command).data,
-                  utf8_printable(out->arena, run->folder).data);
+    if (run->folder.length)
+        buffer_format(out, "%s (in %s)\n\n", utf8_printable(out->arena, run->command).data,
+                      utf8_printable(out->arena, run->folder).data);
+    else
+        buffer_add_c(out, "Its command was not logged.\n\n");
 }
 
 /* One step of a program is often several like calls: Python opens its script twice. */
@@ -159,6 +204,7 @@ static bool repeats_last_line(AuditListing *listing, Arena *scratch, const Audit
                    record->decision,
                    record->action_name,
                    record->access,
+                   record->in_tool,
                    record->target};
     Str line = str_join(scratch, (StrList){parts, COUNT_OF(parts)}, "\n");
     Buffer *last = &listing->last_line;
@@ -177,18 +223,51 @@ void audit_listing_add(AuditListing *listing, Buffer *out, const AuditRecord *re
     }
     if (!str_equal(record->agent_id, listing->agent_id))
         add_run_heading(listing, out, record->agent_id, record->time_us);
-    if (repeats_last_line(listing, out->arena, record))
-        return;
-    add_text_line(listing, out, record);
-    if (str_is(record->decision, "allow")) {
-        listing->allowed++;
+    listing->counts =
+        audit_counts_plus(listing->counts, audit_counts_of(record->decision, record->is_observed));
+    if (!repeats_last_line(listing, out->arena, record))
+        add_text_line(listing, out, record);
+    if (!str_is(record->decision, "allow"))
+        suggestions_add(listing->arena, out->arena, &listing->suggestions, record);
+}
+
+static AuditRecord record_of_gap(Arena *arena, const AuditGap *gap)
+{
+    AuditCounts counts = gap->counts;
+    counts.unlogged = 0;
+    Buffer arguments = {.arena = arena};
+    JsonWriter json = {.out = &arguments};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "allowed", (int64_t)counts.allowed);
+    json_integer(&json, "denied", (int64_t)counts.denied);
+    json_integer(&json, "asked", (int64_t)counts.asked);
+    json_integer(&json, "observed", (int64_t)counts.observed);
+    json_string(&json, "until", format_time(arena, gap->last_us, MILLISECOND_DIGITS));
+    json_end_object(&json);
+    return (AuditRecord){
+        .time_us = gap->first_us,
+        .agent_id = gap->agent_id,
+        .action_type = STR("gap"),
+        .arguments = buffer_text(&arguments),
+        .decision = STR("not_logged"),
+        .reason = str_format(arena, "not logged because %s: %s", gap_cause_text(gap->cause),
+                             audit_counts_describe(arena, counts).data),
+    };
+}
+
+void audit_listing_add_gap(AuditListing *listing, Buffer *out, const AuditGap *gap)
+{
+    AuditRecord record = record_of_gap(out->arena, gap);
+    if (listing->format != AUDIT_TEXT) {
+        audit_listing_add(listing, out, &record);
         return;
     }
-    if (record->is_observed)
-        listing->observed++;
-    else
-        listing->denied++;
-    suggestions_add(listing->arena, out->arena, &listing->suggestions, record);
+    if (!str_equal(gap->agent_id, listing->agent_id))
+        add_run_heading(listing, out, gap->agent_id, gap->first_us);
+    listing->counts = audit_counts_plus(listing->counts, gap->counts);
+    add_line_start(listing, out, gap->first_us, "GAP", true);
+    buffer_format(out, "%s (until %s)\n", record.reason.data,
+                  format_time(out->arena, gap->last_us, 0).data);
 }
 
 /* Of the dash before the file's first rule, so that a suggestion can be pasted above it. */
@@ -218,14 +297,11 @@ void audit_listing_end(const AuditListing *listing, Buffer *out)
 {
     if (listing->format != AUDIT_TEXT)
         return;
-    if (listing->allowed + listing->denied + listing->observed == 0) {
+    if (audit_counts_total(listing->counts) == 0) {
         buffer_add_c(out, "No actions to show.\n");
         return;
     }
-    buffer_format(out, "\nShown: %zu allowed, %zu denied", listing->allowed, listing->denied);
-    if (listing->observed)
-        buffer_format(out, ", %zu would have been denied", listing->observed);
-    buffer_add_char(out, '\n');
+    buffer_format(out, "\nShown: %s\n", audit_counts_describe(out->arena, listing->counts).data);
     if (listing->suggestions.count)
         buffer_add_c(
             out,

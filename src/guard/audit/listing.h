@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "guard/audit/gap.h"
 #include "guard/audit/suggestions.h"
 
 typedef enum AuditFormat { AUDIT_TEXT, AUDIT_JSONL, AUDIT_CSV } AuditFormat;
@@ -11,9 +12,7 @@ typedef struct AuditListing {
     AuditFormat format;
     bool uses_colour;
     Str agent_id; /* of the run whose records are being listed */
-    size_t allowed;
-    size_t denied;
-    size_t observed; /* would have been denied */
+    AuditCounts counts;
     Buffer last_line;
     Suggestions suggestions;
 } AuditListing;
@@ -21,6 +20,7 @@ typedef struct AuditListing {
 /* `run` is NULL when the listing is not of one run. */
 void audit_listing_begin(AuditListing *listing, Buffer *out, const AuditRun *run);
 void audit_listing_add(AuditListing *listing, Buffer *out, const AuditRecord *record);
+void audit_listing_add_gap(AuditListing *listing, Buffer *out, const AuditGap *gap);
 
 /* As text: the counts, and rules that would allow what was denied. */
 void audit_listing_end(const AuditListing *listing, Buffer *out);

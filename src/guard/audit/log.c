@@ -1,15 +1,17 @@
 #include "guard/audit/log.h"
 
-#include "guard/audit/database.h"
+#include "guard/audit/query.h"
 #include "platform/clock.h"
 #include "platform/file.h"
 #include "platform/path.h"
+#include "platform/shared_home.h"
 
 enum {
     PRUNE_INTERVAL = 1024, /* records; twice as many may go each time, so pruning catches up */
     SHORT_JOURNAL_BYTES = 256 * 1024,
 };
 
+#define LOG_NAME "audit.db"
 #define MICROSECONDS_PER_DAY (86400 * INT64_C(1000000))
 
 struct AuditLog {
@@ -18,10 +20,23 @@ struct AuditLog {
     sqlite3_stmt *insert;
 };
 
+int64_t audit_log_cutoff_us(void)
+{
+    return clock_wall_us() - AUDIT_KEPT_DAYS * MICROSECONDS_PER_DAY;
+}
+
 Str audit_log_path(Arena *arena, const Host *host)
 {
-    Str folder = host_state_folder(arena, host);
-    return folder.length ? path_join(arena, folder, STR("audit.db")) : folder;
+    Str folder = shared_home_own_state(arena, host);
+    return folder.length ? path_join(arena, folder, STR(LOG_NAME)) : folder;
+}
+
+StrList audit_log_all_paths(Arena *arena, const Host *host)
+{
+    StrList paths = shared_home_all_states(arena, host);
+    FOR_EACH (Str, path, paths)
+        *path = path_join(arena, *path, STR(LOG_NAME));
+    return paths;
 }
 
 /* The newest record always stays, so that ids keep rising and `audit --follow` keeps its place. */
@@ -36,7 +51,7 @@ static bool prune(Arena *arena, Database *database, Error *error)
         return false;
 
     bool is_too_large = ((pages - free_pages) * page_size) >> 20 >= AUDIT_KEPT_MEBIBYTES;
-    long long cutoff = clock_wall_us() - AUDIT_KEPT_DAYS * MICROSECONDS_PER_DAY;
+    long long cutoff = audit_log_cutoff_us();
     Str sql = str_format(
         arena,
         "DELETE FROM records WHERE id < (SELECT min(id) FROM records) + %d"
@@ -54,7 +69,7 @@ static bool prune_if_stale(Arena *arena, Database *database, Error *error)
         Str sql = str_format(arena,
                              "SELECT id FROM (SELECT id, time_us FROM records ORDER BY id LIMIT 1)"
                              " WHERE time_us < %lld",
-                             (long long)(clock_wall_us() - AUDIT_KEPT_DAYS * MICROSECONDS_PER_DAY));
+                             (long long)audit_log_cutoff_us());
         if (!database_number(arena, database, sql.data, &oldest, error))
             return false;
         if (oldest == 0 || oldest == previous)
@@ -64,25 +79,29 @@ static bool prune_if_stale(Arena *arena, Database *database, Error *error)
     }
 }
 
-static bool enter_run(Arena *arena, Database *database, const AuditRun *run, Error *error)
+static bool enter_run(Arena *arena, Database *database, const AuditRun *run, bool may_be_there,
+                      Error *error)
 {
     sqlite3_stmt *insert = NULL;
     if (!database_prepare(arena, database,
                           "INSERT INTO runs (agent_id, command, folder, started_us, after_record)"
-                          " VALUES (?, ?, ?, ?, ifnull((SELECT max(id) FROM records), 0))",
+                          " SELECT ?1, ?2, ?3, ?4, ifnull((SELECT max(id) FROM records), 0)"
+                          " WHERE NOT ?5 OR NOT EXISTS"
+                          "  (SELECT 1 FROM runs WHERE agent_id = ?1 AND started_us = ?4)",
                           &insert, error))
         return false;
     database_bind_text(insert, 1, run->agent_id);
     database_bind_text(insert, 2, run->command);
     database_bind_text(insert, 3, run->folder);
     sqlite3_bind_int64(insert, 4, run->started_us);
+    sqlite3_bind_int(insert, 5, may_be_there);
     bool is_entered = sqlite3_step(insert) == SQLITE_DONE || database_fail(arena, database, error);
     sqlite3_finalize(insert);
     return is_entered;
 }
 
 AuditLog *audit_log_open(Arena *arena, Str path, const AuditRun *run, int lock_wait_ms,
-                         Error *error)
+                         AuditCounts *held, Error *error)
 {
     if (!path.length) {
         fail(arena, error, "the audit log has no folder: set HOME or XDG_STATE_HOME");
@@ -93,16 +112,23 @@ AuditLog *audit_log_open(Arena *arena, Str path, const AuditRun *run, int lock_w
     log->arena = own;
     Database *database = &log->database;
     if (database_open(arena, path, lock_wait_ms, database, error) &&
-        prune_if_stale(arena, database, error) && enter_run(arena, database, run, error) &&
+        prune_if_stale(arena, database, error) &&
+        enter_run(arena, database, run, held != NULL, error) &&
+        (!held || audit_query_counts(arena, database, run, held, error)) &&
         database_prepare(arena, database,
-                         "INSERT INTO records (time_us, final, observed, " RECORD_TEXT_COLUMNS ")"
-                         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                         "INSERT INTO records (" RECORD_COLUMNS ", " ADDED_COLUMNS ")"
+                         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                          &log->insert, error)) {
         database->path = str_copy(&log->arena, path);
         return log;
     }
     audit_log_close(log);
     return NULL;
+}
+
+bool audit_log_is_in_place(Arena *arena, const AuditLog *log)
+{
+    return database_is_in_place(arena, &log->database);
 }
 
 static bool insert_record(Arena *arena, AuditLog *log, const AuditRecord *record, Error *error)
@@ -114,6 +140,7 @@ static bool insert_record(Arena *arena, AuditLog *log, const AuditRecord *record
     sqlite3_bind_int(log->insert, parameter++, record->is_observed);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         database_bind_text(log->insert, parameter++, *texts[i]);
+    sqlite3_bind_int(log->insert, parameter, record->is_tool_call);
 
     bool is_inserted =
         sqlite3_step(log->insert) == SQLITE_DONE || database_fail(arena, &log->database, error);

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "guard/audit/counts.h"
 #include "guard/audit/record.h"
 #include "platform/host.h"
 
@@ -17,13 +18,23 @@ enum {
 
 typedef struct AuditLog AuditLog;
 
-/* In the state folder; empty when there is none. */
+/* What happened before this time is too old to keep. */
+int64_t audit_log_cutoff_us(void);
+
+/* The log that this host writes; empty when there is no state folder. */
 Str audit_log_path(Arena *arena, const Host *host);
 
+/* That one, and then where the logs of other hosts that share the state folder would be. */
+StrList audit_log_all_paths(Arena *arena, const Host *host);
+
 /* Opens or creates the log and enters the run in it, which makes it "the last run" even if it never
- * records anything. `arena` is used only during the call, for the error. */
+ * records anything. A run that has had a log before passes `held`, and learns how much of it this
+ * one has. `arena` is used only during the call, for the error. */
 AuditLog *audit_log_open(Arena *arena, Str path, const AuditRun *run, int lock_wait_ms,
-                         Error *error);
+                         AuditCounts *held, Error *error);
+
+/* False once its files have been removed or replaced. It must then be closed, not appended to. */
+bool audit_log_is_in_place(Arena *arena, const AuditLog *log);
 
 /* Commits all of the records or none. Once it returns true they survive the death of the process.
  */

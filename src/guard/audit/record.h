@@ -4,11 +4,16 @@
 #include "guard/audit/redact.h"
 #include "guard/policy/policy.h"
 
+/* An action of any other type is the call of a tool. */
+#define AUDIT_PLAIN_TYPES \
+    ACTION_FILE_ACCESS " " ACTION_COMMAND_EXEC " " ACTION_HTTP_REQUEST " " ACTION_NETWORK_CONNECT
+
 typedef struct AuditRun {
     Str agent_id;
     int64_t started_us; /* since 1970 */
     Str command;        /* already redacted: see redact_command */
     Str folder;
+    int64_t after_record; /* set by reading: its records have later ids */
 } AuditRun;
 
 typedef struct AuditRecord {
@@ -25,15 +30,16 @@ typedef struct AuditRecord {
     Str reason;
     Str policy_file;
     Str in_tool;
-    bool is_final;    /* no rule could have allowed it */
-    bool is_observed; /* it was not allowed, yet went ahead because the run only observes */
+    bool is_tool_call; /* `action_name` is a tool's name */
+    bool is_final;     /* no rule could have allowed it */
+    bool is_observed;  /* it was not allowed, yet went ahead because the run only observes */
 } AuditRecord;
 
 #define RECORD_TEXT_FIELDS(record)                                                              \
     {                                                                                           \
         &(record)->agent_id, &(record)->source, &(record)->action_type, &(record)->action_name, \
             &(record)->access, &(record)->target, &(record)->arguments, &(record)->decision,    \
-            &(record)->rule, &(record)->reason, &(record)->policy_file                          \
+            &(record)->rule, &(record)->reason, &(record)->policy_file, &(record)->in_tool      \
     }
 
 /* Copies the texts that the record points to into the arena. Returns their size. */
@@ -43,5 +49,6 @@ size_t audit_record_own(Arena *arena, AuditRecord *record);
 Str audit_redact_line(Arena *arena, const Secrets *secrets, const Action *action);
 
 /* The record of a decision, with secrets and file contents removed. It points into `arena`, the
- * decision and its request. The caller sets `time_us`, `agent_id` and `is_observed`. */
+ * decision and its request. The caller sets `time_us`, `agent_id`, `is_tool_call` and
+ * `is_observed`. */
 AuditRecord audit_record_from(Arena *arena, const Secrets *secrets, const Decision *decision);

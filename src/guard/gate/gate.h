@@ -7,6 +7,7 @@
 #pragma once
 
 #include "formats/url.h"
+#include "guard/audit/counts.h"
 #include "guard/audit/secrets.h"
 #include "guard/gate/advisor.h"
 #include "guard/policy/policy.h"
@@ -65,13 +66,7 @@ typedef struct GateConfig {
     void *notice_context;
 } GateConfig;
 
-typedef struct GateCounts {
-    uint64_t allowed;
-    uint64_t denied;
-    uint64_t asked;    /* left to the caller's own question */
-    uint64_t observed; /* of `allowed`, those that the policy would have denied */
-    uint64_t unlogged; /* of all, those that the log did not take */
-} GateCounts;
+typedef AuditCounts GateCounts;
 
 typedef struct Gate Gate;
 

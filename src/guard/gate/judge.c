@@ -30,9 +30,8 @@ void judge_init(Judge *judge, Arena *arena, const GateConfig *config, Mailbox *m
 
 GateCounts judge_close(Judge *judge)
 {
-    judge->counts.unlogged += recorder_close(&judge->recorder);
     uv_mutex_destroy(&judge->mutex);
-    return judge->counts;
+    return recorder_close(&judge->recorder);
 }
 
 static void overrule(Decision *decision, Str rule_name, Str reason)
@@ -134,6 +133,12 @@ static void apply_modes(GateQuery *query, QueryPart *part)
     part->is_observed = is_only_observed(query, decision);
 }
 
+static bool is_tool_call(const ActionRequest *request)
+{
+    return request->is_tool_call ||
+           (request->type.length && !str_is_one_of(request->type, AUDIT_PLAIN_TYPES));
+}
+
 static void prepare_records(GateQuery *query)
 {
     const GateConfig *config = query->judge->config;
@@ -145,6 +150,7 @@ static void prepare_records(GateQuery *query)
         records[index] = audit_record_from(query->arena, config->secrets, &part->decision);
         records[index].time_us = query->started_us;
         records[index].agent_id = config->agent_id;
+        records[index].is_tool_call = is_tool_call(&query->requests.items[index]);
         records[index].is_observed = part->is_observed;
         query->entry.is_denial |= part->decision.ruling == RULING_DENY && !part->is_observed;
     }
@@ -158,8 +164,7 @@ static Decision settle(const GateQuery *query, const QueryPart *part)
         decision.ruling = RULING_ALLOW;
         decision.reason = str_concat(query->arena, STR("only observing: "), decision.reason);
     }
-    if (query->entry.state == ENTRY_LOST && query->judge->config->fail_mode == FAIL_CLOSED &&
-        decision.ruling != RULING_DENY)
+    if (query->entry.is_refused && decision.ruling != RULING_DENY)
         overrule(&decision, STR("fail-closed"),
                  STR("the audit log cannot be written, and the fail mode is closed"));
     return decision;
@@ -168,7 +173,6 @@ static Decision settle(const GateQuery *query, const QueryPart *part)
 static void conclude(GateQuery *query)
 {
     Judge *judge = query->judge;
-    GateCounts *counts = &judge->counts;
     query->is_cacheable = judge->is_policy_cacheable && query->entry.state == ENTRY_COMMITTED;
     uv_mutex_lock(&judge->mutex);
     for (size_t index = 0; index < query->requests.count; index++) {
@@ -179,16 +183,11 @@ static void conclude(GateQuery *query)
         query->is_cacheable &=
             part->decision.ruling == RULING_ALLOW && !part->advisor_call.is_uncacheable;
 
-        bool goes_ahead = decision.ruling == RULING_ALLOW;
-        if (goes_ahead && !part->is_remembered)
+        if (decision.ruling == RULING_ALLOW && !part->is_remembered)
             policy_remember(judge->config->policy, &part->decision, query->started_us);
-        counts->allowed += goes_ahead;
-        counts->denied += decision.ruling == RULING_DENY;
-        counts->asked += decision.ruling == RULING_APPROVAL_REQUIRED;
-        counts->observed += goes_ahead && part->is_observed;
-        counts->unlogged += query->entry.state == ENTRY_LOST;
     }
-    query->number = counts->allowed + counts->denied + counts->asked;
+    judge->decided_count += query->requests.count;
+    query->number = judge->decided_count;
     uv_mutex_unlock(&judge->mutex);
     query->is_answered = true;
 }

@@ -12,8 +12,8 @@ typedef struct Judge {
     StrList identity_roles;
     bool is_policy_cacheable; /* its rulings depend on neither time nor history */
 
-    uv_mutex_t mutex; /* guards the policy and the counts */
-    GateCounts counts;
+    uv_mutex_t mutex; /* guards the policy and the count */
+    uint64_t decided_count;
 } Judge;
 
 typedef LIST(ActionRequest) ActionRequestList;

@@ -8,21 +8,69 @@ enum { COPIED_BYTES_LIMIT = 16 * 1024 * 1024 };
 
 void recorder_init(Recorder *recorder, const GateConfig *config, Mailbox *mailbox)
 {
-    *recorder = (Recorder){config, mailbox, clock_wall_us(), .end = &recorder->first};
+    *recorder = (Recorder){config, mailbox, .end = &recorder->first};
+    ledger_init(&recorder->ledger, config, clock_wall_us());
     uv_mutex_init(&recorder->mutex);
     uv_cond_init(&recorder->has_work);
     uv_cond_init(&recorder->has_written);
 }
 
-static bool append(Recorder *recorder, const RecorderEntry *batch, Error *error)
+/* Windows lets nobody remove a file that SQLite has open. */
+static bool is_log_gone(Recorder *recorder)
+{
+    return recorder->log && recorder->config->host->os != OS_WINDOWS &&
+           !audit_log_is_in_place(&recorder->arena, recorder->log);
+}
+
+static void drop_log(Recorder *recorder)
 {
     const GateConfig *config = recorder->config;
-    Arena *arena = &recorder->arena;
-    if (!recorder->log) {
-        AuditRun run = {config->agent_id, recorder->started_us, config->command,
-                        config->host->working_directory};
-        recorder->log = audit_log_open(arena, config->log_path, &run, LEAST_WAIT_MS, error);
+    audit_log_close(recorder->log);
+    recorder->log = NULL;
+    if (!recorder->has_lost_log && config->on_notice)
+        config->on_notice(str_format(&recorder->arena,
+                                     "%.*s was removed or replaced during the run",
+                                     STR_ARG(config->log_path)),
+                          config->notice_context);
+    recorder->has_lost_log = true;
+}
+
+/* How much of the run a log has, after another was lost, is found by counting. */
+static void open_log(Recorder *recorder, bool is_replacement, Error *error)
+{
+    const GateConfig *config = recorder->config;
+    Ledger *ledger = &recorder->ledger;
+    AuditRun run = {config->agent_id, ledger->gap.started_us, config->command,
+                    config->host->working_directory};
+    AuditCounts held = {0};
+    recorder->log = audit_log_open(&recorder->arena, config->log_path, &run, LEAST_WAIT_MS,
+                                   recorder->has_lost_log ? &held : NULL, error);
+    uv_mutex_lock(&recorder->mutex);
+    ledger->logged = held;
+    ledger->gap.lacks_run = !recorder->log;
+    if (is_replacement) {
+        ledger->gap.cause = GAP_REMOVED;
+        ledger_widen_gap(ledger, run.started_us, clock_wall_us());
+        ledger_publish(ledger);
     }
+    uv_mutex_unlock(&recorder->mutex);
+}
+
+static bool refuses_entries(const Recorder *recorder)
+{
+    return recorder->has_lost_log && recorder->config->fail_mode == FAIL_CLOSED;
+}
+
+static bool append(Recorder *recorder, const RecorderEntry *batch, Error *error)
+{
+    Arena *arena = &recorder->arena;
+    bool is_gone = is_log_gone(recorder);
+    if (is_gone)
+        drop_log(recorder);
+    if (!recorder->log)
+        open_log(recorder, is_gone, error);
+    if (batch && refuses_entries(recorder))
+        return fail(arena, error, "it was removed or replaced; start the run again");
     LIST(AuditRecord) records = {0};
     for (const RecorderEntry *entry = batch; entry; entry = entry->next) {
         for (size_t index = 0; index < entry->count; index++)
@@ -64,12 +112,35 @@ static RecorderEntry *take_queue(Recorder *recorder)
     return first;
 }
 
+/* A gap is noted before the entry's caller hears of it, as a record would have been. */
+static void account_for(Recorder *recorder, RecorderEntry *entry, EntryState state)
+{
+    Ledger *ledger = &recorder->ledger;
+    entry->state = state;
+    entry->is_refused = state == ENTRY_LOST && recorder->config->fail_mode == FAIL_CLOSED;
+    AuditCounts counts = {0};
+    for (size_t index = 0; index < entry->count; index++) {
+        const AuditRecord *record = &entry->records[index];
+        counts = audit_counts_plus(
+            counts, entry->is_refused ? (AuditCounts){.denied = 1}
+                                      : audit_counts_of(record->decision, record->is_observed));
+    }
+    if (state == ENTRY_COMMITTED)
+        ledger->logged = audit_counts_plus(ledger->logged, counts);
+    if (entry->is_copy || !entry->count)
+        return;
+    ledger->decided = audit_counts_plus(ledger->decided, counts);
+    if (state != ENTRY_COMMITTED) {
+        ledger_widen_gap(ledger, entry->records->time_us, entry->records->time_us);
+        ledger_publish(ledger);
+    }
+}
+
 /* The entry may be gone once this returns. */
 static void settle(Recorder *recorder, RecorderEntry *entry, EntryState state)
 {
-    entry->state = state;
+    account_for(recorder, entry, state);
     if (entry->is_copy) {
-        recorder->lost_count += state == ENTRY_LOST ? entry->count : 0;
         if (--recorder->copy_count == 0) {
             arena_free(&recorder->copy_arena);
             recorder->copied_bytes = 0;
@@ -164,6 +235,17 @@ static void settle_all(Recorder *recorder, RecorderEntry *batch, EntryState stat
     }
 }
 
+static GapCause cause_of(const Recorder *recorder, const Error *error, bool has_met_lock)
+{
+    if (refuses_entries(recorder) || (recorder->has_lost_log && !recorder->log))
+        return GAP_REMOVED;
+    if (error->code == ERROR_CODE_DISK_FULL)
+        return GAP_DISK_FULL;
+    if (error->code == ERROR_CODE_DAMAGED)
+        return GAP_DAMAGED;
+    return has_met_lock ? GAP_LOCKED : GAP_UNWRITABLE;
+}
+
 /* One attempt, during which it lets go of the mutex. */
 static void write_queue(Recorder *recorder)
 {
@@ -176,6 +258,8 @@ static void write_queue(Recorder *recorder)
     bool has_met_lock = !is_committed && clock_monotonic_ms() - start_ms >= LEAST_WAIT_MS;
     uv_mutex_lock(&recorder->mutex);
 
+    if (!is_committed)
+        recorder->ledger.gap.cause = cause_of(recorder, &error, has_met_lock);
     if (!has_met_lock)
         settle_all(recorder, batch, is_committed ? ENTRY_COMMITTED : ENTRY_LOST);
     if (has_met_lock ? requeue(recorder, batch) : !is_committed) {
@@ -183,6 +267,7 @@ static void write_queue(Recorder *recorder)
         warn_once(recorder, &error);
         uv_mutex_lock(&recorder->mutex);
     }
+    ledger_publish(&recorder->ledger);
     arena_reset(&recorder->arena);
     recorder->is_writing = false;
     uv_cond_broadcast(&recorder->has_written);
@@ -239,9 +324,10 @@ bool recorder_try_write(Recorder *recorder, RecorderEntry *entry)
 {
     uv_mutex_lock(&recorder->mutex);
     if (!recorder->is_writing && !recorder->first && recorder->log) {
-        if (audit_log_append(&recorder->arena, recorder->log, entry->records, entry->count, 0,
+        if (!refuses_entries(recorder) && !is_log_gone(recorder) &&
+            audit_log_append(&recorder->arena, recorder->log, entry->records, entry->count, 0,
                              NULL))
-            entry->state = ENTRY_COMMITTED;
+            account_for(recorder, entry, ENTRY_COMMITTED);
         arena_reset(&recorder->arena);
     }
     uv_mutex_unlock(&recorder->mutex);
@@ -266,7 +352,7 @@ void recorder_open(Recorder *recorder)
     recorder_submit(recorder, &recorder->opening, NULL);
 }
 
-uint64_t recorder_close(Recorder *recorder)
+GateCounts recorder_close(Recorder *recorder)
 {
     uv_mutex_lock(&recorder->mutex);
     recorder->is_closing = true;
@@ -276,10 +362,14 @@ uint64_t recorder_close(Recorder *recorder)
         uv_thread_join(&recorder->thread);
     else
         run_writer(recorder);
+    uv_mutex_lock(&recorder->mutex);
+    if (is_log_gone(recorder))
+        write_queue(recorder);
+    uv_mutex_unlock(&recorder->mutex);
     audit_log_close(recorder->log);
     arena_free(&recorder->arena);
     uv_cond_destroy(&recorder->has_written);
     uv_cond_destroy(&recorder->has_work);
     uv_mutex_destroy(&recorder->mutex);
-    return recorder->lost_count;
+    return ledger_close(&recorder->ledger);
 }

@@ -5,17 +5,20 @@
  *
  * While another process holds the log's lock, an entry waits until its deadline. A denial does not
  * wait: a copy stays in the queue until the lock frees or the recorder closes.
+ *
+ * A log that is removed or replaced is begun anew. When the fail mode is closed, it takes no more
+ * of this run's entries.
  */
 #pragma once
 
 #include "guard/audit/log.h"
-#include "guard/gate/gate.h"
+#include "guard/gate/ledger.h"
 #include "guard/gate/mailbox.h"
 
 typedef enum EntryState {
     ENTRY_WAITING,
     ENTRY_COMMITTED,
-    ENTRY_DEFERRED, /* a copy will be written later, or counted by recorder_close */
+    ENTRY_DEFERRED, /* a copy is waiting, and counts as not logged until it is written */
     ENTRY_LOST,
 } EntryState;
 
@@ -27,6 +30,7 @@ typedef struct RecorderEntry {
     bool is_denial;
 
     EntryState state;
+    bool is_refused; /* it is lost, and the fail mode denies its actions */
 
     bool is_copy;
     MailboxItem *item;
@@ -36,7 +40,6 @@ typedef struct RecorderEntry {
 typedef struct Recorder {
     const GateConfig *config;
     Mailbox *mailbox;
-    int64_t started_us;
 
     uv_mutex_t mutex; /* guards this group */
     uv_cond_t has_work;
@@ -55,12 +58,13 @@ typedef struct Recorder {
     size_t copy_count;
     size_t copied_bytes;
     int64_t copies_deadline_ms; /* the latest of theirs */
-    uint64_t lost_count;        /* of the copies' records */
+    Ledger ledger;
 
     /* These belong to whoever is writing. */
     Arena arena;
     AuditLog *log;
     bool has_warned;
+    bool has_lost_log;
 } Recorder;
 
 void recorder_init(Recorder *recorder, const GateConfig *config, Mailbox *mailbox);
@@ -79,6 +83,6 @@ bool recorder_try_write(Recorder *recorder, RecorderEntry *entry);
 /* Returns at once, and posts `item` when the entry is no longer waiting. */
 void recorder_submit(Recorder *recorder, RecorderEntry *entry, MailboxItem *item);
 
-/* Waits for the lock until the last deadline of the deferred entries. Returns how many of their
- * records were never written. */
-uint64_t recorder_close(Recorder *recorder);
+/* Waits for the lock until the last deadline of the deferred entries. Returns the counts of all
+ * entries. */
+GateCounts recorder_close(Recorder *recorder);

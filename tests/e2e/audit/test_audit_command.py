@@ -9,6 +9,7 @@ import time
 import pytest
 
 from support.gate import policy
+from support.released import stored
 from support.sandbox import BINARY, system_program, write
 
 CLIENT = """
@@ -22,17 +23,6 @@ done
 def reading(path):
     action = {"action_type": "file_access", "action_name": "open", "access": "read"}
     return {**action, "arguments": {"path": path}}
-
-
-@pytest.fixture
-def log(sandbox):
-    return sandbox.home / ".local/state/sentinel-env/audit.db"
-
-
-@pytest.fixture
-def policy_file(sandbox):
-    rules = policy(("no-env", 'dest_path.endsWith(".env")'))
-    return write(sandbox.home / ".config/sentinel-env/policy.yaml", rules)
 
 
 @pytest.fixture
@@ -145,7 +135,72 @@ def test_observed_actions_go_ahead_and_join_the_history(sandbox, act, policy_fil
     act(*actions, options=["--observe"])
     seen = [(record["rule"], record["observed"]) for record in records(sandbox)]
     assert seen == [("no-tee", True), ("after", True), ("unreadable-request", True)]
-    assert "0 allowed, 0 denied, 3 would have been denied\n" in sandbox.run("audit").stdout
+    assert "3 allowed, 0 denied, 3 would have been denied\n" in sandbox.run("audit").stdout
+
+
+@pytest.mark.parametrize("options", [[], ["--observe"]])
+def test_run_and_audit_give_one_count(sandbox, act, policy_file, options):
+    asking = ("ask", 'dest_path == "/ask"', "approval_required")
+    write(policy_file, policy(("no-env", 'dest_path.endsWith(".env")'), asking))
+    actions = [reading("/a")] * 3 + [reading("/.env")] + [{**reading("/ask"), "can_ask": True}] * 2
+    counts = "3 allowed, 1 denied, 2 left to the agent to ask"
+    if options:
+        counts = "6 allowed, 0 denied, 3 would have been denied"
+    assert f"sentinel-env: {counts};" in act(*actions, options=options).stderr
+    assert f"\nShown: {counts}\n" in sandbox.run("audit").stdout
+
+
+@pytest.mark.parametrize(
+    ("source", "kind", "name", "arguments", "shown"),
+    [
+        (
+            "claude",
+            "tool_call",
+            "mcp__fs__read_file",
+            {"path": "/a"},
+            "call mcp__fs__read_file: /a",
+        ),
+        ("claude", "tool_call", "mcp__db__query", {}, "call mcp__db__query"),
+        ("claude", "file_access", "Grep", {"path": "/a"}, "read Grep: /a"),
+        ("claude", "file_access", "Read", {"path": "/a"}, "read /a"),
+        ("python", "tool_call", "search", {}, "call search"),
+        ("python", "tool_call", "get", {"url": "http://a.test/"}, "call get: http://a.test/"),
+        ("python", "file_access", "open", {"path": "/a"}, "read /a"),
+        ("node", "tool_call", "read_file", {"path": "/.env"}, "read read_file: /.env (matched"),
+    ],
+)
+def test_a_tool_is_named_where_that_adds_something(
+    sandbox, act, policy_file, source, kind, name, arguments, shown
+):
+    write(policy_file, policy(("r", 'action_type == "file_access" && dest_path == "/.env"')))
+    action = {"action_type": kind, "action_name": name, "arguments": arguments, "source": source}
+    act({**action, "access": "read"})
+    words = sandbox.run("audit").stdout.splitlines()[3].split()
+    assert " ".join(words[2:]).removesuffix(" rule r)") == f"{source} {shown}"
+
+
+def test_the_tool_that_was_running_is_shown_in_every_format(sandbox, act):
+    act(reading("/a"), {**reading("/a"), "in_tool": "=look\x1b"})
+    assert [record["in_tool"] for record in records(sandbox)] == ["", "=look\x1b"]
+    rows = csv.DictReader(io.StringIO(sandbox.run("audit", "--format", "csv").stdout))
+    assert [row["in_tool"] for row in rows] == ["", "'=look\\x1b"]
+    lines = sandbox.run("audit").stdout.splitlines()[3:5]
+    assert [line.partition("/a")[2] for line in lines] == ["", "  [in =look\\x1b]"]
+
+
+def test_the_first_release_can_share_the_log(sandbox, act, log):
+    """It refuses another format, and names the columns that it knows."""
+    with contextlib.closing(sqlite3.connect(write(log, ""))) as released:
+        released.executescript(stored("audit.sql")[0].read_text())
+        released.executescript(f"UPDATE records SET time_us = {int(time.time() * 1e6)}")
+        known = ", ".join(row[1] for row in released.execute("PRAGMA table_info(records)"))[4:]
+        copying = f"INSERT INTO records ({known}) SELECT {known} FROM records LIMIT 1"
+        before = [record["in_tool"] for record in records(sandbox, "--all")]
+        act({**reading("/a"), "in_tool": "look"})
+        released.executescript(copying)
+        assert released.execute("PRAGMA user_version").fetchone() == (1,)
+    assert before and not any(before)
+    assert [record["in_tool"] for record in records(sandbox, "--all")] == [*before, "look", ""]
 
 
 def test_a_rule_named_like_a_secret_keeps_its_description(sandbox, act, policy_file):

@@ -1,0 +1,40 @@
+/* All that `audit` shows, as one series in time: the log of each host that shares the state folder,
+ * and the gaps in them. Reading changes no record and creates no log. */
+#pragma once
+
+#include "base/map.h"
+#include "guard/audit/gap.h"
+#include "guard/audit/query.h"
+
+/* One of the two is NULL. */
+typedef struct AuditEntry {
+    const AuditRecord *record;
+    const AuditGap *gap;
+} AuditEntry;
+
+typedef LIST(AuditEntry) AuditEntryList;
+
+typedef struct AuditReader {
+    /* The caller sets these and zeroes the rest. */
+    Arena *arena; /* lasts as long as the reader */
+    const Host *host;
+    AuditQuery query;
+
+    LIST(Error) failures; /* one for each log that could not be read to its end */
+
+    LIST(struct LogSource *) sources;
+    Map noted_gaps;    /* by run, as last seen */
+    AuditGapList gaps; /* or their growth since then; still to be given, the latest first */
+} AuditReader;
+
+/* Looks for logs and gaps: at the start, and again to go on after the end was reached. */
+void audit_reader_refresh(Arena *scratch, AuditReader *reader);
+
+/* Narrows the query to the run that started last. Its `agent_id` is empty when there is none, and
+ * its command when the run could not be logged. */
+AuditRun audit_reader_last_run(AuditReader *reader);
+
+/* The next entries, which last until the next call; none at the end. */
+AuditEntryList audit_reader_next(Arena *scratch, AuditReader *reader);
+
+void audit_reader_close(AuditReader *reader);

@@ -20,7 +20,7 @@ done
 
 
 class Machine:
-    """Where commands run: here, or with `setup`, in the namespaces that this shell line prepares."""
+    """Where commands run: here, or with `setup`, in the namespaces that this line prepares."""
 
     def __init__(self, sandbox, closing, setup=None, teardown=""):
         self.sandbox, self.closing = sandbox, closing

@@ -201,7 +201,12 @@ def test_runs_that_shared_a_removed_log_share_the_next(here, log, mishap):
         runs[number % 2].read(f"/{number}")
     for run in runs:
         run.end()
-    assert story(here, "--all") == ["/before" if is_saved else (1, 0)] * 2 + "/0 /1 /2 /3".split()
+    assert story(here, "--all") == ["/before" if is_saved else (1, 0)] * 2 + [
+        "/0",
+        "/1",
+        "/2",
+        "/3",
+    ]
     with contextlib.closing(sqlite3.connect(log)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 

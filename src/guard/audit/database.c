@@ -207,21 +207,34 @@ bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database,
     return is_ready && remember_files(arena, database);
 }
 
-/* Without touching the journal's index, which takes room and belongs to one host. SQLite then keeps
- * one in memory: https://sqlite.org/wal.html#read_only_databases */
-static bool connect_as_guest(Arena *arena, Database *database, Error *error)
+static bool connect_with(Arena *arena, Database *database, const char *options, int64_t *version,
+                         Error *error)
 {
-    database->is_guest = true;
-    const char *options = "mode=ro";
-    if (!file_status(arena, path_of(arena, database, LOG_FILE_JOURNAL)).size)
-        options = "immutable=1";
-    else if (file_is_regular(arena, path_of(arena, database, LOG_FILE_INDEX)))
-        options = "readonly_shm=1";
+    database_close(database);
     Str path = str_replace(arena, database->path, "%", STR("%25"));
     path = str_replace(arena, str_replace(arena, path, "?", STR("%3F")), "#", STR("%23"));
     Str uri = str_format(arena, "file://%s%s?%s", str_starts_with(path, "/") ? "" : "/", path.data,
                          options);
-    return connect_to(arena, database, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error);
+    return connect_to(arena, database, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error) &&
+           read_version(arena, database, version, error);
+}
+
+/* Without touching the journal's index, which takes room and belongs to one host. SQLite then keeps
+ * one in memory: https://sqlite.org/wal.html#read_only_databases */
+static bool connect_as_guest(Arena *arena, Database *database, int64_t *version, Error *error)
+{
+    database_close(database);
+    database->is_guest = true;
+    if (file_status(arena, path_of(arena, database, LOG_FILE_JOURNAL)).size) {
+        bool has_index = file_is_regular(arena, path_of(arena, database, LOG_FILE_INDEX));
+        if (connect_with(arena, database, has_index ? "readonly_shm=1" : "mode=ro", version, error))
+            return true;
+        /* Its own host may just have folded the journal in and removed it. */
+        if (sqlite3_errcode(database->connection) != SQLITE_CANTOPEN ||
+            sqlite3_system_errno(database->connection) != ENOENT)
+            return false;
+    }
+    return connect_with(arena, database, "immutable=1", version, error);
 }
 
 bool database_open_to_read(Arena *arena, Str path, bool is_ours, int lock_wait_ms,
@@ -234,11 +247,8 @@ bool database_open_to_read(Arena *arena, Str path, bool is_ours, int lock_wait_m
     int64_t version = 0;
     if (!is_ours || !connect_to_file(arena, database, error) ||
         !read_version(arena, database, &version, error)) {
-        if (is_ours && sqlite3_errcode(database->connection) == SQLITE_BUSY)
-            return false;
-        database_close(database);
-        if (!connect_as_guest(arena, database, error) ||
-            !read_version(arena, database, &version, error))
+        if ((is_ours && sqlite3_errcode(database->connection) == SQLITE_BUSY) ||
+            !connect_as_guest(arena, database, &version, error))
             return false;
     }
     if (version == 0)

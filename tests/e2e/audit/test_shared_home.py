@@ -20,11 +20,11 @@ def host(sandbox, machine):
     if not shutil.which("bindfs", path=SYSTEM_PATH):
         pytest.skip("bindfs is not installed")
 
-    def boot(name, identity="0"):
+    def boot(name, identity="0", caching=UNCACHED):
         home, identity = sandbox.home, write(sandbox.root / f"id-{identity}", identity)
         setup = f"hostname {name}; mount -t tmpfs none {sandbox.tmp}"
         setup += f"; mount --bind {identity} /etc/machine-id"
-        setup += f"; bindfs --no-allow-other -o nonempty,{UNCACHED} {home} {home} >&2"
+        setup += f"; bindfs --no-allow-other -o nonempty,{caching} {home} {home} >&2"
         return machine(setup, f"umount -l {home}")
 
     return boot
@@ -45,6 +45,17 @@ def test_no_record_is_lost_and_each_host_shows_all(host, machine, other):
         run.end()
     for each in [*hosts, machine()]:
         assert (targets(each, "--all"), targets(each)) == (paths, paths[1::2])
+
+
+def test_a_journal_that_has_gone_since_it_was_last_seen_is_no_error(host, log):
+    one, two = host("one"), host("two", caching="attr_timeout=60,entry_timeout=60")
+    run = one.begin()
+    run.read("/a")
+    assert targets(two) == ["/a"]
+    run.end()
+    assert targets(one) == ["/a"]
+    assert not list(log.parent.glob("hosts/*/audit.db-wal"))
+    assert two.run("audit").stderr == ""
 
 
 def test_a_log_from_before_is_still_shown_and_left_as_it_was(host, log):

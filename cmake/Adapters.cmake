@@ -11,3 +11,11 @@ foreach(file IN LISTS adapter_files)
 endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/adapters/adapters.inc CONTENT "${adapter_rows}")
 target_include_directories(core PUBLIC ${PROJECT_BINARY_DIR}/adapters)
+
+# The scripts that adapters hand to their agents.
+file(GLOB adapter_scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src
+     src/guard/adapters/*/*.mjs src/guard/adapters/*/*.sh)
+foreach(file IN LISTS adapter_scripts)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${file})
+  embed_file(core ${PROJECT_SOURCE_DIR}/src ${file})
+endforeach()

@@ -6,8 +6,13 @@ const { IS_WINDOWS, warn } = require('./helpers');
 
 const ENVIRONMENT = copyEnvironment(process.env);
 const ADDRESS = ENVIRONMENT.SENTINELGATE_SERVER_ADDR ?? '';
-const IS_ACTIVE = Boolean(ADDRESS);
-const KEY = ENVIRONMENT.SENTINELGATE_API_KEY ?? '';
+// An agent with a hook of its own is left alone, as is whatever starts it. This names the variables
+// by which it marks its commands. Its own name is one that the hooks do not pass on to a child with
+// a fresh environment, which has lost the mark.
+const MARKS = ENVIRONMENT.SENTINEL_ENV_COMMAND_MARKS;
+const IS_ACTIVE =
+  Boolean(ADDRESS) && (!MARKS || MARKS.split(' ').some((name) => name in ENVIRONMENT));
+const KEY = (ENVIRONMENT.SENTINELGATE_API_KEY ??= ENVIRONMENT.SENTINEL_ENV_TICKET ?? '');
 const CHANNELS = ENVIRONMENT.SENTINELGATE_CHANNELS ?? '';
 const FAILS_OPEN = (ENVIRONMENT.SENTINELGATE_FAIL_MODE || 'open') === 'open';
 const IS_QUIET = ENVIRONMENT.SENTINELGATE_QUIET === '1';

@@ -46,6 +46,8 @@ MCP_SERVERS = {
 }
 PYTHON = "python3 -c \"print('python', 'works', len(open('notes.txt').read()))\""
 
+NODE = "node -p \"'node works ' + fs.readFileSync('notes.txt').length\""
+
 
 def own_hook(sandbox, name):
     command = f"echo fired >> {sandbox.root / name}"
@@ -75,7 +77,11 @@ def play_common_script(agent, calls, *arguments, settings, **how):
         "approval": (shell("touch asked"), "ask-first"),
         **calls,
     }
-    allowed = {"allowed": shell("touch allowed"), "python": shell(PYTHON)}
+    allowed = {
+        "allowed": shell("touch allowed"),
+        "python": shell(PYTHON),
+        "node": shell(NODE),
+    }
     told = agent.play(
         allowed | {name: call for name, (call, _) in denied.items()}, *arguments, **how
     )
@@ -83,6 +89,7 @@ def play_common_script(agent, calls, *arguments, settings, **how):
     assert (sandbox.project / "allowed").exists(), told
     assert "python works 5" in told["python"]
     assert "sentinel" not in told["python"].lower()
+    assert "node works 5" in told["node"]
     for name, (_, rule) in denied.items():
         assert rule in told[name], name
     assert not {"forbidden", "asked"} & {path.name for path in sandbox.project.iterdir()}
@@ -243,10 +250,12 @@ def test_codex_cannot_type_into_a_shell(shop):
     assert "TTY execution is disabled" in told["start"]
 
 
-def test_python_works_quietly_in_the_codex_sandbox(shop):
-    usual = ["exec", "--skip-git-repo-check", "-s", "workspace-write", "go"]
+@pytest.mark.parametrize("mode", ["workspace-write", "read-only"])
+def test_python_and_node_work_quietly_in_the_codex_sandbox(shop, mode):
+    usual = ["exec", "--skip-git-repo-check", "-s", mode, "go"]
     with guarded_agent(shop, Codex()) as agent:
-        told = agent.play({"python": agent.api.shell(PYTHON)}, usual=usual)
+        told = agent.play({"python": agent.api.shell(f"{PYTHON}; {NODE}")}, usual=usual)
+    assert "node works 5" in told["python"]
     assert "python works 5" in told["python"]
     assert "sentinel" not in told["python"].lower()
 

@@ -20,6 +20,11 @@ class GuardedAgent:
             *enter, program, "run", *options, "--", self.api.name, *arguments
         )
 
+    def unguarded(self, *arguments):
+        """Run the agent itself, to ask it something."""
+        enter = [system_program("env"), "--chdir", self.sandbox.project]
+        return self.sandbox.execute(*self.isolation.wrap(*enter, self.api.name, *arguments))
+
     def play(self, script, *arguments, usual=None, **how):
         """Have the model make the calls of a dict, and return what it was told of each."""
         self.model.script = list(script.values())

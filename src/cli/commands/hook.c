@@ -6,7 +6,7 @@
 
 static HookLink link_of(const Invocation *invocation, const Agent *agent)
 {
-    HookLink link = hook_link(invocation->arena, agent, &invocation->host->environment);
+    HookLink link = hook_link(invocation->arena, agent, invocation->host);
     if (option_given(invocation, "gate")) {
         link.is_in_run = true;
         link.address = option_value(invocation, "gate");

@@ -23,11 +23,17 @@ typedef struct Adapter {
     const AgentTool *tools; /* ends with a zeroed row */
     /* Gives an MCP tool the name "mcp__SERVER__TOOL". NULL where it has that already. */
     Str (*tool_name)(Arena *arena, const Value *payload);
+    /* Reads a payload that has a `prompt` in place of a tool: adds an action for each file that the
+     * agent has put into that. NULL where the hook is sent none. */
+    bool (*read_prompt)(ToolCall *call, const Host *host, const Value *payload, Error *error);
     /* Adds the members that deny a call, or put it to the user. */
     void (*write_ruling)(JsonWriter *json, Ruling ruling, Str reason);
     /* Whether the shell that started the hook may have printed something from a start-up file. The
      * agent would then fail to parse a ruling, and go ahead. NULL where that cannot happen. */
     bool (*shell_may_print)(const Environment *environment);
+
+    /* A variable that it gives its commands, and does not have itself. */
+    const char *command_mark;
 
     /* Its settings. Lists are separated by spaces, and may be NULL. */
 
@@ -60,6 +66,10 @@ const Adapter *adapter_for(const Agent *agent);
 
 /* The adapter's `plan`, after what every agent needs. */
 bool adapter_plan(const AgentRun *run, RunPlan *plan, Error *error);
+
+/* Keeps the Node hook out of the agent itself and what starts it, but not out of its commands. With
+ * NULL, that is any guarded agent. */
+void adapter_plan_runtime_hooks(const Agent *agent, RunPlan *plan);
 
 /* Gives each adapter's `undo` its turn, even after one has failed. */
 bool adapters_undo(Arena *arena, Str run_id, Str notes_folder, Error *error);

@@ -27,6 +27,38 @@ bool arguments_next_option(OptionCursor *cursor, const char *names)
     return false;
 }
 
+StrList arguments_operands(Arena *arena, const AgentCommand *command, const OptionKinds *options)
+{
+    StrList arguments = arguments_own(command);
+    StrList operands = {0};
+    Str option = STR_EMPTY;
+    FOR_EACH (const Str, word, arguments) {
+        if (str_starts_with(*word, "-"))
+            option = *word;
+        else if (str_is_one_of(option, options->valued))
+            option = STR_EMPTY;
+        else if (!str_is_one_of(option, options->listed))
+            LIST_PUSH(arena, &operands, *word);
+    }
+    return operands;
+}
+
+StrList arguments_values(Arena *arena, const AgentCommand *command, const char *short_name,
+                         const char *long_name)
+{
+    StrList values = {0};
+    OptionCursor cursor = {arguments_own(command)};
+    FOR_EACH (const Str, argument, cursor.arguments) {
+        Str attached = *argument;
+        if (str_take_prefix(&attached, short_name) && attached.length && attached.data[0] != '=')
+            LIST_PUSH(arena, &values, attached);
+    }
+    Str names = str_format(arena, "%s %s", short_name, long_name);
+    while (arguments_next_option(&cursor, names.data))
+        LIST_PUSH(arena, &values, cursor.value);
+    return values;
+}
+
 Str arguments_given_option(const AgentCommand *command, const char *names)
 {
     OptionCursor cursor = {arguments_own(command)};

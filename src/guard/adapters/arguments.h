@@ -21,11 +21,24 @@ typedef struct OptionCursor {
     bool has_attached_value;
 } OptionCursor;
 
+/* The options that take the words after them, separated by spaces. */
+typedef struct OptionKinds {
+    const char *valued; /* one word */
+    const char *listed; /* all up to the next option */
+} OptionKinds;
+
 /* The agent's own arguments, up to any "--". They last until the next change. */
 StrList arguments_own(const AgentCommand *command);
 
 /* Moves to the next option with one of the space-separated `names`, such as "--config -c". */
 bool arguments_next_option(OptionCursor *cursor, const char *names);
+
+/* Those that are neither an option nor its value, so any subcommand first. */
+StrList arguments_operands(Arena *arena, const AgentCommand *command, const OptionKinds *options);
+
+/* The values of an option whose short form may also have one attached, as in "-pNAME". */
+StrList arguments_values(Arena *arena, const AgentCommand *command, const char *short_name,
+                         const char *long_name);
 
 /* The first of the options that is given, as spelt; or the empty string. */
 Str arguments_given_option(const AgentCommand *command, const char *names);

@@ -17,12 +17,14 @@ static Str get(Arena *arena, const Agent *agent, const Environment *environment,
     return value.length ? value : environment_get(environment, name);
 }
 
-HookLink hook_link(Arena *arena, const Agent *agent, const Environment *environment)
+HookLink hook_link(Arena *arena, const Agent *agent, const Host *host)
 {
+    const Environment *environment = &host->environment;
     const Adapter *adapter = adapter_for(agent);
     Str address = get(arena, agent, environment, VARIABLE_ADDRESS);
     bool is_installed = get(arena, agent, environment, VARIABLE_HOOK_SCOPE).length > 0;
     return (HookLink){
+        .host = host,
         .is_in_run = address.length || is_installed,
         .address = address,
         .key = get(arena, agent, environment, VARIABLE_KEY),
@@ -81,48 +83,55 @@ HookAnswer hook_refuse(Arena *arena, const Agent *agent, const HookLink *link, c
                            error_describe(arena, error)));
 }
 
-static bool write_request(JsonWriter *json, const Agent *agent, const HookLink *link,
-                          const Value *payload, Error *error)
+static bool has_prompt(const Agent *agent, const Value *payload)
 {
-    const Adapter *adapter = adapter_for(agent);
-    Arena *arena = json->out->arena;
-    const Value *name = value_get(payload, "tool_name");
-    if (!value_is(name, VALUE_STRING) || !name->text.length)
-        return fail(arena, error, "it has no 'tool_name'");
-    ToolCall call = {
-        .arena = arena,
-        .name = adapter->tool_name ? adapter->tool_name(arena, payload) : name->text,
-        .input = value_get(payload, "tool_input"),
-        .folder = value_text(value_get(payload, "cwd")),
-        .json = json,
-    };
-    json_begin_object(json, NULL);
-    json_string(json, "source", str_from(agent->name));
-    json_boolean(json, "is_tool_call", true);
-    json_boolean(json, "can_ask", can_ask(agent, link));
-    json_begin_array(json, "actions");
-    if (!tool_call_read(&call, adapter->tools, error))
-        return false;
-    json_end_array(json);
-    json_end_object(json);
-    return true;
+    return adapter_for(agent)->read_prompt && value_get(payload, "prompt") &&
+           !value_get(payload, "tool_name");
 }
 
-HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, Str payload)
+static bool read_call(ToolCall *call, const Agent *agent, const HookLink *link,
+                      const Value *payload, Error *error)
+{
+    const Adapter *adapter = adapter_for(agent);
+    call->folder = value_text(value_get(payload, "cwd"));
+    if (has_prompt(agent, payload))
+        return adapter->read_prompt(call, link->host, payload, error);
+    const Value *name = value_get(payload, "tool_name");
+    if (!value_is(name, VALUE_STRING) || !name->text.length)
+        return fail(call->arena, error, "it has no 'tool_name'");
+    call->name = adapter->tool_name ? adapter->tool_name(call->arena, payload) : name->text;
+    call->input = value_get(payload, "tool_input");
+    return tool_call_read(call, adapter->tools, error);
+}
+
+HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, Str text)
 {
     Error error = {0};
+    const Value *payload = json_parse(arena, text, JSON_UNIQUE_KEYS | JSON_LONE_SURROGATES, &error);
+    /* No agent puts a question to its user while it expands a skill or a prompt. */
+    bool may_ask = can_ask(agent, link) && !has_prompt(agent, payload) &&
+                   !value_is_true(value_get(payload, "is_expansion"));
     Buffer request = {.arena = arena};
-    const Value *call = json_parse(arena, payload, JSON_UNIQUE_KEYS | JSON_LONE_SURROGATES, &error);
-    if (!call || !write_request(&(JsonWriter){.out = &request}, agent, link, call, &error))
+    JsonWriter json = {.out = &request};
+    json_begin_object(&json, NULL);
+    json_string(&json, "source", str_from(agent->name));
+    json_boolean(&json, "is_tool_call", true);
+    json_boolean(&json, "can_ask", may_ask);
+    json_begin_array(&json, "actions");
+    ToolCall call = {arena, .json = &json};
+    if (!payload || !read_call(&call, agent, link, payload, &error))
         return hook_refuse(arena, agent, link, &error);
+    if (call.action_count == 0)
+        return (HookAnswer){0};
+    json_end_array(&json);
+    json_end_object(&json);
 
     GateReply reply = ask(arena, link, buffer_text(&request));
     if (reply.ruling == RULING_ALLOW)
         return (HookAnswer){0};
     if (!reply.is_answered && (!link->fail_mode.length || str_is(link->fail_mode, "open")))
         return pass_unchecked(arena, reply.reason);
-    return rule(arena, agent, link, can_ask(agent, link) ? reply.ruling : RULING_DENY,
-                reply.reason);
+    return rule(arena, agent, link, may_ask ? reply.ruling : RULING_DENY, reply.reason);
 }
 
 void hook_write_permission_decision(JsonWriter *json, Ruling ruling, Str reason)

@@ -18,6 +18,7 @@ enum { HOOK_INPUT_LIMIT = 8 * 1024 * 1024 };
 
 /* How the hook reaches its run. */
 typedef struct HookLink {
+    const Host *host;
     bool is_in_run;
     Str address;
     Str key;
@@ -27,7 +28,7 @@ typedef struct HookLink {
 } HookLink;
 
 /* As the run's variables give it. */
-HookLink hook_link(Arena *arena, const Agent *agent, const Environment *environment);
+HookLink hook_link(Arena *arena, const Agent *agent, const Host *host);
 
 /* The name under which one of our variables reaches the agent's hook. */
 const char *hook_variable(Arena *arena, const Agent *agent, const char *name);
@@ -38,7 +39,7 @@ typedef struct HookAnswer {
     bool fails;  /* with status 2, which stops the call even if `output` cannot be parsed */
 } HookAnswer;
 
-HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, Str payload);
+HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, Str text);
 
 /* Denies and logs a call that could not be read. */
 HookAnswer hook_refuse(Arena *arena, const Agent *agent, const HookLink *link, const Error *error);

@@ -41,6 +41,7 @@ void hook_set_variables(const AgentRun *run, const Agent *agent, RunPlan *plan)
     set_for_hook(plan, agent, VARIABLE_PROGRAM, run->hook_program);
     set_for_hook(plan, agent, VARIABLE_ADDRESS, run->address);
     set_for_hook(plan, agent, VARIABLE_KEY, run->key);
+    plan_set_variable(plan, VARIABLE_SPARE_KEY, run->key);
     set_for_hook(plan, agent, VARIABLE_FAIL_MODE, fail_mode_name(run->fail_mode));
 }
 
@@ -66,21 +67,34 @@ Str hook_entry_shared(Arena *arena, const Agent *agent, Str executable)
     return buffer_text(&out);
 }
 
-void hook_entry_add_bundle(Arena *arena, const Agent *agent, Str folder, const char *manifest,
-                           Str command, PlannedFileList *files)
+static void write_event(JsonWriter *json, const Agent *agent, const char *event, Str line)
 {
+    json_begin_array(json, event);
+    hook_entry_write(json, agent, line);
+    json_end_array(json);
+}
+
+void hook_entry_add_bundle(Arena *arena, const HookBundle *bundle, PlannedFileList *files)
+{
+    const Agent *agent = bundle->agent;
     Buffer hooks = {.arena = arena};
     JsonWriter json = {.out = &hooks, .indent = 2};
     json_begin_object(&json, NULL);
     json_begin_object(&json, "hooks");
-    json_begin_array(&json, agent->hook_event);
-    hook_entry_write(&json, agent, command);
-    json_end_array(&json);
+    if (bundle->tool_line.length)
+        write_event(&json, agent, agent->hook_event, bundle->tool_line);
+    write_event(&json, agent, bundle->prompt_event, bundle->prompt_line);
     json_end_object(&json);
+    if (bundle->module) {
+        json_begin_array(&json, "modules");
+        json_string(&json, NULL, str_from(bundle->module));
+        json_end_array(&json);
+    }
     json_end_object(&json);
-    Str identity = STR("{\"name\": \"" HOOK_NAME "\", \"version\": \"1.0.0\"}\n");
+    Str list = path_join(arena, bundle->folder, STR("hooks/hooks.json"));
+    Str manifest = path_join(arena, bundle->folder, str_from(bundle->manifest));
+    LIST_PUSH(arena, files, (PlannedFile){list, buffer_text(&hooks)});
     LIST_PUSH(
         arena, files,
-        (PlannedFile){path_join(arena, folder, STR("hooks/hooks.json")), buffer_text(&hooks)});
-    LIST_PUSH(arena, files, (PlannedFile){path_join(arena, folder, str_from(manifest)), identity});
+        (PlannedFile){manifest, STR("{\"name\": \"" HOOK_NAME "\", \"version\": \"1.0.0\"}\n")});
 }

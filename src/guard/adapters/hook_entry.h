@@ -26,7 +26,15 @@ void hook_entry_write(JsonWriter *json, const Agent *agent, Str command);
 /* That item as text, with the adapter's `shared_line`. */
 Str hook_entry_shared(Arena *arena, const Agent *agent, Str executable);
 
-/* Adds the files that make `folder` a plugin or extension whose one hook runs `command`. Agents
- * differ only in where the manifest lies. */
-void hook_entry_add_bundle(Arena *arena, const Agent *agent, Str folder, const char *manifest,
-                           Str command, PlannedFileList *files);
+/* A plugin or extension that holds nothing but hooks. */
+typedef struct HookBundle {
+    const Agent *agent;
+    Str folder;
+    const char *manifest;     /* its path in the folder */
+    Str tool_line;            /* runs before every tool; may be empty */
+    const char *prompt_event; /* what the agent calls the moment before a prompt is sent */
+    Str prompt_line;
+    const char *module; /* of code, beside the list of hooks; may be NULL */
+} HookBundle;
+
+void hook_entry_add_bundle(Arena *arena, const HookBundle *bundle, PlannedFileList *files);

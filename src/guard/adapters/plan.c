@@ -38,10 +38,3 @@ void plan_warn(RunPlan *plan, const char *format, ...)
     va_end(arguments);
     LIST_PUSH(plan->arena, &plan->warnings, message);
 }
-
-/* Python in the agent's own sandbox cannot reach the gate, and would say so each time. */
-void plan_replace_runtime_hooks(RunPlan *plan)
-{
-    plan->skips_node_hook = true;
-    plan_set_variable(plan, "SENTINELGATE_QUIET", STR("1"));
-}

@@ -28,6 +28,7 @@ typedef struct AgentRun {
 typedef struct PlannedFile {
     Str path; /* in the run's temporary folder */
     Str text;
+    bool is_program;
 } PlannedFile;
 
 typedef LIST(PlannedFile) PlannedFileList;
@@ -36,9 +37,8 @@ typedef LIST(FolderLock) FolderLockList;
 /* Its warnings and locks count even when making it has failed. */
 typedef struct RunPlan {
     Arena *arena;
-    AgentCommand command; /* takes the place of the run's */
-    Str coverage;         /* what is guarded, as a phrase; empty leaves that as it was */
-    bool skips_node_hook;
+    AgentCommand command;        /* takes the place of the run's */
+    Str coverage;                /* what is guarded, as a phrase; empty leaves that as it was */
     ChildVariableList variables; /* applied after the usual ones, and those of earlier plans */
     StrList protected_paths;     /* from writing; only before the gate starts */
     PlannedFileList files;       /* to write before the child starts */
@@ -59,6 +59,3 @@ void plan_remove_variable(RunPlan *plan, const char *name);
 Str plan_protect(RunPlan *plan, Str path);
 
 void plan_warn(RunPlan *plan, const char *format, ...) PRINTF_LIKE(2);
-
-/* For an agent with a hook of its own: no Node hook, and a quiet Python one. */
-void plan_replace_runtime_hooks(RunPlan *plan);

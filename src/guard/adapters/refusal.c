@@ -4,7 +4,7 @@
 #include "guard/adapters/adapter.h"
 #include "platform/file.h"
 
-enum { SETTINGS_SIZE_LIMIT = 64 * 1024 * 1024 };
+enum { SETTINGS_SIZE_LIMIT = 64 * 1024 * 1024, SUBCOMMAND_DEPTH = 2 };
 
 bool read_agent_settings(Arena *arena, Str path, const Value **settings, Error *error)
 {
@@ -36,6 +36,19 @@ bool refuse_options(const AgentRun *run, const char *names, const char *effect, 
     return !option.length || refuse_run(run, STR_EMPTY, NULL, option, effect, error);
 }
 
+bool refuse_subcommands(const AgentRun *run, const OptionKinds *options, const char *names,
+                        Error *error)
+{
+    StrList operands = arguments_operands(run->arena, &run->command, options);
+    for (size_t i = 0; i < operands.count && i < SUBCOMMAND_DEPTH; i++) {
+        Str given = str_join(run->arena, (StrList){operands.items, i + 1}, "/");
+        if (str_is_one_of(given, names))
+            return refuse_run(run, STR_EMPTY, NULL, str_replace(run->arena, given, "/", STR(" ")),
+                              LEAVES_RUN, error);
+    }
+    return true;
+}
+
 /* Every agent's variables count, as one agent may start another. */
 static const char *effect_of_setting(Str name)
 {
@@ -48,7 +61,8 @@ static const char *effect_of_setting(Str name)
     }
     if (is_proxy)
         return "take traffic past the gate (set it in your shell, and the gate follows it)";
-    return str_contains(name, "SENTINELGATE_") ? "redirect the hook" : NULL;
+    bool is_ours = str_contains(name, "SENTINELGATE_") || str_is(name, VARIABLE_COMMAND_MARKS);
+    return is_ours ? "redirect the hook" : NULL;
 }
 
 /* These cannot be pinned in the agent's settings in their turn: some hold the key. */
@@ -66,6 +80,18 @@ bool refuse_variables(const AgentRun *run, Str file, const Value *variables, Err
             return false;
     }
     return true;
+}
+
+void warn_of_replaced_hooks(RunPlan *plan, Str file, const Value *variables)
+{
+    MemberList members = value_members(variables);
+    FOR_EACH (const Member, member, members) {
+        if (str_is_one_of(member->key, "PYTHONPATH NODE_OPTIONS BUN_OPTIONS"))
+            plan_warn(plan,
+                      "%.*s:%d: '%.*s' replaces the variable that loads a hook into the agent's "
+                      "commands; set it before 'sentinel-env run' instead",
+                      STR_ARG(file), member->line, STR_ARG(member->key));
+    }
 }
 
 bool refuse_wrapper_variables(const AgentRun *run, Error *error)

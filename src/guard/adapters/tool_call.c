@@ -59,25 +59,33 @@ void tool_call_add_url(ToolCall *call, Str url)
     json_end_object(call->json);
 }
 
-static bool is_literal(char byte)
+/* Without an `access`, the gate takes a `file_path` in the input to be read and written. */
+static void add_call(ToolCall *call, const char *access)
 {
-    return !byte || !strchr("*?[{", byte);
+    begin_action(call, ACTION_TOOL_CALL);
+    if (access)
+        json_string(call->json, "access", str_from(access));
+    add_input(call);
+    json_end_object(call->json);
 }
 
-void tool_call_add_pattern(ToolCall *call, Str folder, Str pattern, bool opens_matches)
+static void add_named_file(ToolCall *call, Str folder, const Value *path, const char *access)
 {
-    Str wild = pattern;
-    Str start = str_take_while(&wild, is_literal);
-    if (wild.length) {
-        size_t slash = str_find_last_char(start, '/');
-        start = slash == STR_NOT_FOUND ? STR_EMPTY : str_slice(start, 0, slash + 1);
-    }
-    if (str_starts_with(pattern, "~/"))
+    if (!value_is(path, VALUE_STRING) || !path->text.length)
+        return;
+    if (call->action_count == 0)
+        add_call(call, access);
+    if (str_starts_with(path->text, "~/"))
         folder = STR_EMPTY;
-    Str path = start.length ? path_join(call->arena, folder, start) : folder;
-    tool_call_add_file(call, (ToolFile){path.length ? path : STR("."), "read"});
-    if (wild.length && opens_matches)
-        tool_call_add_file(call, (ToolFile){path_join(call->arena, folder, pattern), "read"});
+    tool_call_add_file(call, (ToolFile){path_join(call->arena, folder, path->text), access});
+}
+
+void tool_call_add_named_files(ToolCall *call, Str folder, const Value *paths, const char *access)
+{
+    add_named_file(call, folder, paths, access);
+    MemberList items = value_is(paths, VALUE_ARRAY) ? paths->members : (MemberList){0};
+    FOR_EACH (const Member, item, items)
+        add_named_file(call, folder, item->value, access);
 }
 
 bool tool_call_require(const ToolCall *call, const char *key, Str *text, Error *error)
@@ -115,17 +123,20 @@ bool tool_read_url(ToolCall *call, const AgentTool *tool, Error *error)
     return true;
 }
 
+bool tool_read_named_files(ToolCall *call, const AgentTool *tool, Error *error)
+{
+    (void)error;
+    tool_call_add_named_files(call, STR_EMPTY, value_get(call->input, tool->key), tool->access);
+    return true;
+}
+
 bool tool_call_read(ToolCall *call, const AgentTool *tools, Error *error)
 {
-    const AgentTool *tool = tools;
-    while (tool->names && !str_is_one_of(call->name, tool->names))
-        tool++;
-    if (tool->names && !tool->read(call, tool, error))
-        return false;
-    if (call->action_count == 0) {
-        begin_action(call, ACTION_TOOL_CALL);
-        add_input(call);
-        json_end_object(call->json);
+    for (const AgentTool *tool = tools; tool->names; tool++) {
+        if (str_is_one_of(call->name, tool->names) && !tool->read(call, tool, error))
+            return false;
     }
+    if (call->action_count == 0)
+        add_call(call, NULL);
     return true;
 }

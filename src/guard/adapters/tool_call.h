@@ -12,10 +12,11 @@ typedef struct ToolCall {
     Str folder;         /* what relative paths start from */
     JsonWriter *json;   /* inside the list of actions */
     size_t action_count;
+    Str last_searched; /* a folder that need not be judged again */
 } ToolCall;
 
-/* A row of an adapter's table. A tool without one is an action of type tool_call, as is one whose
- * reader adds nothing. */
+/* A row of an adapter's table. A tool may have several. One without any is an action of type
+ * tool_call, as is one whose readers add nothing. */
 typedef struct AgentTool {
     const char *names; /* separated by spaces */
     bool (*read)(ToolCall *call, const struct AgentTool *tool, Error *error);
@@ -39,11 +40,12 @@ bool tool_call_require(const ToolCall *call, const char *key, Str *text, Error *
 void tool_call_add_file(ToolCall *call, ToolFile file);
 void tool_call_add_url(ToolCall *call, Str url);
 
-/* A read of the folder in which the search for `pattern` starts. With `opens_matches`, also of the
- * pattern as written, so that a rule about a file's name meets a pattern that spells it out. */
-void tool_call_add_pattern(ToolCall *call, Str folder, Str pattern, bool opens_matches);
+/* For a tool that does more than open files, which may be none: an action for each path in `paths`,
+ * a string or a list, besides the one for the call itself. Relative ones start from `folder`. */
+void tool_call_add_named_files(ToolCall *call, Str folder, const Value *paths, const char *access);
 
 /* Readers for the table. */
 bool tool_read_file(ToolCall *call, const AgentTool *tool, Error *error);
 bool tool_read_line(ToolCall *call, const AgentTool *tool, Error *error);
 bool tool_read_url(ToolCall *call, const AgentTool *tool, Error *error);
+bool tool_read_named_files(ToolCall *call, const AgentTool *tool, Error *error);

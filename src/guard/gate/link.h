@@ -5,9 +5,15 @@
 
 #define VARIABLE_ADDRESS "SENTINELGATE_SERVER_ADDR"
 #define VARIABLE_KEY "SENTINELGATE_API_KEY"
+/* The key again. Gemini CLI 0.72.0 hides names with KEY from MCP servers, and Codex can be told to
+ * hide them from commands. */
+#define VARIABLE_SPARE_KEY "SENTINEL_ENV_TICKET"
 #define VARIABLE_AGENT_ID "SENTINELGATE_AGENT_ID"
 #define VARIABLE_FAIL_MODE "SENTINELGATE_FAIL_MODE"
 #define VARIABLE_CHANNELS "SENTINELGATE_CHANNELS"
+/* Names of variables. Where it is set, the Node hook acts only in a process that has one of them.
+ */
+#define VARIABLE_COMMAND_MARKS "SENTINEL_ENV_COMMAND_MARKS"
 
 /* "open" or "closed". */
 Str fail_mode_name(FailMode mode);

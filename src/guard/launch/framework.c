@@ -20,11 +20,23 @@ static const Marker variables[] = {
     {"CREWAI_API_KEY", "crewai"},
 };
 
+/* `-m swarm` or `-m swarm.repl`. Elsewhere the word is Docker's, or a folder's. */
+static bool is_swarm_module(Str previous, Str word)
+{
+    if (!str_is(previous, "-m") && !str_take_prefix(&word, "-m"))
+        return false;
+    return str_is(word, "swarm") || str_starts_with(word, "swarm.");
+}
+
 const char *framework_detect(Arena *arena, StrList words, const Environment *environment)
 {
     bool names_openai = false;
     bool names_agents = false;
+    Str previous = STR_EMPTY;
     FOR_EACH (const Str, word, words) {
+        if (is_swarm_module(previous, *word))
+            return OPENAI_AGENTS;
+        previous = *word;
         Str lower = str_lower(arena, *word);
         for (size_t i = 0; i < COUNT_OF(in_words); i++) {
             if (str_contains(lower, in_words[i].text))

@@ -38,15 +38,45 @@ static bool is_in_package(Arena *arena, Str path, const char *package)
     return !folder.length || str_is_one_of(folder, "bin bundle dist");
 }
 
-static const Agent *by_path(Arena *arena, Str path)
+/* How a downloaded release ends: "-x86_64-unknown-linux-musl". */
+static bool is_release_target(Str ending)
 {
-    const Agent *named = agent_find_guarded(program_name(arena, path));
-    if (named)
-        return named;
-    Str real = file_real_path(arena, path);
+    return str_starts_with(ending, "-x86_64-") || str_starts_with(ending, "-aarch64-");
+}
+
+/* "gemini", "gemini-cli" or "gemini.js"; also "claude-code", after its package. */
+static const Agent *by_name(Arena *arena, Str command)
+{
+    Str name = program_name(arena, command);
+    str_take_suffix(&name, ".js");
     FOR_EACH_GUARDED_AGENT (agent) {
-        if (str_is(program_name(arena, real), agent->name) ||
-            (agent->package && is_in_package(arena, real, agent->package)) ||
+        Str rest = name;
+        if (str_equal(name, path_name(str_from(agent->package))) ||
+            (str_take_prefix(&rest, agent->name) &&
+             (!rest.length || str_is(rest, "-cli") || is_release_target(rest))))
+            return agent;
+    }
+    return NULL;
+}
+
+/* People call their own Node scripts gemini.js too. Taken for the agent, one would lose its hook.
+ */
+static bool is_namesake(Arena *arena, const Agent *agent, Str script)
+{
+    return str_ends_with(script, ".js") &&
+           !file_contains(arena, script, str_from(agent->home_variable));
+}
+
+static const Agent *by_path(Arena *arena, Str path, bool is_script)
+{
+    Str real = file_real_path(arena, path);
+    const Agent *named = by_name(arena, path);
+    if (!named)
+        named = by_name(arena, real);
+    if (named && !(is_script && is_namesake(arena, named, path)))
+        return named;
+    FOR_EACH_GUARDED_AGENT (agent) {
+        if ((agent->package && is_in_package(arena, real, agent->package)) ||
             (agent->install_folder && str_ends_with(path_parent(real), agent->install_folder)))
             return agent;
     }
@@ -92,18 +122,20 @@ static Recognition recognise_agent(Arena *arena, const Host *host, const Program
         if (found.agent)
             return found;
     }
+    bool is_own_script = program->runtime != RUNTIME_OTHER && str_contains(words.items[0], "/");
     if (!str_is_one_of(name, "node nodejs bun"))
-        return (Recognition){by_path(arena, program->path), 1};
+        return (Recognition){by_path(arena, program->path, is_own_script), 1};
     size_t script = next_operand(words, 1, NODE_VALUE_OPTIONS);
     Str path =
         path_join(arena, host->working_directory, path_from_native(arena, word_at(words, script)));
-    return (Recognition){file_is_regular(arena, path) ? by_path(arena, path) : NULL, script + 1};
+    return (Recognition){file_is_regular(arena, path) ? by_path(arena, path, true) : NULL,
+                         script + 1};
 }
 
 static const Agent *by_word(Arena *arena, Str word)
 {
     const Agent *agent = by_package(word);
-    return agent ? agent : agent_find_guarded(program_name(arena, word));
+    return agent ? agent : by_name(arena, word);
 }
 
 /* For a wrapper that the user says starts this agent. Its arguments begin after the word that names

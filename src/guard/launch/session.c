@@ -15,6 +15,8 @@
 
 #include <assert.h>
 
+enum { PERMISSIONS_PROGRAM = 0700 };
+
 PRINTF_LIKE(2) static void warn(const Session *session, const char *format, ...)
 {
     va_list arguments;
@@ -76,7 +78,9 @@ static bool write_files(Arena *arena, PlannedFileList files, Error *error)
 {
     FOR_EACH (const PlannedFile, file, files) {
         if (!folder_create(arena, path_parent(file->path), PERMISSIONS_PRIVATE, error) ||
-            !private_file_create(arena, file->path, file->text, error))
+            !(file->is_program
+                  ? file_write_atomically(arena, file->path, file->text, PERMISSIONS_PROGRAM, error)
+                  : private_file_create(arena, file->path, file->text, error)))
             return false;
     }
     return true;
@@ -95,7 +99,6 @@ static bool carry_out(Session *session, const RunPlan *plan, bool is_made, Error
     session->command = plan->command;
     if (plan->coverage.length)
         session->coverage = plan->coverage;
-    session->link.skips_node_hook |= plan->skips_node_hook;
     FOR_EACH (const ChildVariable, variable, plan->variables)
         LIST_PUSH(arena, &session->extra_variables, *variable);
     assert(!session->gate || !plan->protected_paths.count); /* the policy is then the gate's */

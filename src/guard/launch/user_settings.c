@@ -90,11 +90,11 @@ static bool plan_wrapper(const AgentRun *run, const RunOptions *options, Str run
         return true;
     plan->command.agent = NULL;
 
-    /* The Node hook would judge the agent's own files, such as its history. So it stays only for a
-     * command that is a program in its own right, or is said to start no agent. */
+    /* The Node hook would judge the agent's own files, such as its history. So it starts at once
+     * only in a command that is a program in its own right, or is said to start no agent. */
     bool is_program = !named && runtime_coverage.length;
     if (named || !(is_program || options->agent.length))
-        plan_replace_runtime_hooks(plan);
+        adapter_plan_runtime_hooks(named, plan);
     plan->coverage =
         wrapper_coverage(run->arena, options, is_program ? runtime_coverage : STR("proxied HTTP"));
 

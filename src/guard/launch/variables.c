@@ -120,5 +120,6 @@ Environment variables_merge(Arena *arena, const Host *host, const Environment *p
 {
     Environment inherited = environment_copy(arena, parent);
     remove_outer_hook(arena, host, &inherited);
+    environment_unset(&inherited, VARIABLE_COMMAND_MARKS);
     return child_environment(arena, host, &inherited, variables);
 }

@@ -25,6 +25,6 @@ typedef struct GateLink {
 
 ChildVariableList variables_for_child(Arena *arena, const GateLink *link);
 
-/* child_environment, less the Python hook of a run around this one. */
+/* child_environment, less the Python hook and the command marks of a run around this one. */
 Environment variables_merge(Arena *arena, const Host *host, const Environment *parent,
                             ChildVariableList variables);

@@ -6,6 +6,7 @@ import pytest
 
 from support.agent_hooks import ENVELOPES, patch, payload, ruling, shell_payload
 from support.gate import Gate
+from support.sandbox import write
 
 AGENTS = list(ENVELOPES)
 RULES = [
@@ -45,6 +46,19 @@ CALLS = {
         ("Glob", {"pattern": "src/**/*.c", "path": "."}, ["read src"]),
         ("Grep", {"pattern": "x", "path": "src", "glob": "*.c"}, ["read src", "read src/*.c"]),
         ("Grep", {"pattern": "x"}, ["read ."]),
+        (
+            "Grep",
+            {"pattern": "x", "glob": "*.{c,h},*.js !*.md"},
+            ["read .", "read *.c", "read *.h", "read *.js"],
+        ),
+        ("Artifact", {"action": "list"}, [""]),
+        ("Artifact", {"file_paths": ["a", "b"]}, ["", "read a", "read b"]),
+        (
+            "Artifact",
+            {"root": "out", "files": {"x": "a", "y": {"from": "b"}, "z": None}},
+            ["", "read out", "read out/a", "read out/b"],
+        ),
+        ("Artifact", {"file_path": "a"}, ["read a", "read a"]),
         ("WebFetch", {"url": "https://Example.com/a", "prompt": "x"}, ["https://example.com/a"]),
         ("Monitor", {"command": "tail -f log"}, ["tail -f log"]),
         ("Monitor", {"ws": {"url": "wss://example.com/feed"}}, ["wss://example.com/feed"]),
@@ -118,6 +132,12 @@ def test_each_tool_is_logged_as_its_actions_and_allowed_in_silence(sandbox, gate
     [
         ("claude", "Bash", {"command": "ls && cat .env"}),
         ("claude", "Grep", {"pattern": "x", "glob": "**/.env"}),
+        ("claude", "Grep", {"pattern": "x", "glob": "*.js,.env"}),
+        ("claude", "Grep", {"pattern": "x", "glob": "*.js .env"}),
+        ("claude", "Grep", {"pattern": "x", "glob": "**/{a,.{b,env}}"}),
+        ("claude", "Artifact", {"url": "https://a.example/", "file_path": ".env"}),
+        ("claude", "Projects", {"method": "project_write", "local_path": ".env"}),
+        ("gemini", "read_many_files", {"include": ["{a,.env}"]}),
         ("gemini", "run_shell_command", {"command": "echo > .env"}),
         ("gemini", "read_file", {"file_path": "file:///srv/%2Eenv"}),
         ("codex", "apply_patch", {"command": patch("*** Update File: a", "*** Move to: .env")}),
@@ -169,6 +189,33 @@ def test_approval_is_asked_only_where_that_works(sandbox, agent, is_interactive,
     assert "ask-to-publish" in reason
 
 
+def test_expansion_is_never_put_to_the_user(sandbox, gate):
+    call = payload("claude", "/srv", "Bash", {"command": "npm publish"}, is_expansion=True)
+    assert ruling("claude", hook(sandbox, "claude", call))[0] == "deny"
+    assert gate.records()[-1]["decision"] == "deny"
+
+
+@pytest.mark.parametrize(
+    "owner", ["work/shop/.gemini", "home/.gemini", "home/.gemini/extensions/tools"]
+)
+def test_gemini_prompt_is_judged_by_the_files_in_it(sandbox, gate, owner):
+    sandbox.write({".env": "\ufeff#\r\nTOKEN=hunter2\r\n"})
+    command = write(sandbox.root / owner / "commands/git/show.toml", 'prompt = "See @{ .env }"')
+    (command.parent / "loop").symlink_to("..")
+
+    def answer(prompt):
+        return hook(sandbox, "gemini", json.dumps({"cwd": str(sandbox.project), "prompt": prompt}))
+
+    assert answer("See # .env\n--- .env ---") == ""
+    assert gate.records() == []
+    for prompt in (
+        "See #\nTOKEN=hunter2\n",
+        "a\nContent from @sub/.env:\nx",
+        "See --- Start of content for directory: sub ---\n--- .env ---\nx",
+    ):
+        assert "no-dotenv" in ruling("gemini", answer(prompt))[1]
+
+
 def test_unreadable_call_is_denied_and_logged_though_failing_open(sandbox, gate):
     cases = [
         ("claude", "", "line 1, column 1"),
@@ -178,6 +225,7 @@ def test_unreadable_call_is_denied_and_logged_though_failing_open(sandbox, gate)
         ("claude", payload("claude", "/", "Read", {"path": "a"}), "file_path"),
         ("gemini", payload("gemini", "/", "run_shell_command", {"command": ["ls"]}), "command"),
         ("codex", payload("codex", "/", "apply_patch", {"command": "--- a/x"}), "names no file"),
+        ("claude", payload("claude", "/", "Grep", {"glob": "{a,b}" * 40}), "256 alternatives"),
         ("claude", " " * (8 * 1024 * 1024 + 1), "larger than"),
     ]
     for agent, call, cause in cases:

@@ -50,6 +50,33 @@ def test_recognises_agents_by_name_path_and_package(sandbox, stand_in):
 
 
 @pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("gemini-cli", "Gemini CLI"),
+        ("gemini.js", "Gemini CLI"),
+        ("claude-code", "Claude Code"),
+        ("claude-cli", "Claude Code"),
+        ("codex.js", "Codex"),
+        ("codex-x86_64-unknown-linux-musl", "Codex"),
+        ("claude-monitor", "no"),
+    ],
+)
+def test_recognises_other_spellings(sandbox, stand_in, name, expected):
+    stand_in(sandbox.bin / name)
+    assert f"{expected} hook" in guards(sandbox, name)
+
+
+@pytest.mark.parametrize("command", [["node", "gemini.js"], ["./gemini.js"]])
+def test_own_script_named_after_an_agent_keeps_its_node_hook(sandbox, command):
+    sandbox.link("node")
+    script = sandbox.project / "gemini.js"
+    write(script, "#!/usr/bin/env node\nprocess.env.GEMINI_API_KEY").chmod(0o755)
+    assert "Node hook" in guards(sandbox, *command)
+    write(script, "#!/usr/bin/env node\nprocess.env.GEMINI_CLI_HOME")
+    assert "Gemini CLI hook" in guards(sandbox, *command)
+
+
+@pytest.mark.parametrize(
     ("command", "before", "after"),
     [
         ("npx -y claude -p hi", "-y claude", "-p hi"),
@@ -63,7 +90,9 @@ def test_recognises_agents_by_name_path_and_package(sandbox, stand_in):
 def test_our_options_go_where_the_agents_begin(sandbox, stand_in, command, before, after):
     stand_in(sandbox.bin / command.split()[0])
     seen = start(sandbox, *command.split(), options=["--agent", "claude"])
-    assert seen["words"] == [*before.split(), "--settings", *seen["files"], *after.split()]
+    plugin = seen["words"][seen["words"].index("--plugin-dir") + 1]
+    ours = ["--settings", *seen["files"], "--plugin-dir", plugin]
+    assert seen["words"] == [*before.split(), *ours, *after.split()]
     assert ("if it passes on" in seen["notices"]) == command.startswith("wrapper")
 
 
@@ -73,11 +102,62 @@ def test_wrapped_agent_is_pointed_out(sandbox):
 
 
 @pytest.mark.parametrize("agent", ["claude", "gemini", "codex"])
-def test_key_stays_in_the_environment_and_node_is_left_alone(sandbox, agent):
+def test_key_stays_in_the_environment(sandbox, agent):
     seen = start(sandbox, agent)
     assert seen["env"]["SENTINELGATE_API_KEY"] not in json.dumps([seen["words"], seen["files"]])
-    assert "NODE_OPTIONS" not in seen["env"]
     assert seen["env"]["SENTINELGATE_QUIET"] == "1"
+
+
+READ_KEY = "node -p \"fs.readFileSync(process.env.HOME + '/.ssh/id_rsa', 'utf8')\" 2>&1"
+MARKS = {"claude": "CLAUDECODE", "gemini": "GEMINI_CLI", "codex": "CODEX_THREAD_ID"}
+
+
+@pytest.mark.parametrize("options", [[], ["--hooks", "user"]])
+@pytest.mark.parametrize("agent", MARKS)
+def test_node_is_hooked_in_an_agents_commands_and_not_before(sandbox, agent, options):
+    sandbox.link("node", "python3")
+    write(sandbox.home / ".ssh/id_rsa", "the key")
+    fresh = "import os, subprocess as s, sys; s.run(sys.argv[1:], env={'HOME': os.environ['HOME']})"
+    lines = [
+        'case "$*" in *app-server) exit; esac',
+        f"{READ_KEY}; echo ---",
+        f"{BINARY} run -- {READ_KEY}; echo ---",
+        f"export {MARKS[agent]}=1",
+        f"{READ_KEY}; echo ---",
+        f'python3 -c "{fresh}" {sandbox.bin}/{READ_KEY}',
+    ]
+    sandbox.script(agent, "\n".join(lines))
+    sandbox.script("wrapper", agent)
+    command = "wrapper" if options else agent
+    result = sandbox.run("run", *options, "--", command, env={MARKS[agent]: "inherited"})
+    itself, *others = result.stdout.split("---")
+    assert itself.strip() == "the key"
+    assert ["ssh-private-keys" in shown for shown in others] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "contents"),
+    [
+        ("claude", ".claude/settings.json", {"env": {"NODE_OPTIONS": "--no-warnings"}}),
+        ("codex", ".codex/config.toml", '\n[shell_environment_policy.set]\nNODE_OPTIONS = "-r a"'),
+    ],
+)
+def test_setting_that_replaces_a_hooks_variable_is_pointed_out(sandbox, agent, name, contents):
+    sandbox.write({name: contents})
+    assert f"{name}:3: 'NODE_OPTIONS' replaces" in start(sandbox, agent)["notices"]
+
+
+def test_codex_that_keeps_variables_from_its_commands_is_pointed_out(sandbox):
+    sandbox.write({".codex/config.toml": '[shell_environment_policy]\ninherit = "core"'})
+    assert "config.toml:1: 'shell_environment_policy' hides" in start(sandbox, "codex")["notices"]
+
+
+def test_claude_gets_no_plugin_where_it_would_refuse_to_start_with_one(sandbox):
+    write(sandbox.home / ".claude/remote-settings.json", {"disableSideloadFlags": True})
+    seen = start(sandbox, "claude")
+    assert "--plugin-dir" not in seen["words"]
+    assert "go unjudged" in seen["notices"]
+    assert sandbox.run("run", "--fail-mode", "closed", "--", "claude").returncode == 2
 
 
 def test_claude_is_not_told_that_it_is_nested(sandbox):
@@ -90,7 +170,8 @@ def test_claude_settings_are_merged_with_the_users(sandbox):
     sandbox.write({"mine.json": given})
     for arguments in (["--settings", "mine.json"], [f"--settings={json.dumps(given)}"]):
         seen = start(sandbox, "claude", "--settings", "{}", *arguments, "--", "--bare")
-        assert seen["words"][2:] == ["--settings", *seen["files"], "--", "--bare"]
+        del seen["words"][2:4]  # the plugin
+        assert seen["words"] == ["--settings", *seen["files"], "--", "--bare"]
         merged = json.loads(*seen["files"].values())
         assert (merged["model"], merged["env"]["A"], merged["hooks"]["Stop"]) == ("é", "1", own)
         assert merged["disableAllHooks"] is False
@@ -102,11 +183,19 @@ def test_claude_settings_are_merged_with_the_users(sandbox):
 CLAUDE, GEMINI = ".claude/settings.json", ".gemini/settings.json"
 SHADOW = {"hooks": {"BeforeTool": [{"hooks": [{"name": "sentinel-env", "timeout": 1}]}]}}
 DISABLED = {"sentinel-env": {"overrides": ["!/*"]}}
+UNPROXIED = 'shell_environment_policy.set.NO_PROXY = "*"'
 # The command, with variables before it; files, in the project unless below ~; what is named.
 REFUSALS = [
     ("claude --bare", {}, "'--bare'"),
     ("claude -p hi --safe-mode", {}, "'--safe-mode'"),
     ("claude --bg", {}, "'--bg'"),
+    ("claude --environment ccpool_1", {}, "'--environment'"),
+    ("claude mcp serve", {}, "'mcp serve'"),
+    ("claude --remote x", {}, "'--remote'"),
+    ("claude remote-control", {}, "'remote-control'"),
+    ("claude --model opus --verbose attach 1", {}, "'attach'"),
+    ("claude", {CLAUDE: {"enabledPlugins": {"sentinel-env@inline": False}}}, "@inline'"),
+    ("claude", {CLAUDE: {"env": {"SENTINEL_ENV_COMMAND_MARKS": "x"}}}, "_COMMAND_MARKS'"),
     ("CLAUDE_CODE_SIMPLE=1 claude", {}, "'CLAUDE_CODE_SIMPLE'"),
     ("claude", {CLAUDE: {"env": {"https_proxy": "x"}}}, "settings.json:3: 'https_proxy'"),
     ("claude", {CLAUDE: {"env": {"SENTINELGATE_API_KEY": ""}}}, "'SENTINELGATE_API_KEY'"),
@@ -133,7 +222,13 @@ REFUSALS = [
     ("codex --config=hooks={}", {}, "'hooks'"),
     ("codex --enable=unified_exec_tty", {}, "no hook sees"),
     ("codex --remote unix://", {}, "'--remote'"),
-    ("codex", {".codex/config.toml": 'shell_environment_policy.set.NO_PROXY = "*"'}, "NO_PROXY"),
+    ("codex", {".codex/config.toml": UNPROXIED}, "NO_PROXY"),
+    ("codex exec -p fast", {"~/.codex/fast.config.toml": UNPROXIED}, "fast.config.toml:1"),
+    ("codex -pfast", {"~/.codex/fast.config.toml": UNPROXIED}, "fast.config.toml:1"),
+    ("codex --profile=fast", {"~/.codex/fast.config.toml": UNPROXIED}, "fast.config.toml:1"),
+    ("codex -C other", {"other/.codex/config.toml": UNPROXIED}, "other/.codex/config.toml:1"),
+    ("codex -c shell_environment_policy.set.NO_PROXY=a", {}, "'NO_PROXY'"),
+    ("codex -m x app-server proxy", {}, "'app-server proxy'"),
     ("codex", {"~/.codex/.env": "HTTPS_PROXY=x"}, ".env:1: 'HTTPS_PROXY'"),
     ("CODEX_TRUSTS=nothing codex", {}, "will not run the hook"),
 ]
@@ -164,20 +259,28 @@ def test_wrapper_may_not_defeat_the_hook(sandbox, clearing):
 
 
 @pytest.mark.parametrize(
-    ("agent", "files"),
+    ("command", "files"),
     [
         ("claude", [CLAUDE, ".claude/settings.local.json", f"~/{CLAUDE}"]),
         ("gemini", [GEMINI, f"~/{GEMINI}", f"~/{EXTENSION}/hooks/hooks.json"]),
         ("codex", [".codex/config.toml", "~/.codex/config.toml", "~/.codex/hooks.json"]),
+        ("codex -p fast", ["~/.codex/fast.config.toml"]),
+        ("codex -C ../other", ["../other/.codex/config.toml"]),
+        ("CODEX_HOME=moved claude", ["moved/config.toml", "moved/hooks.json"]),
+        ("CLAUDE_CONFIG_DIR=moved codex", ["moved/settings.json"]),
+        ("GEMINI_CLI_HOME=moved claude", [f"moved/{GEMINI}"]),
     ],
 )
-def test_no_policy_lets_the_agent_write_what_its_hook_rests_on(sandbox, agent, files):
+def test_no_policy_lets_the_agent_write_what_its_hook_rests_on(sandbox, command, files):
+    words = command.split()
+    env = dict([words.pop(0).split("=")]) if "=" in words[0] else {}
+    agent = words[0]
     assert sandbox.run("policy", "init", "audit-only").returncode == 0
     calls = [
         shell_payload(agent, sandbox.project, f"echo > {file}") for file in [*files, BINARY, "a"]
     ]
     sandbox.script(agent, "\n".join(f"echo '{call}' | {BINARY} hook {agent}" for call in calls))
-    answers = sandbox.run("run", "--", agent).stdout.splitlines()
+    answers = sandbox.run("run", "--", *words, env=env).stdout.splitlines()
     assert ["protected-files" in answer for answer in answers] == [True] * (len(calls) - 1)
 
 

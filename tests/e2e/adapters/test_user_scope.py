@@ -20,7 +20,8 @@ sys.exit(subprocess.call(groups[0]["hooks"][0]["command"], shell=True))
 
 
 def only_hook(path):
-    [[group]] = json.loads(path.read_text())["hooks"].values()
+    hooks = json.loads(path.read_text())["hooks"]
+    [group] = hooks.get("BeforeTool") or hooks["PreToolUse"]
     return group["hooks"][0]
 
 
@@ -49,10 +50,10 @@ def test_a_wrapped_gemini_has_the_same_hook_in_the_extension(sandbox):
     ("options", "is_for_an_agent"),
     [([], True), (["--agent", "claude"], True), (["--agent", "none"], False)],
 )
-def test_a_wrapper_gets_no_node_hook_and_a_quiet_python(sandbox, options, is_for_an_agent):
+def test_a_wrapper_gets_a_waiting_node_hook_and_a_quiet_python(sandbox, options, is_for_an_agent):
     run = HeldRun(sandbox, *HOOKS, *options).started()
     run.end()
-    assert ("NODE_OPTIONS" not in run.env) == is_for_an_agent
+    assert ("SENTINEL_ENV_COMMAND_MARKS" in run.env) == is_for_an_agent
     assert ("SENTINELGATE_QUIET" in run.env) == is_for_an_agent
 
 

@@ -1,7 +1,9 @@
 #include "formats/json.h"
 #include "fuzz/target.h"
+#include "guard/adapters/claude/claude.h"
 #include "guard/adapters/codex/codex.h"
 #include "guard/adapters/gemini/gemini.h"
+#include "guard/adapters/tool_pattern.h"
 
 static bool is_part_of(Str whole, Str part)
 {
@@ -11,7 +13,9 @@ static bool is_part_of(Str whole, Str part)
 /* Whatever its text, a call that is accepted makes well-formed actions. */
 static void read_as(Arena *arena, const AgentTool *tools, const char *tool, Value *text)
 {
-    Member members[] = {{STR("command"), .value = text}, {STR("prompt"), .value = text}};
+    Member members[] = {{STR("command"), .value = text},
+                        {STR("prompt"), .value = text},
+                        {STR("glob"), .value = text}};
     Value input = {VALUE_OBJECT, .members = {members, COUNT_OF(members)}};
     Buffer out = {.arena = arena};
     JsonWriter json = {.out = &out};
@@ -36,8 +40,22 @@ static void fuzz_one(Arena *arena, Str input)
         gemini_prompt_urls(arena, str_concat(arena, input, STR(" https://a.example/b.")));
     REQUIRE(str_list_contains(urls, STR("https://a.example/b")));
 
+    StrList paths = gemini_included_paths(arena, input);
+    FOR_EACH (const Str, path, paths)
+        REQUIRE(!path->length || is_part_of(input, *path));
+    paths = gemini_headed_paths(arena, str_concat(arena, input, STR("\nContent from @a:\n")));
+    REQUIRE(str_list_contains(paths, STR("a")));
+    Str last = STR_EMPTY;
+    for (Str rest = str_concat(arena, input, STR(" a")), pattern; pattern_next(&rest, &pattern);)
+        last = pattern;
+    REQUIRE(str_is(last, "a"));
+    StrList alternatives = {0};
+    if (pattern_alternatives(arena, input, &alternatives, NULL))
+        REQUIRE(alternatives.count > 0 && alternatives.count <= PATTERN_ALTERNATIVE_LIMIT);
+
     Value text = {VALUE_STRING, .text = input};
     read_as(arena, codex_tools, "apply_patch", &text);
     read_as(arena, codex_tools, "Bash", &text);
+    read_as(arena, claude_tools, "Grep", &text);
     read_as(arena, gemini_tools, "web_fetch", &text);
 }

@@ -9,6 +9,22 @@
 
 #define SETTINGS_OPTION "--settings"
 
+/* As of Claude Code 2.1.358. tests/agents/test_options.py holds these against its help. */
+#define LEAVING_OPTIONS "--bg --background --cloud --remote --environment --desktop --tmux"
+#define LEAVING_SUBCOMMANDS \
+    "agents attach respawn ultrareview remote-control rc daemon self-hosted-runner mcp/serve"
+
+static const OptionKinds options = {
+    .valued = "--agent --agents --append-system-prompt --autocompact -d --debug --debug-file "
+              "--effort --fallback-model --from-pr --input-format --json-schema --max-budget-usd "
+              "--model -n --name --output-format --permission-mode --permission-prompts "
+              "--plugin-dir --plugin-url --prompt-suggestions --remote-control "
+              "--remote-control-session-name-prefix -r --resume --session-id --setting-sources "
+              "--settings --system-prompt --system-prompt-snapshot --teleport -w --worktree",
+    .listed = "--add-dir --allowedTools --allowed-tools --betas --disallowedTools "
+              "--disallowed-tools --file --mcp-config --tools",
+};
+
 static void write_hook_options(JsonWriter *json)
 {
     json_integer(json, "timeout", HOOK_TIMEOUT_SECONDS);
@@ -32,11 +48,9 @@ static bool refuse_switches(const AgentRun *run, Error *error)
         if (value.length && !str_is_one_of(str_lower(run->arena, value), "0 false no off"))
             return refuse_run(run, STR_EMPTY, NULL, name, SWITCHES_HOOK_OFF, error);
     }
-    StrList arguments = arguments_own(&run->command);
-    if (arguments.count && str_is_one_of(arguments.items[0], "agents attach respawn"))
-        return refuse_run(run, STR_EMPTY, NULL, arguments.items[0], LEAVES_RUN, error);
-    return refuse_options(run, "--bare --safe-mode", SWITCHES_HOOK_OFF, error) &&
-           refuse_options(run, "--bg --background --cloud --desktop", LEAVES_RUN, error);
+    return refuse_subcommands(run, &options, LEAVING_SUBCOMMANDS, error) &&
+           refuse_options(run, "--bare --safe-mode", SWITCHES_HOOK_OFF, error) &&
+           refuse_options(run, LEAVING_OPTIONS, LEAVES_RUN, error);
 }
 
 static bool read_given_settings(const AgentRun *run, Str given, const Value **settings,
@@ -71,29 +85,27 @@ static bool take_given_settings(const AgentRun *run, AgentCommand *command, Erro
     }
 }
 
+static bool allow_for_no_plugin(const AgentRun *run, RunPlan *plan, Error *error)
+{
+    const char *cause = "an administrator's 'disableSideloadFlags' keeps our plugin out";
+    if (!claude_settings_forbid_plugin(run))
+        return true;
+    if (run->fail_mode == FAIL_CLOSED)
+        return fail(run->arena, error, "%s, so " CLAUDE_UNJUDGED ", and the fail mode is closed",
+                    cause);
+    plan_warn(plan, "%s, so " CLAUDE_UNJUDGED, cause);
+    return true;
+}
+
 static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
 {
-    /* Set by a Claude Code around this run, whose nested session this is not. */
-    plan_remove_variable(plan, "CLAUDECODE");
-    return refuse_switches(run, error) && take_given_settings(run, &plan->command, error) &&
-           claude_settings_check_files(run, plan, error);
+    if (!refuse_switches(run, error) || !take_given_settings(run, &plan->command, error))
+        return false;
+    warn_of_replaced_hooks(plan, STR(SETTINGS_OPTION), value_get(plan->command.settings, "env"));
+    return claude_settings_check_files(run, plan, error) && allow_for_no_plugin(run, plan, error);
 }
 
 /* Prepare */
-
-/* One value of the wrong type voids a whole source of settings, and the user's could void ours. A
- * plugin then has the hook too, and runs it only when our settings' mark is missing. */
-static void add_spare_hook(const AgentRun *run, RunPlan *plan, Str line)
-{
-    Arena *arena = run->arena;
-    Str plugin = path_join(arena, run->temporary_folder, STR(HOOK_NAME));
-    Str spare_line = str_format(arena, "[ \"$" CLAUDE_SETTINGS_MARK "\" = %.*s ] || %.*s",
-                                STR_ARG(run->id), STR_ARG(line));
-    plan_add_argument(plan, STR("--plugin-dir"));
-    plan_add_argument(plan, plugin);
-    hook_entry_add_bundle(arena, run->command.agent, plugin, ".claude-plugin/plugin.json",
-                          spare_line, &plan->files);
-}
 
 static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
 {
@@ -103,13 +115,13 @@ static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
     /* The entry in the user's settings is awake too, and only the same line is not run twice. */
     Str line = run->uses_user_hooks ? shared_line(arena, agent, run->hook_program)
                                     : hook_line_for_run(run);
-    if (run->command.settings)
-        add_spare_hook(run, plan, line);
 
     Str file = path_join(arena, run->temporary_folder, STR("claude-settings.json"));
     LIST_PUSH(arena, &plan->files, (PlannedFile){file, claude_settings_merge(run, line)});
     plan_add_argument(plan, STR(SETTINGS_OPTION));
     plan_add_argument(plan, file);
+    if (!claude_settings_forbid_plugin(run))
+        claude_plugin_add(run, plan, line);
     hook_set_variables(run, agent, plan);
     return true;
 }
@@ -118,10 +130,12 @@ const Adapter claude_adapter = {
     .approval = APPROVAL_OR_DENIAL,
     .tools = claude_tools,
     .write_ruling = hook_write_permission_decision,
+    .command_mark = "CLAUDECODE",
     .hook_variables = CLAUDE_HOOK_SWITCHES,
     .proxy_variables = "CLAUDE_CODE_HTTP_PROXY CLAUDE_CODE_HTTPS_PROXY CLAUDE_CODE_PROXY_URL",
     .write_hook_options = write_hook_options,
     .shared_line = shared_line,
     .plan = plan_run,
     .prepare = prepare,
+    .prepares_wrappers = true, /* for the plugin */
 };

@@ -7,6 +7,13 @@
 
 extern const AgentTool claude_tools[];
 
+/* plugin.c */
+
+#define CLAUDE_UNJUDGED "the shell lines of skills and the files named with @ go unjudged"
+
+/* Adds the plugin, whose hooks run `line`. */
+void claude_plugin_add(const AgentRun *run, RunPlan *plan, Str line);
+
 /* settings.c: finding what in the settings would defeat the hook, and writing our own */
 
 /* Each switches every hook off. */
@@ -21,6 +28,9 @@ bool claude_settings_check_given(const AgentRun *run, Str source, const Value *s
 
 /* Checks the administrator's, the user's and the project's files, and protects them. */
 bool claude_settings_check_files(const AgentRun *run, RunPlan *plan, Error *error);
+
+/* Whether an administrator has forbidden `--plugin-dir`, with which Claude would not start. */
+bool claude_settings_forbid_plugin(const AgentRun *run);
 
 /* The text of the user's `--settings` with our hook, which runs `line`, added. */
 Str claude_settings_merge(const AgentRun *run, Str line);

@@ -8,6 +8,8 @@
 #include "platform/repository.h"
 
 #define DISABLE_KEY "disableAllHooks"
+#define MANAGED_PARTS "managed-settings.d"
+#define PLUGIN_KEY "enabledPlugins." HOOK_NAME "@inline"
 #define SHELL_PREFIX_VARIABLE "CLAUDE_CODE_SHELL_PREFIX" /* is put before each hook's line */
 
 typedef enum Owner { OWNER_ADMINISTRATOR, OWNER_USER, OWNER_PROJECT } Owner;
@@ -28,6 +30,9 @@ static bool check(const AgentRun *run, Str file, const Value *settings, Owner ow
     if (prefix && owner == OWNER_PROJECT)
         return refuse_run(run, file, prefix, STR(SHELL_PREFIX_VARIABLE),
                           "run another program in the hook's place", error);
+    const Value *plugin = value_at(settings, PLUGIN_KEY);
+    if (plugin && !value_is_true(plugin))
+        return refuse_run(run, file, plugin, STR(PLUGIN_KEY), SWITCHES_HOOK_OFF, error);
     if (owner == OWNER_ADMINISTRATOR &&
         !refuse_if_true(run, file, settings, "allowManagedHooksOnly", error))
         return false;
@@ -65,26 +70,59 @@ static bool check_file(const AgentRun *run, RunPlan *plan, Str file, Owner owner
      * switch every project's hooks back on. */
     bool is_overruled = owner == OWNER_PROJECT && !plan->command.settings;
     const Value *settings;
-    return read_agent_settings(run->arena, plan_protect(plan, file), &settings, error) &&
-           check(run, file, settings, owner, is_overruled, error);
+    if (!read_agent_settings(run->arena, plan_protect(plan, file), &settings, error))
+        return false;
+    warn_of_replaced_hooks(plan, file, value_get(settings, "env"));
+    return check(run, file, settings, owner, is_overruled, error);
+}
+
+static Str managed_path(const AgentRun *run, const char *name)
+{
+    Str folder = run->host->os == OS_MACOS ? STR("/Library/Application Support/ClaudeCode")
+                                           : STR("/etc/claude-code");
+    return path_join(run->arena, folder, str_from(name));
+}
+
+static StrList managed_files(const AgentRun *run)
+{
+    Arena *arena = run->arena;
+    Str parts = managed_path(run, MANAGED_PARTS);
+    FolderEntryList entries = {0};
+    folder_list(arena, parts, &entries, NULL);
+    StrList files = {0};
+    FOR_EACH (const FolderEntry, entry, entries) {
+        if (str_ends_with(entry->name, ".json"))
+            LIST_PUSH(arena, &files, path_join(arena, parts, entry->name));
+    }
+    LIST_PUSH(arena, &files, managed_path(run, "managed-settings.json"));
+    return files;
 }
 
 static bool check_managed_files(const AgentRun *run, RunPlan *plan, Error *error)
 {
-    Arena *arena = run->arena;
-    Str folder = run->host->os == OS_MACOS ? STR("/Library/Application Support/ClaudeCode")
-                                           : STR("/etc/claude-code");
-    Str parts = plan_protect(plan, path_join(arena, folder, STR("managed-settings.d")));
-    FolderEntryList entries = {0};
-    folder_list(arena, parts, &entries, NULL);
-    FOR_EACH (const FolderEntry, entry, entries) {
-        if (str_ends_with(entry->name, ".json") &&
-            !check_file(run, plan, path_join(arena, parts, entry->name), OWNER_ADMINISTRATOR,
-                        error))
+    plan_protect(plan, managed_path(run, MANAGED_PARTS));
+    StrList files = managed_files(run);
+    FOR_EACH (const Str, file, files) {
+        if (!check_file(run, plan, *file, OWNER_ADMINISTRATOR, error))
             return false;
     }
-    return check_file(run, plan, path_join(arena, folder, STR("managed-settings.json")),
-                      OWNER_ADMINISTRATOR, error);
+    return true;
+}
+
+bool claude_settings_forbid_plugin(const AgentRun *run)
+{
+    Arena *arena = run->arena;
+    StrList files = managed_files(run);
+    /* Claude's copy of those that an organisation's server sends. */
+    Str own = agent_settings_folder(arena, run->host, run->command.agent);
+    LIST_PUSH(arena, &files, path_join(arena, own, STR("remote-settings.json")));
+    FOR_EACH (const Str, file, files) {
+        const Value *settings;
+        read_agent_settings(arena, *file, &settings, NULL);
+        if (value_is_true(value_get(settings, "disableSideloadFlags")))
+            return true;
+    }
+    return false;
 }
 
 /* It may set variables too. Claude mends it when it is damaged, so that is no reason to refuse. */

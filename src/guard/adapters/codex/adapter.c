@@ -15,8 +15,19 @@
 /* What is typed into a command's terminal reaches no hook, so commands get none. */
 #define TERMINAL_FEATURE "unified_exec_tty"
 #define TYPES_UNSEEN "let the model type commands that no hook sees"
+#define VARIABLES_TABLE "shell_environment_policy"
 
 enum { CONFIGURATION_SIZE_LIMIT = 16 * 1024 * 1024 };
+
+/* As of Codex 0.177.4. tests/agents/test_options.py holds these against its help. */
+#define LEAVING_SUBCOMMANDS \
+    "agents queue remote-control exec-server app-server/daemon app-server/proxy"
+
+static const OptionKinds options = {
+    .valued = SETTING_OPTIONS " --remote-auth-token-env --env -m --model --local-provider -p "
+                              "--profile -s --sandbox -C --cd --add-dir -a --ask-for-approval",
+    .listed = "-i --image",
+};
 
 /* It is the user's, and zsh and fish always read a start-up file. */
 static bool shell_may_print(const Environment *environment)
@@ -41,7 +52,8 @@ static bool check_override(const AgentRun *run, Str assignment, Error *error)
         str_starts_with(key, "hooks.state") ||
         (is_feature && str_is_one_of(feature, HOOK_FEATURES)))
         return refuse_run(run, STR_EMPTY, NULL, key, "replace the hook's settings", error);
-    return true;
+    return !str_take_prefix(&key, VARIABLES_TABLE ".set.") ||
+           refuse_variable(run, STR_EMPTY, 0, key, error);
 }
 
 static bool check_features(const AgentRun *run, const char *option, const char *features,
@@ -59,36 +71,69 @@ static bool check_features(const AgentRun *run, const char *option, const char *
 
 static bool check_arguments(const AgentRun *run, Error *error)
 {
-    StrList arguments = arguments_own(&run->command);
-    FOR_EACH (const Str, argument, arguments) {
-        Str attached = *argument;
-        if (str_take_prefix(&attached, "-c") && !check_override(run, attached, error))
+    StrList overrides = arguments_values(run->arena, &run->command, "-c", "--config");
+    FOR_EACH (const Str, override, overrides) {
+        if (!check_override(run, *override, error))
             return false;
     }
-    for (OptionCursor cursor = {arguments}; arguments_next_option(&cursor, "-c --config");) {
-        if (!check_override(run, cursor.value, error))
-            return false;
-    }
-    if (arguments.count && str_is_one_of(arguments.items[0], "agents queue remote-control"))
-        return refuse_run(run, STR_EMPTY, NULL, arguments.items[0], LEAVES_RUN, error);
-    return check_features(run, "--disable", HOOK_FEATURES, SWITCHES_HOOK_OFF, error) &&
+    return refuse_subcommands(run, &options, LEAVING_SUBCOMMANDS, error) &&
+           check_features(run, "--disable", HOOK_FEATURES, SWITCHES_HOOK_OFF, error) &&
            check_features(run, "--enable", TERMINAL_FEATURE, TYPES_UNSEEN, error) &&
            refuse_options(run, "--remote --cloud", LEAVES_RUN, error);
 }
 
 /* Codex reports a file that it cannot read, and stops. */
+static bool check_file(const AgentRun *run, RunPlan *plan, Str file, Error *error)
+{
+    Str text;
+    if (!file_read(run->arena, plan_protect(plan, file), CONFIGURATION_SIZE_LIMIT, &text, NULL))
+        return true;
+    const Value *configuration = toml_parse(run->arena, text, NULL);
+    const Value *policy = value_get(configuration, VARIABLES_TABLE);
+    if (str_is_one_of(value_text(value_get(policy, "inherit")), "core none") ||
+        value_members(value_get(policy, "include_only")).count)
+        plan_warn(plan,
+                  "%.*s:%d: '" VARIABLES_TABLE "' hides variables from commands, so what they do "
+                  "may be judged by their command lines alone",
+                  STR_ARG(file), policy->line);
+    const Value *variables = value_get(policy, "set");
+    warn_of_replaced_hooks(plan, file, variables);
+    return refuse_variables(run, file, variables, error);
+}
+
 static bool check_folder(const AgentRun *run, RunPlan *plan, Str folder, Error *error)
 {
     const Agent *agent = run->command.agent;
     for (Str rest = str_from(agent->settings_files), name; str_next_word(&rest, &name);)
         plan_protect(plan, path_join(run->arena, folder, name));
-    Str file = agent_settings_in(run->arena, agent, folder);
-    Str text;
-    if (!file_read(run->arena, file, CONFIGURATION_SIZE_LIMIT, &text, NULL))
-        return true;
-    const Value *configuration = toml_parse(run->arena, text, NULL);
-    return refuse_variables(run, file, value_at(configuration, "shell_environment_policy.set"),
-                            error);
+    return check_file(run, plan, agent_settings_in(run->arena, agent, folder), error);
+}
+
+static bool check_profiles(const AgentRun *run, RunPlan *plan, Str folder, Error *error)
+{
+    StrList names = arguments_values(run->arena, &run->command, "-p", "--profile");
+    FOR_EACH (const Str, name, names) {
+        Str file = str_concat(run->arena, *name, STR(".config.toml"));
+        if (!check_file(run, plan, path_join(run->arena, folder, file), error))
+            return false;
+    }
+    return true;
+}
+
+/* The one that it is started in, or is told to work in. */
+static bool check_project(const AgentRun *run, RunPlan *plan, Error *error)
+{
+    Arena *arena = run->arena;
+    StrList given = arguments_values(arena, &run->command, "-C", "--cd");
+    Str start = path_absolute(arena, run->host->working_directory,
+                              given.count ? given.items[given.count - 1] : STR("."));
+    StrList folders = repository_folders(arena, start);
+    FOR_EACH (const Str, folder, folders) {
+        Str settings = path_join(arena, *folder, str_from(run->command.agent->settings_folder));
+        if (!check_folder(run, plan, settings, error))
+            return false;
+    }
+    return true;
 }
 
 /* It replaces the variables that Codex was started with. */
@@ -138,17 +183,13 @@ static void gather_settings(RunPlan *plan)
 
 static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
 {
-    const Agent *agent = run->command.agent;
-    Str own = agent_settings_folder(run->arena, run->host, agent);
-    if (!check_arguments(run, error) || (own.length && !(check_folder(run, plan, own, error) &&
-                                                         check_dotenv(run, plan, own, error))))
+    Str own = agent_settings_folder(run->arena, run->host, run->command.agent);
+    if (!check_arguments(run, error) || !check_project(run, plan, error))
         return false;
-    StrList folders = repository_folders(run->arena, run->host->working_directory);
-    FOR_EACH (const Str, folder, folders) {
-        Str settings = path_join(run->arena, *folder, str_from(agent->settings_folder));
-        if (!check_folder(run, plan, settings, error))
-            return false;
-    }
+    if (own.length &&
+        !(check_folder(run, plan, own, error) && check_profiles(run, plan, own, error) &&
+          check_dotenv(run, plan, own, error)))
+        return false;
     gather_settings(plan);
     /* The shared daemon's hooks would have its variables, not ours. Twice is a usage error. */
     if (!arguments_given_option(&plan->command, "--no-daemon").length)
@@ -189,6 +230,7 @@ const Adapter codex_adapter = {
     .tools = codex_tools,
     .write_ruling = hook_write_permission_decision,
     .shell_may_print = shell_may_print,
+    .command_mark = "CODEX_THREAD_ID",
     .plan = plan_run,
     .prepare = prepare,
 };

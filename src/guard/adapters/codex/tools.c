@@ -38,9 +38,24 @@ static bool read_shell(ToolCall *call, const AgentTool *tool, Error *error)
     return true;
 }
 
+/* What is given to another agent. A mention's path is an address, such as app://NAME. */
+static bool read_items(ToolCall *call, const AgentTool *tool, Error *error)
+{
+    (void)error;
+    MemberList items = value_members(value_get(call->input, tool->key));
+    FOR_EACH (const Member, item, items) {
+        if (!str_is(value_text(value_get(item->value, "type")), "mention"))
+            tool_call_add_named_files(call, STR_EMPTY, value_get(item->value, "path"), "read");
+    }
+    return true;
+}
+
+/* Codex 0.177.4 puts most namespaces before a tool's name, with nothing between them. */
 const AgentTool codex_tools[] = {
     {"Bash", read_shell, "command"},
     {"apply_patch", read_patch, "command"},
     {"view_image", tool_read_file, "path", "read"},
+    {"spawn_agent multi_agent_v1send_input", read_items, "items"},
+    {"image_genimagegen", tool_read_named_files, "referenced_image_paths", "read"},
     {0},
 };

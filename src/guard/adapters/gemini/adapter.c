@@ -29,7 +29,7 @@ static void write_ruling(JsonWriter *json, Ruling ruling, Str reason)
 /* It is bash, which as the outermost shell takes Node's sockets for ssh and reads ~/.bashrc. */
 static bool shell_may_print(const Environment *environment)
 {
-    return environment_get(environment, "BASH_ENV").length ||
+    return gemini_start_up_may_print(environment) ||
            str_is(environment_get(environment, "SHLVL"), "1");
 }
 
@@ -97,10 +97,9 @@ static bool is_interactive(const AgentRun *run)
 static void pin_variables(const AgentRun *run, RunPlan *plan)
 {
     const Environment *environment = &run->host->environment;
-    /* A project's .env fills only variables that are unset. These would hide or end the hook. */
-    const char *const pinned[] = {run->command.agent->home_variable, "BASH_ENV"};
-    for (size_t i = 0; i < COUNT_OF(pinned); i++)
-        plan_set_variable(plan, pinned[i], environment_get(environment, pinned[i]));
+    /* A project's .env fills only variables that are unset. This one would hide the hook. */
+    const char *home = run->command.agent->home_variable;
+    plan_set_variable(plan, home, environment_get(environment, home));
     /* Gemini calls a ruling with status 2 a failure, so the need for one is avoided. */
     Str level = environment_get(environment, "SHLVL");
     if (!level.length || str_is_one_of(level, "0 1"))
@@ -132,6 +131,7 @@ static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
 {
     Str line = shared_line(run->arena, run->command.agent, run->hook_program);
     hook_set_variables(run, run->command.agent, plan);
+    gemini_inline_shell_add(run, plan, line);
     return gemini_extension_join(run, plan, line, error);
 }
 
@@ -140,8 +140,10 @@ const Adapter gemini_adapter = {
     .approval = APPROVAL_WHEN_INTERACTIVE,
     .tools = gemini_tools,
     .tool_name = gemini_tool_name,
+    .read_prompt = gemini_read_prompt,
     .write_ruling = write_ruling,
     .shell_may_print = shell_may_print,
+    .command_mark = "GEMINI_CLI",
     .hook_variables = "GEMINI_CLI_HOME GEMINI_SANDBOX",
     .write_hook_options = write_hook_options,
     .shared_line = shared_line,

@@ -61,7 +61,9 @@ static bool write_bundle(const AgentRun *run, Str folder, Str line, Error *error
 {
     Arena *arena = run->arena;
     PlannedFileList files = {0};
-    hook_entry_add_bundle(arena, run->command.agent, folder, "gemini-extension.json", line, &files);
+    HookBundle bundle = {run->command.agent,  folder, "gemini-extension.json", line,
+                         GEMINI_PROMPT_EVENT, line};
+    hook_entry_add_bundle(arena, &bundle, &files);
     FOR_EACH (const PlannedFile, file, files) {
         if (!folder_create(arena, path_parent(file->path), PERMISSIONS_PRIVATE, error) ||
             !file_write_atomically(arena, file->path, file->text, PERMISSIONS_PRIVATE, error))

@@ -4,6 +4,7 @@
 #include "guard/adapters/adapter.h"
 
 #define GEMINI_EXTENSIONS "extensions" /* in its settings folder */
+#define GEMINI_PROMPT_EVENT "BeforeAgent"
 
 /* tools.c */
 
@@ -14,6 +15,17 @@ Str gemini_tool_name(Arena *arena, const Value *payload);
 
 /* Each different http or https URL, without the punctuation of the sentence round it. */
 StrList gemini_prompt_urls(Arena *arena, Str text);
+
+/* inclusions.c */
+
+/* The adapter's `read_prompt`. */
+bool gemini_read_prompt(ToolCall *call, const Host *host, const Value *payload, Error *error);
+
+/* What each "@{...}" in a custom command's prompt names. The results point into the text. */
+StrList gemini_included_paths(Arena *arena, Str prompt);
+
+/* The paths in the headings that Gemini puts over a file which it adds to a prompt. */
+StrList gemini_headed_paths(Arena *arena, Str prompt);
 
 /* settings.c: finding what would keep our extension's hook from running */
 
@@ -28,6 +40,17 @@ typedef struct GeminiChoices {
  * protects them and the extension. */
 bool gemini_settings_check(const AgentRun *run, RunPlan *plan, const GeminiChoices *choices,
                            Error *error);
+
+/* Whether it keeps some variables from its commands, or as on GitHub nearly all. */
+bool gemini_hides_variables(const AgentRun *run);
+
+/* inline_shell.c */
+
+/* Has the lines that Gemini runs without a tool call put to the hook, which `line` starts. */
+void gemini_inline_shell_add(const AgentRun *run, RunPlan *plan, Str line);
+
+/* Whether BASH_ENV names a file that may print something. */
+bool gemini_start_up_may_print(const Environment *environment);
 
 /* extension.c */
 

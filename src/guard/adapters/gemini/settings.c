@@ -74,9 +74,10 @@ static const struct {
     const char *key;
     bool (*switches_off)(const Value *value);
 } switches[] = {
-    {"hooksConfig.enabled", is_not_true},      {"hooksConfig.disabled", names_us},
-    {"admin.extensions.enabled", is_not_true}, {"extensions.disabled", names_us},
-    {"security.allowedExtensions", has_items}, {"hooks.BeforeTool", shadows_us},
+    {"hooksConfig.enabled", is_not_true},       {"hooksConfig.disabled", names_us},
+    {"admin.extensions.enabled", is_not_true},  {"extensions.disabled", names_us},
+    {"security.allowedExtensions", has_items},  {"hooks.BeforeTool", shadows_us},
+    {"hooks." GEMINI_PROMPT_EVENT, shadows_us},
 };
 
 static bool check_switches(const AgentRun *run, Str file, const Value *settings,
@@ -116,24 +117,33 @@ static StrList settings_files(const AgentRun *run)
     return files;
 }
 
-static bool check_dotenv(const AgentRun *run, Str folder, Error *error)
+/* Each that Gemini may load, whether or not it is there. */
+static StrList dotenv_files(const AgentRun *run)
 {
     Arena *arena = run->arena;
-    const Str places[] = {path_join(arena, folder, str_from(run->command.agent->settings_folder)),
-                          folder};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        Str file = path_join(arena, places[i], STR(".env"));
-        Str text;
-        if (!file_read(arena, file, DOTENV_SIZE_LIMIT, &text, NULL))
-            continue;
-        str_take_prefix(&text, "\xEF\xBB\xBF");
-        Dotenv dotenv = dotenv_parse(arena, text);
-        const DotenvEntry *entry = dotenv_find(&dotenv, STR(SANDBOX_VARIABLE));
-        if (entry && is_on(arena, entry->value))
-            return refuse_run(run, file, &(Value){.line = entry->line}, entry->key,
-                              ENTERS_CONTAINER, error);
+    StrList folders = {0};
+    for (Str folder = run->host->working_directory;; folder = path_parent(folder)) {
+        LIST_PUSH(arena, &folders, folder);
+        if (folder.length <= path_root_length(folder))
+            break;
     }
-    return true;
+    LIST_PUSH(arena, &folders, agent_home(arena, run->host, run->command.agent));
+    StrList files = {0};
+    FOR_EACH (const Str, folder, folders) {
+        Str own = path_join(arena, *folder, str_from(run->command.agent->settings_folder));
+        LIST_PUSH(arena, &files, path_join(arena, own, STR(".env")));
+        LIST_PUSH(arena, &files, path_join(arena, *folder, STR(".env")));
+    }
+    return files;
+}
+
+static const DotenvEntry *dotenv_entry(Arena *arena, Str file, const char *name)
+{
+    Str text = {0};
+    file_read(arena, file, DOTENV_SIZE_LIMIT, &text, NULL);
+    str_take_prefix(&text, "\xEF\xBB\xBF");
+    Dotenv dotenv = dotenv_parse(arena, text);
+    return dotenv_find(&dotenv, str_from(name));
 }
 
 /* The variable overrules the option, and the option the settings. */
@@ -147,12 +157,12 @@ static bool check_sandbox(const AgentRun *run, RunPlan *plan, const GeminiChoice
                           ENTERS_CONTAINER, error);
     /* So that no .env that we misread can set it. */
     plan_set_variable(plan, SANDBOX_VARIABLE, variable);
-    for (Str folder = run->host->working_directory; !variable.length;
-         folder = path_parent(folder)) {
-        if (!check_dotenv(run, folder, error))
-            return false;
-        if (folder.length <= path_root_length(folder))
-            return check_dotenv(run, choices->home, error);
+    StrList files = variable.length ? (StrList){0} : dotenv_files(run);
+    FOR_EACH (const Str, file, files) {
+        const DotenvEntry *entry = dotenv_entry(run->arena, *file, SANDBOX_VARIABLE);
+        if (entry && is_on(run->arena, entry->value))
+            return refuse_run(run, *file, &(Value){.line = entry->line}, entry->key,
+                              ENTERS_CONTAINER, error);
     }
     return true;
 }
@@ -179,13 +189,44 @@ static bool check_enablement(const AgentRun *run, RunPlan *plan, const GeminiCho
     return true;
 }
 
+/* The variable's value in the environment, or else in the nearest .env that has it. */
+static Str loaded_variable(const AgentRun *run, const char *name)
+{
+    Str value = environment_get(&run->host->environment, name);
+    StrList files = dotenv_files(run);
+    for (size_t i = 0; i < files.count && !value.length; i++) {
+        const DotenvEntry *entry = dotenv_entry(run->arena, files.items[i], name);
+        value = entry ? entry->value : STR_EMPTY;
+    }
+    return value;
+}
+
+static bool is_set_to_redact(const AgentRun *run)
+{
+    StrList files = settings_files(run);
+    FOR_EACH (const Str, file, files) {
+        const Value *settings;
+        read_agent_settings(run->arena, *file, &settings, NULL);
+        if (value_is_true(value_at(settings, "security.environmentVariableRedaction.enabled")))
+            return true;
+    }
+    return false;
+}
+
+bool gemini_hides_variables(const AgentRun *run)
+{
+    return is_set_to_redact(run) || loaded_variable(run, "GITHUB_SHA").length ||
+           str_is(loaded_variable(run, "SURFACE"), "Github");
+}
+
 /* Its commands then get neither the key nor the proxy. Python with the address alone would be
- * denied everything, which is right only for failing closed. */
+ * denied everything, which is right only for failing closed. On GitHub the address is hidden too.
+ */
 static void allow_for_redaction(const AgentRun *run, RunPlan *plan)
 {
     plan_warn(plan, "Gemini hides variables from its commands, so what they do is judged "
                     "by their command lines alone");
-    if (run->fail_mode == FAIL_OPEN)
+    if (run->fail_mode == FAIL_OPEN && is_set_to_redact(run))
         plan_remove_variable(plan, VARIABLE_ADDRESS);
 }
 
@@ -196,17 +237,14 @@ bool gemini_settings_check(const AgentRun *run, RunPlan *plan, const GeminiChoic
                               !environment_get(&run->host->environment, SANDBOX_VARIABLE).length;
     plan_protect(plan, among_extensions(run, HOOK_NAME));
     StrList files = settings_files(run);
-    bool redacts = environment_get(&run->host->environment, "GITHUB_SHA").length > 0;
     FOR_EACH (const Str, file, files) {
         const Value *settings;
         plan_protect(plan, *file);
         if (!read_agent_settings(run->arena, *file, &settings, error) ||
             !check_switches(run, *file, settings, may_choose_sandbox, error))
             return false;
-        redacts |=
-            value_is_true(value_at(settings, "security.environmentVariableRedaction.enabled"));
     }
-    if (redacts)
+    if (gemini_hides_variables(run))
         allow_for_redaction(run, plan);
     return check_sandbox(run, plan, choices, error) && check_enablement(run, plan, choices, error);
 }

@@ -1,5 +1,6 @@
 #include "formats/url.h"
 #include "guard/adapters/gemini/gemini.h"
+#include "guard/adapters/tool_pattern.h"
 #include "platform/file.h"
 #include "platform/path.h"
 
@@ -73,19 +74,22 @@ static bool read_edit(ToolCall *call, const AgentTool *tool, Error *error)
 
 static bool read_search(ToolCall *call, const AgentTool *tool, Error *error)
 {
-    (void)error;
     Str pattern = value_text(value_get(call->input, tool->key));
     StrList folders = spellings_of(call->arena, value_text(value_get(call->input, "dir_path")));
-    FOR_EACH (const Str, folder, folders)
-        tool_call_add_pattern(call, *folder, pattern, !str_is(call->name, "glob"));
+    FOR_EACH (const Str, folder, folders) {
+        if (!tool_call_add_pattern(call, *folder, pattern, !str_is(call->name, "glob"), error))
+            return false;
+    }
     return true;
 }
 
 static bool read_many(ToolCall *call, const AgentTool *tool, Error *error)
 {
     MemberList patterns = value_members(value_get(call->input, tool->key));
-    FOR_EACH (const Member, pattern, patterns)
-        tool_call_add_pattern(call, STR_EMPTY, value_text(pattern->value), true);
+    FOR_EACH (const Member, pattern, patterns) {
+        if (!tool_call_add_pattern(call, STR_EMPTY, value_text(pattern->value), true, error))
+            return false;
+    }
     return patterns.count ||
            fail(call->arena, error, "%.*s has no list for '%s'", STR_ARG(call->name), tool->key);
 }
@@ -120,6 +124,9 @@ const AgentTool gemini_tools[] = {
     {"grep_search search_file_content list_directory", read_search, "include_pattern"},
     {"read_many_files", read_many, "include"},
     {"web_fetch", read_fetch, "url"},
+    /* The browser agent's. */
+    {"upload_file", tool_read_named_files, "filePath", "read"},
+    {"take_screenshot take_snapshot", tool_read_named_files, "filePath", "write"},
     {0},
 };
 

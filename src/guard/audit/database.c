@@ -29,8 +29,6 @@ static const char adding_columns[] =
     "ALTER TABLE records ADD COLUMN is_tool_call INTEGER NOT NULL DEFAULT 0;"
     "COMMIT";
 
-static const char *const suffixes[LOG_FILE_COUNT] = {"", "-wal", "-shm"};
-
 bool database_fail(Arena *arena, const Database *database, Error *error)
 {
     int code = sqlite3_errcode(database->connection);
@@ -118,23 +116,6 @@ static bool connect_to_file(Arena *arena, Database *database, Error *error)
     return connect_to(arena, database, database->path, SQLITE_OPEN_READWRITE, error);
 }
 
-/* SQLite puts the side files beside the end of a link. */
-static Str path_of(Arena *arena, const Database *database, LogFile file)
-{
-    if (file == LOG_FILE_MAIN)
-        return database->path;
-    Str real = database->connection ? str_from(sqlite3_db_filename(database->connection, "main"))
-                                    : file_follow_links(arena, database->path);
-    return str_concat(arena, path_from_native(arena, real), str_from(suffixes[file]));
-}
-
-static bool remember_files(Arena *arena, Database *database)
-{
-    for (LogFile file = 0; file < LOG_FILE_COUNT; file++)
-        database->files[file] = file_status(arena, path_of(arena, database, file));
-    return true;
-}
-
 bool database_find_columns(Arena *arena, Database *database, Error *error)
 {
     int64_t count = 0;
@@ -162,8 +143,8 @@ static bool create_if_missing(Arena *arena, const Database *database, Error *err
         return true;
     /* Side files without it are a removed log's, which a live run may still be using. SQLite would
      * create the file readable by all, and the new side files copy its mode. */
-    return file_remove(arena, path_of(arena, database, LOG_FILE_JOURNAL), error) &&
-           file_remove(arena, path_of(arena, database, LOG_FILE_INDEX), error) &&
+    return file_remove(arena, database_file(arena, database, LOG_FILE_JOURNAL), error) &&
+           file_remove(arena, database_file(arena, database, LOG_FILE_INDEX), error) &&
            file_write_atomically(arena, database->path, STR_EMPTY, PERMISSIONS_PRIVATE, error);
 }
 
@@ -196,7 +177,7 @@ bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database,
                                               !read_version(arena, database, &version, error)))
         return false;
     if (version == SCHEMA_VERSION && database->has_added_columns)
-        return remember_files(arena, database);
+        return database_remember_files(arena, database);
 
     FolderLock lock;
     if (!folder_create(arena, path_parent(path), PERMISSIONS_PRIVATE, error) ||
@@ -204,7 +185,7 @@ bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database,
         return false;
     bool is_ready = create_or_upgrade(arena, database, error);
     folder_unlock(&lock);
-    return is_ready && remember_files(arena, database);
+    return is_ready && database_remember_files(arena, database);
 }
 
 static bool connect_with(Arena *arena, Database *database, const char *options, int64_t *version,
@@ -225,8 +206,8 @@ static bool connect_as_guest(Arena *arena, Database *database, int64_t *version,
 {
     database_close(database);
     database->is_guest = true;
-    if (file_status(arena, path_of(arena, database, LOG_FILE_JOURNAL)).size) {
-        bool has_index = file_is_regular(arena, path_of(arena, database, LOG_FILE_INDEX));
+    if (file_status(arena, database_file(arena, database, LOG_FILE_JOURNAL)).size) {
+        bool has_index = file_is_regular(arena, database_file(arena, database, LOG_FILE_INDEX));
         if (connect_with(arena, database, has_index ? "readonly_shm=1" : "mode=ro", version, error))
             return true;
         /* Its own host may just have folded the journal in and removed it. */
@@ -253,63 +234,5 @@ bool database_open_to_read(Arena *arena, Str path, bool is_ours, int lock_wait_m
     }
     if (version == 0)
         database_close(database);
-    return remember_files(arena, database);
-}
-
-typedef enum Fate { FATE_KEPT, FATE_GONE, FATE_EMPTIED, FATE_REPLACED } Fate;
-
-/* We hold each file open, so its inode cannot have gone to another. */
-static Fate fate_of(Arena *arena, const Database *database, LogFile file)
-{
-    FileStatus then = database->files[file];
-    if (then.kind != FILE_REGULAR)
-        return FATE_KEPT;
-    FileStatus now = file_status(arena, path_of(arena, database, file));
-    if (now.kind == FILE_UNREACHABLE)
-        return FATE_KEPT; /* as far as can be told, and a passing fault must not end the log */
-    if (now.kind == FILE_MISSING)
-        return FATE_GONE;
-    if (now.inode == then.inode && now.device == then.device)
-        return file == LOG_FILE_MAIN && !now.size ? FATE_EMPTIED : FATE_KEPT;
-    return file == LOG_FILE_JOURNAL && !now.size ? FATE_GONE : FATE_REPLACED;
-}
-
-bool database_is_in_place(Arena *arena, const Database *database)
-{
-    for (LogFile file = 0; file < LOG_FILE_COUNT; file++) {
-        if (fate_of(arena, database, file) != FATE_KEPT)
-            return false;
-    }
-    return true;
-}
-
-/* The three files are of use only together. Ours are still open, so the journal can be folded into
- * the main file wherever that is now, unless another process has begun a journal or index since.
- * What is left of them must not be taken for part of a new log, nor the new log's be removed. */
-static void abandon(Arena *arena, const Database *database)
-{
-    Fate main_file = fate_of(arena, database, LOG_FILE_MAIN);
-    Fate journal = fate_of(arena, database, LOG_FILE_JOURNAL);
-    Fate index = fate_of(arena, database, LOG_FILE_INDEX);
-    if (main_file != FATE_EMPTIED && journal != FATE_REPLACED && index != FATE_REPLACED)
-        sqlite3_wal_checkpoint_v2(database->connection, NULL, SQLITE_CHECKPOINT_FULL, NULL, NULL);
-    sqlite3_db_config(database->connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    if (main_file != FATE_KEPT && fate_of(arena, database, LOG_FILE_JOURNAL) == FATE_KEPT)
-        file_remove(arena, path_of(arena, database, LOG_FILE_JOURNAL), NULL);
-    if (fate_of(arena, database, LOG_FILE_INDEX) == FATE_KEPT)
-        file_remove(arena, path_of(arena, database, LOG_FILE_INDEX), NULL);
-    /* The locks that other runs have on it would keep a new log from being made in it. */
-    if (main_file == FATE_EMPTIED)
-        file_remove(arena, file_follow_links(arena, database->path), NULL);
-}
-
-void database_close(Database *database)
-{
-    Arena arena = {0};
-    if (database->connection && database->files[LOG_FILE_INDEX].kind == FILE_REGULAR &&
-        !database->is_guest && !database_is_in_place(&arena, database))
-        abandon(&arena, database);
-    arena_free(&arena);
-    sqlite3_close(database->connection);
-    database->connection = NULL;
+    return database_remember_files(arena, database);
 }

@@ -35,11 +35,6 @@ bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database,
 bool database_open_to_read(Arena *arena, Str path, bool is_ours, int lock_wait_ms,
                            Database *database, Error *error);
 
-/* Whether its files are still the ones that others would open. If not, it must only be closed. */
-bool database_is_in_place(Arena *arena, const Database *database);
-
-void database_close(Database *database);
-
 /* Sets `has_added_columns`, as opening does. Another process may have added them since. */
 bool database_find_columns(Arena *arena, Database *database, Error *error);
 
@@ -57,3 +52,15 @@ Str database_column_text(Arena *arena, sqlite3_stmt *statement, int column);
 
 /* Describes the connection's latest failure. Returns false. */
 bool database_fail(Arena *arena, const Database *database, Error *error);
+
+/* database_files.c */
+
+Str database_file(Arena *arena, const Database *database, LogFile file);
+
+/* The last step of opening. Returns true. */
+bool database_remember_files(Arena *arena, Database *database);
+
+/* Whether its files are still the ones that others would open. If not, it must only be closed. */
+bool database_is_in_place(Arena *arena, const Database *database);
+
+void database_close(Database *database);

@@ -20,6 +20,7 @@ typedef enum ErrorCode {
     ERROR_CODE_BLOCK_LAYOUT,   /* in YAML: a line does not fit the indented block around it */
     ERROR_CODE_TIMED_OUT,      /* on the network */
     ERROR_CODE_NO_DESCRIPTORS, /* we or the system have too many files open */
+    ERROR_CODE_UNMAPPED_NAME,  /* a host's, which other programs may well be able to read */
 } ErrorCode;
 
 typedef struct Error {

@@ -2,19 +2,11 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
-#include "base/utf8.h"
 #include "formats/address.h"
+#include "formats/idna.h"
 #include "formats/punycode.h"
 
-enum {
-    ASCII_DELETE = 0x7F,
-    SOFT_HYPHEN = 0xAD,
-    ZERO_WIDTH_SPACE = 0x200B,
-    IDEOGRAPHIC_STOP = 0x3002,
-    FULL_WIDTH_FIRST = 0xFF01,
-    FULL_WIDTH_LAST = 0xFF5E,
-    HALF_WIDTH_STOP = 0xFF61,
-};
+enum { ASCII_DELETE = 0x7F };
 
 static const struct {
     const char *scheme;
@@ -87,47 +79,24 @@ Str url_normalize_path(Arena *arena, Str path)
     return buffer_text(&out);
 }
 
-/* The part of IDNA's mapping by which a name can be made to look unlike its ASCII self. */
-static uint32_t fold_character(uint32_t character)
+static bool is_name_byte(char byte)
 {
-    if (character == IDEOGRAPHIC_STOP || character == HALF_WIDTH_STOP)
-        return '.';
-    if (character >= FULL_WIDTH_FIRST && character <= FULL_WIDTH_LAST)
-        character -= FULL_WIDTH_FIRST - '!';
-    return character < ASCII_DELETE ? (uint32_t)ascii_lower((char)character) : character;
+    return is_unreserved(byte) || (unsigned char)byte > ASCII_DELETE;
 }
 
-/* Moves the next label, and the dot after it, from `*rest` to `out`. */
-static bool add_label(Buffer *out, Str *rest)
+static bool has_only_name_bytes(Str text)
 {
-    uint32_t label[PUNYCODE_LABEL_LIMIT];
-    size_t count = 0;
-    bool is_ascii = true;
-    while (rest->length) {
-        uint32_t character;
-        size_t size = utf8_decode(*rest, &character);
-        if (!size)
-            return false;
-        *rest = str_skip(*rest, size);
-        character = fold_character(character);
-        if (character == '.')
-            break;
-        if (character == SOFT_HYPHEN || character == ZERO_WIDTH_SPACE)
-            continue;
-        if (count == COUNT_OF(label) || utf8_is_control(character) ||
-            (character < ASCII_DELETE && !is_unreserved((char)character)))
-            return false;
-        is_ascii &= character < ASCII_DELETE;
-        label[count++] = character;
+    str_take_while(&text, is_name_byte);
+    return text.length == 0;
+}
+
+static bool has_long_label(Str name)
+{
+    for (Str label; str_next_field(&name, '.', &label);) {
+        if (label.length > PUNYCODE_LABEL_LIMIT)
+            return true;
     }
-    if (!is_ascii) {
-        buffer_add_c(out, "xn--");
-        punycode_encode(out, label, count);
-    }
-    for (size_t i = 0; is_ascii && i < count; i++)
-        buffer_add_char(out, (char)label[i]);
-    buffer_add_char(out, '.');
-    return true;
+    return false;
 }
 
 bool url_normalize_host(Arena *arena, Str text, Str *host, Error *error)
@@ -139,17 +108,16 @@ bool url_normalize_host(Arena *arena, Str text, Str *host, Error *error)
         *host = address_text(arena, &address);
         return true;
     }
-    Buffer out = {.arena = arena};
-    for (Str rest = url_decode(arena, text); rest.length;) {
-        if (!add_label(&out, &rest))
-            return fail(arena, error, "the host is not a valid name");
+    Str name = url_decode(arena, text);
+    if (has_only_name_bytes(name) && !idna_to_ascii(arena, name, &name, error))
+        return false;
+    if (!has_only_name_bytes(name) || has_long_label(name))
+        return fail(arena, error, "the host is not a valid name");
+    while (str_take_suffix(&name, ".")) {
     }
-    while (out.length && out.data[out.length - 1] == '.')
-        out.length--;
-    if (!out.length)
+    if (!name.length)
         return fail(arena, error, "the host is missing");
-    *host = address_parse(buffer_text(&out), &address) ? address_text(arena, &address)
-                                                       : buffer_text(&out);
+    *host = address_parse(name, &address) ? address_text(arena, &address) : str_copy(arena, name);
     return true;
 }
 

@@ -23,9 +23,8 @@ bool url_parse(Arena *arena, Str text, Url *url, Error *error);
  * `port`. The rest of `*url` is cleared. */
 bool url_parse_authority(Arena *arena, Str text, int default_port, Url *url, Error *error);
 
-/* Percent-decodes and lower-cases a host and drops final dots. An address in any spelling becomes
- * address_text. Full-width forms of ASCII are folded; other labels outside ASCII become Punycode.
- */
+/* Percent-decodes a host, maps it with idna_to_ascii, whose error it passes on, and drops final
+ * dots. An address in any spelling becomes address_text. */
 bool url_normalize_host(Arena *arena, Str text, Str *host, Error *error);
 
 /* 80 for "http" and so on; 0 for a scheme we do not know. */

@@ -194,14 +194,17 @@ static bool add_effects(const Normalizer *normalizer, EffectList effects)
     FOR_EACH (const Effect, effect, effects) {
         if (effect->kind == EFFECT_FILE && !add_file(normalizer, *effect))
             return false;
-        /* A URL with a variable for its host is left to the proxy. */
         Url url;
+        Error unread = {0};
         if (effect->kind == EFFECT_CONNECTION &&
-            url_parse_authority(arena, effect->subject, 0, &url, NULL))
+            url_parse_authority(arena, effect->subject, 0, &url, &unread))
             add_place(normalizer, STR(ACTION_NETWORK_CONNECT), &url, STR_EMPTY);
-        if (effect->kind == EFFECT_URL && url_parse(arena, effect->subject, &url, NULL) &&
+        if (effect->kind == EFFECT_URL && url_parse(arena, effect->subject, &url, &unread) &&
             !add_url(normalizer, STR(ACTION_HTTP_REQUEST), url, STR_EMPTY))
             return false;
+        /* A variable for a host is left to the proxy, but this is a name that rules would miss. */
+        if (unread.code == ERROR_CODE_UNMAPPED_NAME)
+            normalizer->actions->items[normalizer->actions->count - 1].doubt = unread.cause;
     }
     return true;
 }
@@ -232,7 +235,8 @@ static bool add_commands(Normalizer *normalizer, Str possible_line)
         return false;
     if (first == 0)
         normalizer->actions->items[0].target = normalizer->line;
-    normalizer->actions->items[normalizer->actions->count - 1].doubt = doubt;
+    if (doubt.length)
+        normalizer->actions->items[normalizer->actions->count - 1].doubt = doubt;
     return !possible_line.length ||
            !shell_line_effects(arena, normalizer->host, folder, possible_line, &effects, NULL) ||
            add_effects(normalizer, effects);

@@ -1,5 +1,6 @@
 #include "formats/address.h"
 #include "formats/glob.h"
+#include "formats/idna.h"
 #include "guard/policy/variables.h"
 #include "platform/file_name.h"
 
@@ -27,19 +28,20 @@ static CelValue call_path_within(CelRun *run, const CelValue *arguments)
     return cel_bool(file_name_is_within(facts->run_context->os, folder, arguments[0].text));
 }
 
-static Str fold_domain(Arena *arena, Str domain)
-{
-    str_take_suffix(&domain, ".");
-    return str_lower(arena, domain);
-}
-
 static CelValue call_domain_matches(CelRun *run, const CelValue *arguments)
 {
     if (!arguments[0].text.length)
         return cel_bool(!arguments[1].text.length);
+    Str domain;
+    Str pattern;
+    Error error;
+    if (!idna_to_ascii(run->arena, arguments[0].text, &domain, &error) ||
+        !idna_to_ascii(run->arena, arguments[1].text, &pattern, &error))
+        return cel_error(run, "dest_domain_matches: %.*s", STR_ARG(error.cause));
+    str_take_suffix(&domain, ".");
+    str_take_suffix(&pattern, ".");
     /* A domain has no slash, so a star already spans any number of labels. */
-    return match(run, fold_domain(run->arena, arguments[1].text),
-                 fold_domain(run->arena, arguments[0].text));
+    return match(run, pattern, domain);
 }
 
 static CelValue call_ip_in_cidr(CelRun *run, const CelValue *arguments)

@@ -16,9 +16,6 @@ static void fuzz_one(Arena *arena, Str input)
     if (!url_parse(arena, input, &url, NULL))
         return;
     REQUIRE(!str_contains(url_normalize_path(arena, url.path), "/../"));
-    /* Punycode can outgrow a label, which no resolver accepts either. */
-    if (!url_parse(arena, url_text(arena, &url), &again, NULL))
-        REQUIRE(str_contains(url.host, "xn--"));
-    else
-        REQUIRE(str_equal(url.host, again.host) && url.port == again.port);
+    REQUIRE(url_parse(arena, url_text(arena, &url), &again, NULL));
+    REQUIRE(str_equal(url.host, again.host) && url.port == again.port);
 }

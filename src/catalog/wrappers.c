@@ -2,6 +2,8 @@
 
 #define NPM_VALUED "--package --filter --cache --prefix --registry --userconfig --workspace"
 
+#define OP_VALUED "--account --config --encoding --format --session"
+
 /* As of pnpm 12.30. */
 #define PNPM_VALUED                                                                          \
     NPM_VALUED " -F --filter-prod --allow-build --cpu --os --libc --env-file --store-dir "   \
@@ -27,6 +29,7 @@ static const Wrapper wrappers[] = {
     {"env", "-u -P -a --unset --argv0", .folder = "-C --chdir", .line = "-S --split-string",
      .takes_assignments = true},
     {"cross-env", .takes_assignments = true},
+    {"cross-env-shell", .kind = WRAPPER_JOINED_LINE, .takes_assignments = true}, /* as of 10.1 */
     {"xargs", "-I -n -P -L -s -d -E -a --max-args --max-procs --delimiter --arg-file",
      WRAPPER_PER_INPUT},
     {"find", .kind = WRAPPER_PER_FILE, .separator = "-exec -execdir -ok -okdir",
@@ -49,11 +52,19 @@ static const Wrapper wrappers[] = {
      .subcommands = "exec x", .separator = "--", .folder = "-C --cd", .line = "-c --command",
      .accepts_short_equals = true},
     {"asdf goenv jenv nodenv pyenv rbenv", .subcommands = "exec"},
+    /* rustup 1.29 takes a toolchain first. */
+    {"rustup", .subcommands = "run", .own_operands = 1},
+    /* https://docs.volta.sh/reference/run */
+    {"volta", "--node --npm --pnpm --yarn --env", .subcommands = "run"},
+    /* fnm 1.38 */
+    {"fnm", "--using --node-dist-mirror --fnm-dir --log-level --arch --version-file-strategy",
+     .subcommands = "exec"},
     /* direnv 2.32 loads the folder's variables but does not enter it. */
     {"direnv", .subcommands = "exec", .own_operands = 1, .own_operand_is_optional = true},
     /* https://developer.1password.com/docs/cli/reference/commands/run */
-    {"op", "--env-file --environment --account --config --encoding --format --session",
-     .subcommands = "run"},
+    {"op", OP_VALUED " --env-file --environment", .subcommands = "run"},
+    /* The aliases of its shell plugins are `op plugin run -- COMMAND`. */
+    {"op", OP_VALUED, .subcommands = "plugin", .separator = "--"},
     /* Three programs have this name: python-dotenv 1.2, then dotenv-cli 11 and Ruby's dotenv. */
     {"dotenv", "-f -q -e --file --quote --export", .subcommands = "run"},
     {"dotenv dotenv-cli", "-e -v -p -f -t --file --quote --export --template",

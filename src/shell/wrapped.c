@@ -79,6 +79,9 @@ static void read_operands(Wrapped *wrapped)
             wrapped->line_words = (StrList){operands.items, 1};
         break;
     case WRAPPER_JOINED_LINE:
+        while (wrapped->wrapper->takes_assignments && operands.count &&
+               is_assignment(operands.items[0]))
+            operands = words_after(operands, 1);
         wrapped->line_words = operands;
         break;
     case WRAPPER_PER_INPUT:

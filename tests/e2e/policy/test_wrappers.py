@@ -22,6 +22,16 @@ mise x -c='cat FILE'
 asdf exec cat FILE
 pyenv exec cat FILE
 rbenv exec cat FILE
+rustup run stable cat FILE
+rustup -q run --install nightly -- cat FILE
+volta run cat FILE
+volta run --node 20 --no-yarn --env A=1 -- cat FILE
+fnm exec --using 20 cat FILE
+fnm --log-level quiet exec --using=20 -- cat FILE
+cross-env-shell cat FILE
+cross-env-shell A='x y' B="it's" 'cat a && cat FILE'
+op plugin run -- cat FILE
+op --account me plugin run -- cat FILE
 direnv exec . cat FILE
 direnv exec sub cat FILE
 dotenv cat FILE
@@ -57,6 +67,10 @@ dotenv list
 dotenv -f .env.test set A b
 dotenv -p A
 op item list
+op plugin init gh
+rustup toolchain install stable
+volta install node
+fnm use 20
 pnpm install
 """
 
@@ -88,6 +102,10 @@ def test_no_word_of_the_wrappers_own_is_taken_for_a_command(sandbox):
         "npx",
         "bun",
         "fish",
+        "rustup",
+        "volta",
+        "fnm",
+        "cross-env-shell",
     ]
     condition = f'action_type != "command_exec" || dest_command in {json.dumps(names)}'
     install(sandbox, policy_text(("known", condition, "allow"), default="deny"))

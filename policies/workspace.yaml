@@ -1,4 +1,4 @@
-# The agent may change the project, temporary files and its own state, and nothing else.
+# The agent may change only the project, temporary files, package stores and its own state.
 #
 # The first rule whose condition is true decides. Try yours with `sentinel-env policy test`,
 # and check the file with `sentinel-env policy lint`.
@@ -19,6 +19,45 @@ policies:
 
   - name: workspace
     rules:
+      # Most caches are in the folders above. Beside these stores lie settings, and programs that are
+      # on PATH, so the folders around them may be made but not changed.
+      - name: package-stores
+        condition: >-
+          access in ["write", "delete"] && path_within(dest_path, home) && [
+            "/.local/share/pnpm/store", "/.local/share/pnpm/.tools", "/.local/state/pnpm",
+            "/.pnpm-store", "/.yarn/berry", "/.bun/install/cache", "/.local/share/virtualenvs",
+            "/.local/share/virtualenv", "/.local/share/hatch/env", "/.conda/pkgs",
+            "/.cargo/registry", "/.cargo/git", "/.cargo/.global-cache",
+            "/.cargo/.global-cache-journal", "/.cargo/.package-cache",
+            "/.cargo/.package-cache-mutate", "/go/pkg", "/.config/go/telemetry", "/.m2/repository",
+            "/.m2/wrapper", "/.gradle/caches", "/.gradle/wrapper", "/.gradle/daemon",
+            "/.gradle/native", "/.gradle/.tmp", "/.nuget/packages", "/.local/share/NuGet",
+            "/.gem/specs", "/.local/share/gem/specs", "/.bundle/cache", "/.composer/cache",
+            "/.pub-cache/hosted", "/.pub-cache/hosted-hashes", "/.pub-cache/git", "/.hex/packages"
+          ].exists(store, path_within(dest_path, home + store)
+                          || (action_name == "mkdir" && path_within(home + store, dest_path)))
+        action: allow
+
+      - name: package-stores-macos-windows
+        condition: >-
+          access in ["write", "delete"] && path_within(dest_path, home) && [
+            "/Library/pnpm/store", "/Library/pnpm/.tools",
+            "/Library/Application Support/virtualenv", "/Library/Application Support/hatch/env",
+            "/Library/Application Support/go/telemetry", "/AppData/Local/npm-cache",
+            "/AppData/Local/pnpm/store", "/AppData/Local/pnpm-cache", "/AppData/Local/pnpm-state",
+            "/AppData/Local/Yarn/Cache", "/AppData/Local/Yarn/Berry", "/AppData/Local/pip/Cache",
+            "/AppData/Local/pypoetry/Cache", "/AppData/Local/uv/cache"
+          ].exists(store, path_within(dest_path, home + store)
+                          || (action_name == "mkdir" && path_within(home + store, dest_path)))
+        action: allow
+
+      # pnpm 10.18 and 11.1 try a hard link there, and otherwise look for a store elsewhere.
+      - name: pnpm-link-test
+        condition: >-
+          access in ["write", "delete"] && ["/.local/share", "/Library", "/AppData/Local"]
+          .exists(place, dest_path.startsWith(home + place + "/pnpm/_tmp_"))
+        action: allow
+
       - name: outside-workspace
         description: only files in the project may be changed
         condition: 'access in ["write", "delete"]'

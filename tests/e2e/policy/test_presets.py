@@ -46,3 +46,26 @@ def test_keys_and_start_up_files_outside_the_home(sandbox):
         ("write", "/etc/profile.d/a.sh", "system-shell-startup-files"),
     ]
     expect(sandbox, cases)
+
+
+def test_package_stores_are_writable_but_not_what_lies_beside_them(sandbox):
+    stores = """
+        .local/share/pnpm/store/v10/a Library/pnpm/store/v10/a .local/share/virtualenvs/a/bin/python
+        .yarn/berry/cache/a .bun/install/cache/a .cargo/registry/src/a go/pkg/mod/a
+        .m2/repository/a .gradle/caches/a .nuget/packages/a .bundle/cache/a .composer/cache/a
+    """
+    others = """
+        .local/bin/a .local/share/pnpm .local/share/pnpm/pnpm .local/share/pnpm/global/5/a
+        .local/share/pnpm/store/../a Library/pnpm/pnpm .yarn/bin/a .bun/bin/a .deno/bin/a go/bin/a
+        .cargo/bin/a .cargo/env .cargo/config.toml .m2/settings.xml .gradle/init.d/a.gradle
+        .local/share/gem/ruby/3.1.0/bin/a .composer/vendor/bin/a .pub-cache/bin/a .npmrc
+        .local/share/uv/tools/a/bin/a .local/share/pypoetry/venv/bin/poetry .config/go/env
+    """
+    assert sandbox.run("policy", "init", "workspace").returncode == 0
+    cases = [
+        (access, sandbox.home / path, rule)
+        for paths, rule in ((stores, None), (others, "outside-workspace"))
+        for path in paths.split()
+        for access in ("write", "delete")
+    ]
+    expect(sandbox, cases)

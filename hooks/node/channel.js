@@ -7,6 +7,7 @@ const { CHANNELS, KEY, SILENCE_MS } = require('./settings');
 const { Unreachable } = require('./transport');
 
 const INTERIM_LINE = '{"decision":"pending"'; // the gate is still deciding
+const NO_ROOM = '{"reason":"the gate has run out of file descriptors or threads; see ulimit -Hn"}';
 const SPIN_MS = 0.1; // short, as the gate may be waiting for this very processor
 const FIRST_PAUSE_MS = 0.01;
 const LONGEST_PAUSE_MS = 10;
@@ -119,6 +120,7 @@ function askChannel(body) {
   } catch (error) {
     channel?.close(); // or its late answer would be taken for the next
     channel = undefined;
+    if (codeOf(error) === 'EISDIR') return NO_ROOM;
     throw error;
   }
 }

@@ -17,6 +17,8 @@ if sys.platform == "win32":
 else:
     Channel = FifoChannel
 
+NO_ROOM = b'{"reason":"the gate has run out of file descriptors or threads; see ulimit -Hn"}'
+
 # Taking a channel out while it is in use needs no lock, so a thread, a signal handler or a
 # finaliser that comes in between simply gets another.
 idle_channels: list[Channel] = []
@@ -55,6 +57,8 @@ def ask(body: str) -> bytes:
                     raise
         return ask_http(body)
     except OSError as error:
-        if error.errno in (EISDIR, EMFILE, ENFILE) or not is_from_hook(error):
+        if error.errno in (EMFILE, ENFILE) or not is_from_hook(error):
             raise
+        if error.errno == EISDIR:
+            return NO_ROOM
         raise Unreachable(error.strerror or "it does not answer") from None

@@ -16,6 +16,7 @@ HttpBody http_body_start(const HttpHead *head)
         .framing = head->framing,
         .state = first_states[head->framing],
         .remaining = head->framing == HTTP_UNTIL_CLOSE ? UINT64_MAX : head->length,
+        .is_response = head->status != 0,
     };
 }
 
@@ -77,7 +78,8 @@ HttpPiece http_body_next(HttpBody *body, Str *input, Str *piece)
             body->state = body->state == BODY_AT_TRAILER ? BODY_AT_END : BODY_AT_CHUNK_SIZE;
         } else {
             HttpField field;
-            bool is_valid = body->state == BODY_AT_TRAILER && http_parse_field(*piece, &field) &&
+            bool is_valid = body->state == BODY_AT_TRAILER &&
+                            http_parse_field(*piece, body->is_response, &field) &&
                             ++body->trailer_count <= HTTP_FIELD_LIMIT;
             return is_valid ? HTTP_PIECE_TRAILER : HTTP_PIECE_INVALID;
         }

@@ -18,6 +18,7 @@ typedef struct HttpBody {
     HttpBodyState state;
     uint64_t remaining; /* of the body or the chunk */
     int trailer_count;
+    bool is_response;
 } HttpBody;
 
 typedef enum HttpPiece {

@@ -2,6 +2,7 @@
 
 #include "net/head.h"
 #include "net/socket_address.h"
+#include "platform/descriptors.h"
 
 #include <stdlib.h>
 
@@ -13,6 +14,9 @@ enum {
     TLS_RECORD_SIZE = 16 * 1024,
     TLS_DEPTH_LIMIT = 2, /* to a server, inside that to a parent proxy */
     LINGER_MS = 5000,
+    DELIVERY_CHECK_MS = 20,
+    CLIENT_CHECK_SECONDS = 1,
+    CLIENT_CHECK_MS = 1000 * CLIENT_CHECK_SECONDS,
 };
 
 struct Connection {
@@ -21,6 +25,7 @@ struct Connection {
     Waker waker;
     uv_tcp_t socket;
     uv_timer_t timer;
+    uv_timer_t checking; /* for what the loop does not report */
     uv_connect_t connecting;
     uv_shutdown_t finishing;
     int open_handles;
@@ -35,18 +40,35 @@ struct Connection {
 
     const char *failure;
     ErrorCode failure_code;
+    int loss; /* what the socket's failure was, where no read found it */
+    bool is_accepted;
     bool is_connected;
     bool is_reading;
     bool has_ended;
+    bool has_closure_alert; /* from the peer, in any of the sessions */
+    bool omits_closure_alert;
     bool is_writable;
+    bool is_finished;
     bool is_draining; /* finished, but the peer has not been sent everything yet */
     bool is_released;
+    bool is_resetting; /* released, to be reset once the peer has all that was written */
 };
 
 typedef struct QueuedWrite {
     uv_write_t request;
     char bytes[];
 } QueuedWrite;
+
+static bool is_done_with(const Connection *connection)
+{
+    if (connection->failure || connection->loss)
+        return true;
+    if (connection->is_draining)
+        return false;
+    if (!connection->is_resetting)
+        return connection->has_ended;
+    return connection->socket.write_queue_size == 0 && !descriptor_has_unsent(&connection->socket);
+}
 
 static void wake(Connection *connection)
 {
@@ -58,7 +80,7 @@ static void wake(Connection *connection)
     }
     /* Closing with input unread would send a reset, which can overtake our last words. */
     connection_consume(connection, connection_input(connection).length);
-    if (connection->failure || (connection->has_ended && !connection->is_draining))
+    if (is_done_with(connection))
         connection_close(connection);
 }
 
@@ -77,12 +99,21 @@ static void break_off_as(Connection *connection, ErrorCode code, const char *fai
     break_off(connection, failure);
 }
 
+/* The system reports a reset once. If that is not to a read, the input seems to end cleanly. */
+static void note_loss(Connection *connection, int status)
+{
+    if (status >= 0)
+        return;
+    if (!connection->loss)
+        connection->loss = status;
+    connection->is_writable = false;
+}
+
 static void on_written(uv_write_t *request, int status)
 {
     Connection *connection = request->handle->data;
     free(request);
-    if (status < 0)
-        connection->is_writable = false;
+    note_loss(connection, status);
     wake(connection);
 }
 
@@ -117,8 +148,10 @@ static void transmit(Connection *connection, Str first, Str second)
     if (sent == first.length + second.length)
         return;
     Str unsent_second = str_skip(second, sent > first.length ? sent - first.length : 0);
-    connection->is_writable = (result >= 0 || result == UV_EAGAIN) &&
-                              queue_write(connection, str_skip(first, sent), unsent_second);
+    if (result < 0 && result != UV_EAGAIN)
+        note_loss(connection, result);
+    else if (!queue_write(connection, str_skip(first, sent), unsent_second))
+        note_loss(connection, UV_ENOMEM);
 }
 
 static void transmit_tls_output(Connection *connection)
@@ -162,6 +195,7 @@ static void decrypt(Connection *connection, size_t depth, Str bytes)
             result = tls_read(session, room, TLS_RECORD_SIZE, &count);
             connection->input.length += count;
         }
+        connection->has_closure_alert |= result == TLS_READ_CLOSED;
         connection->has_ended |= result == TLS_READ_CLOSED;
         if (result == TLS_READ_FAILED)
             failure = tls_failure(session);
@@ -190,6 +224,33 @@ static void on_room_needed(uv_handle_t *handle, size_t suggested_size, uv_buf_t 
 
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room);
 
+static void on_check(uv_timer_t *timer)
+{
+    Connection *connection = timer->data;
+    note_loss(connection, descriptor_take_error(&connection->socket));
+    if (connection->loss || connection->is_resetting)
+        wake(connection);
+}
+
+/* A client that has left looks like one that has only finished writing, until its system has
+ * forgotten the connection (after a minute, on Linux) and answers a keep-alive with a reset. */
+static void on_client_unread(uv_timer_t *timer)
+{
+    Connection *connection = timer->data;
+    uv_tcp_keepalive(&connection->socket, true, CLIENT_CHECK_SECONDS);
+    uv_timer_start(timer, on_check, 0, CLIENT_CHECK_MS);
+}
+
+static void watch_client(Connection *connection)
+{
+    if (!connection->is_accepted || connection->is_resetting)
+        return;
+    if (connection->is_reading)
+        uv_timer_stop(&connection->checking);
+    else
+        uv_timer_start(&connection->checking, on_client_unread, CLIENT_CHECK_MS, 0);
+}
+
 static void pace_reading(Connection *connection)
 {
     bool should_read = connection->is_connected && !connection->has_ended &&
@@ -202,6 +263,17 @@ static void pace_reading(Connection *connection)
         should_read ? uv_read_start(stream, on_room_needed, on_read) : uv_read_stop(stream);
     if (status < 0)
         break_off(connection, uv_strerror(status));
+    watch_client(connection);
+}
+
+/* libuv 1.44 also reports the end when a reset comes together with the last bytes. EPIPE is a reset
+ * that followed the peer's own end, so its input is whole. */
+static void end_input(Connection *connection)
+{
+    note_loss(connection, descriptor_take_error(&connection->socket));
+    connection->has_ended = true;
+    if (connection->loss && connection->loss != UV_EPIPE)
+        break_off(connection, uv_strerror(connection->loss));
 }
 
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room)
@@ -210,7 +282,7 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *room)
     if (count == 0)
         return;
     if (count == UV_EOF)
-        connection->has_ended = true;
+        end_input(connection);
     else if (count < 0)
         break_off(connection, uv_strerror((int)count));
     else if (connection->session_count > 0)
@@ -235,8 +307,9 @@ static Connection *create(Connections *connections, Waker waker)
     connection->read_size = FIRST_READ_SIZE;
     uv_tcp_init(connections->loop, &connection->socket);
     uv_timer_init(connections->loop, &connection->timer);
-    connection->socket.data = connection->timer.data = connection;
-    connection->open_handles = 2;
+    uv_timer_init(connections->loop, &connection->checking);
+    connection->socket.data = connection->timer.data = connection->checking.data = connection;
+    connection->open_handles = 3;
     ring_add(&connections->all, &connection->link, connection);
     return connection;
 }
@@ -255,6 +328,7 @@ static void begin(Connection *connection, int status)
 Connection *connection_accept(Connections *connections, uv_stream_t *listener, Waker waker)
 {
     Connection *connection = create(connections, waker);
+    connection->is_accepted = true;
     begin(connection, uv_accept(listener, (uv_stream_t *)&connection->socket));
     return connection;
 }
@@ -378,16 +452,23 @@ static void on_finished(uv_shutdown_t *request, int status)
     wake(connection);
 }
 
+void connection_end_like(Connection *connection, const Connection *source)
+{
+    connection->omits_closure_alert = source->session_count > 0 && !source->has_closure_alert;
+}
+
 void connection_finish(Connection *connection)
 {
     connection_flush(connection);
     if (!connection->is_writable)
         return;
     for (size_t depth = connection->session_count; depth-- > 0;) {
-        tls_finish(connection->sessions[depth]);
+        if (!connection->omits_closure_alert)
+            tls_finish(connection->sessions[depth]);
         transmit_tls_output(connection);
     }
     connection->is_writable = false;
+    connection->is_finished = true;
     connection->is_draining =
         uv_shutdown(&connection->finishing, (uv_stream_t *)&connection->socket, on_finished) == 0;
 }
@@ -415,14 +496,22 @@ void connection_close(Connection *connection)
 {
     ring_remove(&connection->link);
     uv_close((uv_handle_t *)&connection->timer, on_closed);
+    uv_close((uv_handle_t *)&connection->checking, on_closed);
+    bool is_cut_off = connection->socket.write_queue_size > 0 ||
+                      (connection->is_resetting && !connection->is_finished);
+    if (is_cut_off)
+        uv_tcp_close_reset(&connection->socket, on_closed);
     if (!uv_is_closing((uv_handle_t *)&connection->socket))
         uv_close((uv_handle_t *)&connection->socket, on_closed);
 }
 
 void connection_reset(Connection *connection)
 {
-    uv_tcp_close_reset(&connection->socket, on_closed);
-    connection_close(connection);
+    connection_flush(connection);
+    connection->is_released = connection->is_resetting = true;
+    connection_set_deadline(connection, 0);
+    uv_timer_start(&connection->checking, on_check, DELIVERY_CHECK_MS, DELIVERY_CHECK_MS);
+    wake(connection);
 }
 
 void connections_init(Connections *connections, uv_loop_t *loop)

@@ -60,14 +60,19 @@ void connection_flush(Connection *connection);
 
 bool connection_is_congested(const Connection *connection);
 
-/* False once broken or finished. Input may still arrive. */
+/* False once broken or finished, or once an accepted peer is found to have left. Input may still
+ * arrive. */
 bool connection_is_writable(const Connection *connection);
+
+/* If the input of `source` ended without TLS's closure alert, none is sent here either: the peer
+ * decides for itself whether such a stream is whole. */
+void connection_end_like(Connection *connection, const Connection *source);
 
 /* Flushes, and tells the peer that nothing more will be written. */
 void connection_finish(Connection *connection);
 
-/* Three ways to let go. Releasing delivers all that was written; closing drops what is queued;
- * resetting also shows the peer an error. */
+/* Three ways to let go. Releasing delivers all that was written. So does resetting, and then it
+ * shows the peer an error in place of the end. Closing drops what is queued. */
 void connection_release(Connection *connection);
 void connection_close(Connection *connection);
 void connection_reset(Connection *connection);

@@ -81,7 +81,7 @@ static bool write_fields(Buffer *out, const FetchRequest *request)
         http_write_field(out, field->name, field->value);
         HttpField parsed;
         if (!http_parse_field(str_slice(buffer_text(out), start, out->length - strlen("\r\n")),
-                              &parsed))
+                              false, &parsed))
             return false;
     }
     if (request->body.length > 0 || str_is_one_of(request->method, "POST PUT PATCH"))

@@ -14,22 +14,24 @@ static void write_chunk(Connection *to, Str data)
 }
 
 /* A careless recipient would merge these into the head, after the request has been judged. */
-static bool may_trail(Str line)
+static bool may_trail(const HttpField *field)
 {
-    HttpField field;
-    return http_parse_field(line, &field) && !http_field_is(&field, "host") &&
-           !http_is_hop_field(&(HttpHead){0}, &field);
+    return !http_field_is(field, "host") && !http_is_hop_field(&(HttpHead){0}, field);
 }
 
-/* A trailer, or the empty line after the last. */
-static void write_closing_line(Flow *flow, Connection *to, Str line)
+/* A trailer, or for NULL the empty line after the last. */
+static void write_closing_line(Flow *flow, Connection *to, const HttpField *field)
 {
     if (!flow->writes_chunks)
         return;
     if (!flow->has_last_chunk)
         connection_write(to, STR("0\r\n"));
     flow->has_last_chunk = true;
-    connection_write(to, line);
+    if (field) {
+        connection_write(to, field->name);
+        connection_write(to, STR(": "));
+        connection_write(to, field->value);
+    }
     connection_write(to, STR("\r\n"));
 }
 
@@ -37,16 +39,17 @@ static FlowState move(Flow *flow, Str *input, Connection *to)
 {
     for (;;) {
         Str piece;
+        HttpField field;
         switch (http_body_next(&flow->body, input, &piece)) {
         case HTTP_PIECE_DATA:
             (flow->writes_chunks ? write_chunk : connection_write)(to, piece);
             break;
         case HTTP_PIECE_TRAILER:
-            if (may_trail(piece))
-                write_closing_line(flow, to, piece);
+            if (http_parse_field(piece, flow->body.is_response, &field) && may_trail(&field))
+                write_closing_line(flow, to, &field);
             break;
         case HTTP_PIECE_END:
-            write_closing_line(flow, to, STR_EMPTY);
+            write_closing_line(flow, to, NULL);
             return FLOW_COMPLETE;
         case HTTP_PIECE_WANTED:
             return FLOW_OPEN;
@@ -72,6 +75,8 @@ void flow_advance(Flow *flow, Connection *from, Connection *to)
     } else if (connection_has_ended(from)) {
         bool is_whole = flow->body.framing == HTTP_UNTIL_CLOSE && !connection_failure(from);
         flow->state = is_whole ? FLOW_COMPLETE : FLOW_CUT_SHORT;
+        if (is_whole)
+            connection_end_like(to, from);
     }
 }
 
@@ -96,13 +101,24 @@ Tunnel tunnel_start(Connection *one, Connection *other)
     return (Tunnel){{one, other}, {everything, everything}};
 }
 
-bool tunnel_advance(Tunnel *tunnel)
+Progress tunnel_advance(Tunnel *tunnel)
 {
     for (size_t from = 0; from < COUNT_OF(tunnel->ends); from++) {
+        Flow *flow = &tunnel->flows[from];
+        Connection *source = tunnel->ends[from];
         Connection *to = tunnel->ends[1 - from];
-        flow_advance(&tunnel->flows[from], tunnel->ends[from], to);
-        if (tunnel->flows[from].state != FLOW_OPEN)
+        flow_advance(flow, source, to);
+        if (flow->state == FLOW_CUT_SHORT)
+            return PROGRESS_FAILED;
+        if (flow->state == FLOW_COMPLETE)
             connection_finish(to);
+        /* The source may not read the other end's last words until it has written its own. */
+        if (flow->state == FLOW_REFUSED)
+            connection_consume(source, connection_input(source).length);
     }
-    return tunnel->flows[0].state != FLOW_OPEN && tunnel->flows[1].state != FLOW_OPEN;
+    FlowState one = tunnel->flows[0].state;
+    FlowState other = tunnel->flows[1].state;
+    if (one == FLOW_OPEN || other == FLOW_OPEN)
+        return PROGRESS_PENDING;
+    return one == FLOW_COMPLETE && other == FLOW_COMPLETE ? PROGRESS_DONE : PROGRESS_FAILED;
 }

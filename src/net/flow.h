@@ -35,5 +35,6 @@ typedef struct Tunnel {
 
 Tunnel tunnel_start(Connection *one, Connection *other);
 
-/* True once both directions are over. The connections stay the caller's. */
-bool tunnel_advance(Tunnel *tunnel);
+/* Done once both directions have ended cleanly. Failed once an end has broken off and all that it
+ * sent has been passed on. The connections stay the caller's, to release or else to reset. */
+Progress tunnel_advance(Tunnel *tunnel);

@@ -42,9 +42,11 @@ bool http_is_target(Str text)
     return str_take_while(&text, is_visible).length > 0 && text.length == 0;
 }
 
-bool http_parse_field(Str line, HttpField *field)
+bool http_parse_field(Str line, bool is_response, HttpField *field)
 {
     field->name = str_take_while(&line, is_token_byte);
+    if (is_response)
+        str_take_while(&line, ascii_is_blank);
     if (field->name.length == 0 || !str_take_prefix(&line, ":") || !is_text(line))
         return false;
     field->value = str_trim(line);
@@ -80,7 +82,7 @@ static bool lists_token(const HttpHead *head, Str name, Str token)
 }
 
 /* Finds the empty line that ends the head. */
-static HttpParse measure(Arena *arena, Str input, size_t *size, Error *error)
+static HttpParse measure(Arena *arena, Str input, bool is_response, size_t *size, Error *error)
 {
     Str window = str_slice(input, 0, HTTP_HEAD_LIMIT);
     size_t start = 0;
@@ -88,7 +90,8 @@ static HttpParse measure(Arena *arena, Str input, size_t *size, Error *error)
         size_t length = str_find_char(str_skip(window, start), '\n');
         if (length == STR_NOT_FOUND)
             break;
-        if (length == 0 || window.data[start + length - 1] != '\r') {
+        bool has_return = length > 0 && window.data[start + length - 1] == '\r';
+        if (!has_return && !is_response) {
             fail_at(arena, error, line, 0, "a line ends without a carriage return");
             return HTTP_INVALID;
         }
@@ -97,7 +100,7 @@ static HttpParse measure(Arena *arena, Str input, size_t *size, Error *error)
             return HTTP_INVALID;
         }
         start += length + 1;
-        if (length == 1 && line > 1) {
+        if (length == (has_return ? 1 : 0) && line > 1) {
             *size = start;
             return HTTP_COMPLETE;
         }
@@ -108,13 +111,32 @@ static HttpParse measure(Arena *arena, Str input, size_t *size, Error *error)
     return HTTP_INVALID;
 }
 
-/* `measure` has made sure that there is a line, and that it ends in CRLF. */
+/* `measure` has made sure that there is a line. */
 static Str take_line(Str *rest)
 {
     size_t end = str_find_char(*rest, '\n');
-    Str line = str_slice(*rest, 0, end - 1);
+    Str line = str_slice(*rest, 0, end);
+    str_take_suffix(&line, "\r");
     *rest = str_skip(*rest, end + 1);
     return line;
+}
+
+/* A copy of a response's head with each field on one line, and CRLF after every line. */
+static Str unfold(Arena *arena, Str text)
+{
+    Buffer out = {.arena = arena};
+    buffer_add(&out, take_line(&text));
+    for (bool has_field = false; text.length > 0;) {
+        Str line = take_line(&text);
+        bool is_folded = str_take_while(&line, ascii_is_blank).length > 0;
+        if (is_folded && !has_field)
+            continue;
+        has_field = true;
+        buffer_add_c(&out, is_folded ? " " : "\r\n");
+        buffer_add(&out, line);
+    }
+    buffer_add_c(&out, "\r\n");
+    return buffer_text(&out);
 }
 
 static bool take_version(Str *line, HttpHead *head)
@@ -158,6 +180,16 @@ static bool note_length(Arena *arena, HttpHead *head, Str value, Error *error)
     return true;
 }
 
+/* Something on a response's way may have joined repeated fields. */
+static bool note_lengths(Arena *arena, HttpHead *head, Str value, Error *error)
+{
+    for (Str first, rest; head->status && str_cut(value, ",", &first, &rest); value = rest) {
+        if (!note_length(arena, head, str_trim(first), error))
+            return false;
+    }
+    return note_length(arena, head, str_trim(value), error);
+}
+
 static bool note_coding(Arena *arena, HttpHead *head, Str value, Error *error)
 {
     if (head->framing == HTTP_CHUNKED || !str_equal_ignoring_case(value, STR("chunked")))
@@ -170,25 +202,31 @@ static bool note_coding(Arena *arena, HttpHead *head, Str value, Error *error)
 
 static bool parse_fields(Arena *arena, Str rest, HttpHead *head, Error *error)
 {
+    bool is_response = head->status != 0;
     for (Str line = take_line(&rest); line.length > 0; line = take_line(&rest)) {
         HttpField field;
-        if (!http_parse_field(line, &field))
+        if (!http_parse_field(line, is_response, &field))
             return fail_at(arena, error, (int)head->fields.count + 2, 0, "malformed header field");
         LIST_PUSH(arena, &head->fields, field);
         if (http_field_is(&field, "content-length") &&
-            !note_length(arena, head, field.value, error))
+            !note_lengths(arena, head, field.value, error))
             return false;
         if (http_field_is(&field, "transfer-encoding") &&
             !note_coding(arena, head, field.value, error))
             return false;
     }
-    if (head->framing == HTTP_CHUNKED && head->has_length)
+    bool is_framed_twice = head->framing == HTTP_CHUNKED && head->has_length;
+    if (is_framed_twice && !is_response)
         return fail(arena, error, "there is both a Content-Length and a Transfer-Encoding");
+    if (is_framed_twice) {
+        head->has_length = false;
+        head->length = 0;
+    }
     if (head->length > 0)
         head->framing = HTTP_SIZED;
 
     Str connection = STR("connection");
-    head->keeps_alive = !lists_token(head, connection, STR("close")) &&
+    head->keeps_alive = !is_framed_twice && !lists_token(head, connection, STR("close")) &&
                         (!head->is_version_1_0 || lists_token(head, connection, STR("keep-alive")));
     if (!head->is_version_1_0 && lists_token(head, connection, STR("upgrade")))
         head->upgrade = http_field(head, "upgrade");
@@ -208,7 +246,7 @@ static bool check_host(Arena *arena, const HttpHead *head, Error *error)
 HttpParse http_parse_request(Arena *arena, Str input, HttpHead *head, Error *error)
 {
     *head = (HttpHead){0};
-    HttpParse result = measure(arena, input, &head->size, error);
+    HttpParse result = measure(arena, input, false, &head->size, error);
     if (result != HTTP_COMPLETE)
         return result;
     Str rest = str_copy(arena, str_slice(input, 0, head->size));
@@ -232,16 +270,19 @@ HttpParse http_parse_response(Arena *arena, Str input, Str request_method, HttpH
                               Error *error)
 {
     *head = (HttpHead){0};
-    HttpParse result = measure(arena, input, &head->size, error);
+    HttpParse result = measure(arena, input, true, &head->size, error);
     if (result != HTTP_COMPLETE)
         return result;
-    Str rest = str_copy(arena, str_slice(input, 0, head->size));
+    Str received = str_slice(input, 0, head->size);
+    Str rest = unfold(arena, received);
+    bool was_mended = !str_equal(rest, received);
     if (!parse_status_line(take_line(&rest), head)) {
         fail_at(arena, error, 1, 0, "not an HTTP/1.0 or HTTP/1.1 status line");
         return HTTP_INVALID;
     }
     if (!parse_fields(arena, rest, head, error))
         return HTTP_INVALID;
+    head->keeps_alive &= !was_mended;
     if (is_bodiless(head->status, request_method)) {
         head->framing = HTTP_NO_BODY;
     } else if (head->framing == HTTP_NO_BODY && !head->has_length) {

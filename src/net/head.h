@@ -3,6 +3,10 @@
  * The parser is stricter than RFC 9112 allows a recipient to be. Whatever two programs could
  * frame differently is an error: a bare CR or LF, a folded line, a space before the colon,
  * differing lengths, a length beside a transfer coding, any coding but one `chunked`.
+ *
+ * In a response, what the RFC lets a proxy mend is mended: bare LFs and indented lines before the
+ * first field (2.2), spaces before a colon (5.1), folded lines (5.2), and a length that is listed
+ * twice or stands beside `chunked` (6.3). If that could change the framing, `keeps_alive` is false.
  */
 #pragma once
 
@@ -48,7 +52,7 @@ HttpParse http_parse_response(Arena *arena, Str input, Str request_method, HttpH
                               Error *error);
 
 /* One "name: value" line without its CRLF. */
-bool http_parse_field(Str line, HttpField *field);
+bool http_parse_field(Str line, bool is_response, HttpField *field);
 
 /* Whether the text could stand in a request line: not empty, and no space or control. */
 bool http_is_target(Str text);

@@ -110,6 +110,16 @@ static RelayOutcome download(Relay *relay)
     return relay->keeps_client ? RELAY_KEEP_CLIENT : RELAY_CLOSE_CLIENT;
 }
 
+static RelayOutcome carry_new_protocol(Relay *relay)
+{
+    Progress progress = tunnel_advance(&relay->tunnel);
+    if (progress == PROGRESS_PENDING)
+        return RELAY_PENDING;
+    (progress == PROGRESS_DONE ? connection_release : connection_reset)(relay->exchange.server);
+    relay->exchange.server = NULL;
+    return progress == PROGRESS_DONE ? RELAY_CLOSE_CLIENT : RELAY_RESET_CLIENT;
+}
+
 static RelayOutcome step(Relay *relay)
 {
     if (!relay->has_response) {
@@ -119,7 +129,7 @@ static RelayOutcome step(Relay *relay)
         relay->has_response = progress == PROGRESS_DONE;
     }
     if (relay->tunnel.ends[0])
-        return tunnel_advance(&relay->tunnel) ? RELAY_CLOSE_CLIENT : RELAY_PENDING;
+        return carry_new_protocol(relay);
 
     upload(relay);
     if (relay->upload.state == FLOW_MALFORMED && !relay->has_response) {
@@ -141,7 +151,7 @@ RelayOutcome relay_advance(Relay *relay)
     if (outcome == RELAY_PENDING)
         return outcome;
     bool is_whole = relay->upload.state == FLOW_COMPLETE && relay->download.state == FLOW_COMPLETE;
-    if (relay->tunnel.ends[0] || (is_whole && connection_is_congested(relay->exchange.server))) {
+    if (is_whole && connection_is_congested(relay->exchange.server)) {
         connection_release(relay->exchange.server);
         relay->exchange.server = NULL;
     }
@@ -151,5 +161,9 @@ RelayOutcome relay_advance(Relay *relay)
 
 void relay_cancel(Relay *relay)
 {
+    if (relay->tunnel.ends[0] && relay->exchange.server) {
+        connection_reset(relay->exchange.server);
+        relay->exchange.server = NULL;
+    }
     exchange_end(&relay->exchange, false);
 }

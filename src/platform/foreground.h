@@ -17,5 +17,6 @@ Foreground *foreground_reserve(Arena *arena);
 /* Runs the child, and passes signals on until it ends.
  * `*status` is always set: the program's own, STATUS_SIGNAL_BASE plus a signal that ended it or
  * came before it could start, or, with false, why it cannot start. Our standard input and output
- * are given up to the program, and it does not survive our being killed. */
+ * are given up to the program, and it does not survive our being killed.
+ * Our own limit on open files is raised for good, so start any other program before this one. */
 bool foreground_run(Foreground *foreground, const ChildCommand *child, int *status, Error *error);

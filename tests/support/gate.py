@@ -7,6 +7,7 @@ import json
 import os
 import socket
 import sqlite3
+import struct
 import time
 import uuid
 from pathlib import Path
@@ -70,6 +71,10 @@ class Peer:
     def close(self):
         self.file.close()
         self.socket.close()
+
+    def reset(self):
+        self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        self.close()
 
 
 class Channel:
@@ -145,6 +150,9 @@ class Gate:
     def kill(self):
         self.process.kill()
         self.process.communicate()
+
+    def descriptors(self):
+        return sorted(map(int, os.listdir(f"/proc/{self.process.pid}/fd")))
 
     def records(self):
         if not self.log.exists():

@@ -4,11 +4,12 @@
 #include "guard/gate/peer.h"
 #include "net/roots.h"
 #include "net/socket_address.h"
+#include "platform/descriptors.h"
 #include "platform/thread.h"
 
 #define LISTEN_HOST "127.0.0.1"
 
-enum { BACKLOG = 1024 };
+enum { BACKLOG = 1024, ACCEPT_PAUSE_MS = 10 };
 
 struct Gate {
     Arena arena; /* holds the gate itself */
@@ -20,6 +21,7 @@ struct Gate {
     uv_loop_t loop;
     uv_thread_t thread;
     uv_tcp_t listener;
+    uv_timer_t accept_pause;
     Mailbox mailbox;
     MailboxItem stop_item;
     Dialer dialer;
@@ -57,10 +59,23 @@ static void warn_of_unusable_parent(const Gate *gate)
         gate->config.on_notice(problem, gate->config.notice_context);
 }
 
+static void accept_peer(uv_timer_t *pause)
+{
+    Gate *gate = pause->data;
+    peers_accept(&gate->peers, (uv_stream_t *)&gate->listener);
+}
+
+/* With no descriptor left, libuv drops every waiting client without a word. It takes no other until
+ * this one is accepted, so a pause lets those before it be answered and go. */
 static void on_connection(uv_stream_t *listener, int status)
 {
-    if (status == 0)
-        peers_accept(listener->data, listener);
+    Gate *gate = listener->data;
+    if (status < 0)
+        return;
+    if (descriptors_headroom() > RESERVED_DESCRIPTORS / 2)
+        accept_peer(&gate->accept_pause);
+    else
+        uv_timer_start(&gate->accept_pause, accept_peer, ACCEPT_PAUSE_MS, 0);
 }
 
 static bool start_listening(Gate *gate, Error *error)
@@ -92,6 +107,7 @@ static void begin_stopping(void *owner)
 {
     Gate *gate = owner;
     uv_close((uv_handle_t *)&gate->listener, NULL);
+    uv_close((uv_handle_t *)&gate->accept_pause, NULL);
     peers_stop(&gate->peers, (Waker){close_shared_parts, gate});
 }
 
@@ -109,7 +125,8 @@ static void init_parts(Gate *gate)
     gate->peers = (Peers){&gate->config, &gate->judge, &gate->dialer, gate->peers.authority};
     ring_init(&gate->peers.all);
     uv_tcp_init(&gate->loop, &gate->listener);
-    gate->listener.data = &gate->peers;
+    uv_timer_init(&gate->loop, &gate->accept_pause);
+    gate->listener.data = gate->accept_pause.data = gate;
     gate->stop_item.waker = (Waker){begin_stopping, gate};
 }
 

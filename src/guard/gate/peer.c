@@ -41,8 +41,9 @@ static void advance(void *owner)
     Peer *peer = owner;
     if (peer->current.is_deciding)
         return;
+    bool is_streaming = peer->current.tunnel.ends[0] || peer->current.relay.has_response;
     if (peer->peers->on_last_gone.wake)
-        peer_end(peer, connection_close);
+        peer_end(peer, is_streaming ? connection_reset : connection_close);
     while (peer->connection && peer->step(peer)) {
     }
     if (!peer->connection)

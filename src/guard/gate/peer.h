@@ -9,6 +9,10 @@
 #include "net/authority.h"
 #include "net/relay.h"
 
+/* The proxy leaves this many descriptors to decisions and the log, and to clients that are to be
+ * told so. */
+enum { RESERVED_DESCRIPTORS = 32 };
+
 typedef struct Peer Peer;
 
 /* What the peers of one gate share. */

@@ -1,8 +1,10 @@
 #include "guard/gate/proxy.h"
 
 #include "formats/glob.h"
+#include "formats/idna.h"
 #include "formats/json_writer.h"
 #include "guard/gate/key.h"
+#include "platform/descriptors.h"
 
 enum { HTTP_PORT = 80, TLS_HANDSHAKE_RECORD = 0x16, LONGEST_RULE_IN_STATUS = 100 };
 
@@ -18,7 +20,9 @@ static bool report_gateway_error(Peer *peer, Str message)
 
 static bool run_tunnel(Peer *peer)
 {
-    return tunnel_advance(&peer->current.tunnel) && peer_end(peer, connection_release);
+    Progress progress = tunnel_advance(&peer->current.tunnel);
+    return progress != PROGRESS_PENDING &&
+           peer_end(peer, progress == PROGRESS_DONE ? connection_release : connection_reset);
 }
 
 static void confirm_connect(Peer *peer)
@@ -34,7 +38,7 @@ static bool open_tunnel(Peer *peer)
     if (progress == PROGRESS_FAILED)
         return report_gateway_error(peer, dial->failure);
     if (progress == PROGRESS_PENDING)
-        return connection_failure(peer->connection) && peer_end(peer, connection_close);
+        return !connection_is_writable(peer->connection) && peer_end(peer, connection_close);
     confirm_connect(peer);
     peer->current.tunnel = tunnel_start(peer->connection, dial->connection);
     return peer_go_to(peer, run_tunnel);
@@ -62,7 +66,8 @@ static bool begin_inspection(Peer *peer)
 static bool is_inspected(const Peers *peers, Arena *arena, Str host)
 {
     FOR_EACH (const Str, pattern, peers->config->uninspected_hosts) {
-        if (glob_match(str_lower(arena, *pattern), host) == GLOB_MATCHES)
+        Str ascii;
+        if (idna_to_ascii(arena, *pattern, &ascii, NULL) && glob_match(ascii, host) == GLOB_MATCHES)
             return false;
     }
     return peers->authority != NULL;
@@ -96,6 +101,11 @@ static bool act_on_decision(Peer *peer)
     const Route *route = &current->dial.route;
     if (current->query.answer.ruling != RULING_ALLOW)
         return deny(peer, &current->query.answer);
+    if (descriptors_headroom() <= RESERVED_DESCRIPTORS) {
+        current->head.keeps_alive = false;
+        return report_gateway_error(
+            peer, STR("the gate has run out of file descriptors; raise 'ulimit -Hn'"));
+    }
     if (is_connect(peer) && is_inspected(peer->peers, &peer->arena, route->url.host)) {
         confirm_connect(peer);
         return peer_go_to(peer, begin_inspection);

@@ -7,6 +7,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,6 +24,7 @@ struct Foreground {
     sigset_t awaited;
     sigset_t inherited_mask;
     struct sigaction inherited_child_action;
+    struct rlimit inherited_descriptor_limit;
     pid_t child;
     bool is_child_stopped;
     bool did_child_own_terminal; /* in a group of its own, when it last stopped */
@@ -73,6 +76,21 @@ static int pending_ending_signal(const Foreground *foreground)
     return 0;
 }
 
+/* We hold two descriptors for each connection of any program in the run. The child does not get
+ * the higher limit, because select() cannot take a descriptor above 1023. */
+static void raise_descriptor_limit(Foreground *foreground)
+{
+    getrlimit(RLIMIT_NOFILE, &foreground->inherited_descriptor_limit);
+    struct rlimit limit = foreground->inherited_descriptor_limit;
+    rlim_t highest = limit.rlim_max;
+#ifdef __APPLE__
+    if (highest > OPEN_MAX) /* as its setrlimit(2) advises */
+        highest = OPEN_MAX;
+#endif
+    if (limit.rlim_cur < highest)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){highest, limit.rlim_max});
+}
+
 /* In the child. A failure's errno is written to `report`. */
 static _Noreturn void become(const Foreground *foreground, pid_t parent, const char *path,
                              char **arguments, char **variables, int report)
@@ -80,6 +98,7 @@ static _Noreturn void become(const Foreground *foreground, pid_t parent, const c
     supervision_tie_to(parent);
     sigaction(SIGCHLD, &foreground->inherited_child_action, NULL);
     sigprocmask(SIG_SETMASK, &foreground->inherited_mask, NULL);
+    setrlimit(RLIMIT_NOFILE, &foreground->inherited_descriptor_limit);
     execve(path, arguments, variables);
     int cause = errno;
     _exit(write(report, &cause, sizeof(cause)) < 0 ? STATUS_CANNOT_EXECUTE : 0);
@@ -246,6 +265,7 @@ bool foreground_run(Foreground *foreground, const ChildCommand *child, int *stat
         *status = STATUS_SIGNAL_BASE + early_signal;
         return true;
     }
+    raise_descriptor_limit(foreground);
     int cause = spawn(foreground, child);
     if (cause == ENOEXEC)
         cause = spawn_as_script(foreground, child);

@@ -34,10 +34,6 @@ console.log(bytes.toString("utf8", 0, retry(() => fs.readSync(answers, bytes))))
 """
 
 
-def descriptors(gate):
-    return sorted(map(int, os.listdir(f"/proc/{gate.process.pid}/fd")))
-
-
 def test_node_needs_only_synchronous_file_calls(gate, sandbox):
     line = f"{gate.key} {json.dumps(reading('secret'))}"
     result = sandbox.execute(system_program("node"), "-e", NODE_CLIENT, gate.channels, line)
@@ -72,13 +68,13 @@ def test_lines_may_be_split_or_sent_together(gate):
 def test_clients_that_die_leave_nothing_behind(gate):
     survivor = gate.channel()
     survivor.ask(reading("a"))
-    before = descriptors(gate)
+    before = gate.descriptors()
     line = f"{gate.key} {json.dumps(reading('b'))}\n".encode()
     for said in (line[:20], line):
         channel = gate.channel()
         channel.send(said)
         channel.close()
-    eventually(lambda: descriptors(gate) == before)
+    eventually(lambda: gate.descriptors() == before)
     assert os.listdir(gate.channels) == ["lobby"]
     assert survivor.ask(reading("c"))["decision"] == "allow"
     assert [Path(row["target"]).name for row in gate.records()] == ["a", "b", "c"]
@@ -112,7 +108,7 @@ def test_stopping_removes_every_fifo(gate):
 @needs_proc
 @pytest.mark.parametrize("spare", [0, 1, 2])
 def test_a_gate_without_descriptors_refuses_rather_than_hangs(gate, spare):
-    taken = descriptors(gate)
+    taken = gate.descriptors()
     free = [number for number in range(len(taken) + 3) if number not in taken]
     limits = resource.prlimit(gate.process.pid, resource.RLIMIT_NOFILE)
     resource.prlimit(gate.process.pid, resource.RLIMIT_NOFILE, (free[spare], limits[1]))
@@ -134,7 +130,7 @@ def test_no_descriptor_is_inherited_and_no_thread_takes_signals(gate, listener):
     def field(path, name):
         return path.read_text().partition(f"{name}:")[2].split()[0]
 
-    for number in descriptors(gate)[3:]:
+    for number in gate.descriptors()[3:]:
         assert int(field(process / f"fdinfo/{number}", "flags"), 8) & os.O_CLOEXEC
     threads = [task for task in (process / "task").iterdir() if task.name != process.name]
     assert len(threads) == 4

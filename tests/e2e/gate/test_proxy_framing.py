@@ -3,39 +3,46 @@
 import hashlib
 import json
 import socket
-import struct
 import time
 
 import pytest
 
+from support.gate import Peer
 from support.servers import BLOCK
 
 EMPTY_OK = "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n"
 CHUNKED = "Transfer-Encoding: chunked\r\n"
 
 AMBIGUOUS_FIELDS = [
-    "Content-Length: 1\r\n" + CHUNKED,
     "Content-Length: 1\r\nContent-Length: 2\r\n",
     "Content-Length: +1\r\n",
-    "Content-Length: 1, 1\r\n",
+    "Content-Length: 1, 2\r\n",
+    "Content-Length: 1,\r\n",
+    "Content-Length : 1\r\nContent-Length: 2\r\n",
+    "Content-Length: 1\r\n 1\r\n",
+    "A b: c\r\n",
     "Content-Length: 99999999999999999999\r\n",
     "Content-Length:\r\n",
     "Transfer-Encoding: xchunked\r\n",
     "Transfer-Encoding: gzip, chunked\r\n",
     CHUNKED * 2,
-    "Content-Length : 1\r\n",
-    "A: b\r\n folded\r\n",
-    "A: b\nContent-Length: 1\r\n",
     "A: b\rContent-Length: 1\r\n",
     "A: b\0c\r\n",
     "A: b\r\n" * 300,
     f"A: {'b' * 70000}\r\n",
 ]
 
-
-def reset(peer):
-    peer.socket.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-    peer.close()
+# Refused in a request. In a response they become these.
+MENDED_FIELDS = {
+    "A : b\r\nContent-Length\t: 1\r\n": "A: b\r\nContent-Length: 1\r\n",
+    "A: b\r\n\t Content-Length: 2\r\nContent-Length:\r\n 1\r\n": (
+        "A: b Content-Length: 2\r\nContent-Length: 1\r\n"
+    ),
+    " Content-Length: 2\r\n more\r\nContent-Length: 1\r\n": "Content-Length: 1\r\n",
+    "A: b\nContent-Length: 1\n": "A: b\r\nContent-Length: 1\r\n",
+    "Content-Length: 1, 1\r\n": "Content-Length: 1\r\n",
+    "Content-Length: 1\r\n" + CHUNKED: CHUNKED,
+}
 
 
 @pytest.fixture
@@ -51,7 +58,9 @@ def relay(gate, listener):
 
 
 def test_ambiguous_requests_go_nowhere(gate, listener):
-    heads = [gate.head(listener.url, "POST", fields) for fields in AMBIGUOUS_FIELDS]
+    heads = [
+        gate.head(listener.url, "POST", fields) for fields in [*AMBIGUOUS_FIELDS, *MENDED_FIELDS]
+    ]
     heads += [
         gate.head(listener.url, fields="Host: a\r\nHost: b\r\n"),
         gate.head(listener.url, "POST", CHUNKED, version="1.0"),
@@ -73,6 +82,32 @@ def test_ambiguous_responses_become_502(relay):
         client, server, _ = relay()
         server.send(response)
         assert client.response()[0] == 502, response[:200]
+
+
+def test_responses_are_mended_where_the_standard_allows(relay):
+    for fields, mended in MENDED_FIELDS.items():
+        client, server, _ = relay()
+        server.send(f"HTTP/1.1 200 OK\r\n{fields}\r\n")
+        assert client.head() == f"HTTP/1.1 200 OK\r\n{mended}\r\n"
+        server.close()
+
+
+@pytest.mark.parametrize(
+    ("response", "passed"),
+    [
+        ("HTTP/1.1 200 OK\nContent-Length: 1\n\na", b"a"),
+        (
+            f"HTTP/1.1 200 OK\r\nContent-Length: 1\r\n{CHUNKED}\r\n0\r\nDigest : 1\r\n\r\n",
+            b"0\r\nDigest: 1\r\n\r\n",
+        ),
+    ],
+)
+def test_a_server_whose_framing_was_mended_is_not_asked_again(relay, response, passed):
+    client, server, _ = relay()
+    server.send(response)
+    client.head()
+    assert client.file.read(len(passed)) == passed
+    assert server.file.read() == b""
 
 
 def test_interim_responses_are_not_endless(relay):
@@ -181,13 +216,13 @@ def test_a_broken_response_never_looks_whole(relay):
     client, server, _ = relay()
     server.send("HTTP/1.0 200 OK\r\n\r\n")
     client.head()
-    reset(server)
+    server.reset()
     with pytest.raises(ConnectionResetError):
         client.file.read()
 
 
 def test_a_client_that_leaves_is_noticed_by_the_server(relay):
-    for leave in (reset, lambda client: client.close()):
+    for leave in (Peer.reset, Peer.close):
         client, server, _ = relay()
         leave(client)
         assert server.file.read() == b""

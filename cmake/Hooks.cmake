@@ -6,9 +6,9 @@ set(python_parts
   asking running_tool decisions events paths files child_environment processes hosts imports
   http_requests http_clients tool_calls frameworks sockets tables windows start_up)
 set(node_parts
-  bindings helpers settings wrap transport channel http-transport running-tool decisions guard paths
-  tool-calls frameworks module-loading files file-calls child-environment processes network
-  http-clients fetch sockets bun start-up)
+  bindings helpers settings wrap authority transport channel http-transport running-tool decisions
+  guard paths tool-calls frameworks module-loading files file-calls child-environment processes
+  network http-clients fetch sockets bun start-up)
 
 # A part's import of another, whose name is the first group.
 set(python_import "\n *from \\.([a-z_]+) import (\\([^)]*\\)|[^\n]*)")

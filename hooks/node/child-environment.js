@@ -8,14 +8,6 @@ const { runningTool } = require('./running-tool');
 const { ENVIRONMENT, GATE_AUTHORITY, IS_QUIET, copyEnvironment } = require('./settings');
 
 const PROXY_VARIABLE = /^(https?_proxy|no_proxy|node_use_env_proxy)$/i;
-const AUTHORITY_VARIABLES = [
-  'SSL_CERT_FILE',
-  'REQUESTS_CA_BUNDLE',
-  'NODE_EXTRA_CA_CERTS',
-  'CURL_CA_BUNDLE',
-  'GIT_SSL_CAINFO',
-  'CODEX_CA_CERTIFICATE',
-];
 const PATH_SEPARATOR = IS_WINDOWS ? ';' : ':';
 const PRELOAD_OPTION = /.*(--(?:require|preload)\b.*sentinelgate-hook\S*)/s;
 
@@ -26,10 +18,12 @@ const PRELOAD_OPTION = /.*(--(?:require|preload)\b.*sentinelgate-hook\S*)/s;
 function guardedEnvironment(given) {
   const result = copyEnvironment(given);
   const hasProxy = ENVIRONMENT.HTTP_PROXY?.includes(GATE_AUTHORITY);
-  const hasBundle = new Set(AUTHORITY_VARIABLES.map((name) => ENVIRONMENT[name])).size === 1;
+  // When the run has certificates of its own, these two are among the variables that name them.
+  const bundle = ENVIRONMENT.CODEX_CA_CERTIFICATE;
+  const hasBundle = bundle && bundle === ENVIRONMENT.SSL_CERT_FILE;
   for (const [name, value] of Object.entries(ENVIRONMENT)) {
     if (name.startsWith('SENTINELGATE_')) result[name] = value;
-    else if (hasBundle && AUTHORITY_VARIABLES.includes(name)) result[name] ||= value;
+    else if (hasBundle && value === bundle) result[name] ||= value;
     else if (hasProxy && PROXY_VARIABLE.test(name)) {
       result[name] ||= given[name.toLowerCase()] || given[name.toUpperCase()] || value;
     }

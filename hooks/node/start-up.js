@@ -1,6 +1,7 @@
 // Installing the hook, and patching each built-in module as it loads.
 'use strict';
 
+const { patchTlsClients } = require('./authority');
 const { Module } = require('./bindings');
 const { patchBun } = require('./bun');
 const { fetchChecked } = require('./fetch');
@@ -29,6 +30,7 @@ const pendingPatches = new Map([
   ['http', () => patchHttp('http')],
   ['https', () => patchHttp('https')],
   ['http2', patchHttp2],
+  ['tls', patchTlsClients],
   ['sqlite', patchSqlite],
   ['v8', patchHeapSnapshots],
 ]);

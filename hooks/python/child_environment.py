@@ -18,14 +18,6 @@ from .settings import (
 )
 
 PROXY_VARIABLES = ("HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "NODE_USE_ENV_PROXY")
-AUTHORITY_VARIABLES = (
-    "SSL_CERT_FILE",
-    "REQUESTS_CA_BUNDLE",
-    "NODE_EXTRA_CA_CERTS",
-    "CURL_CA_BUNDLE",
-    "GIT_SSL_CAINFO",
-    "CODEX_CA_CERTIFICATE",
-)
 PRELOAD_FLAGS = {"NODE_OPTIONS": "--require", "BUN_OPTIONS": "--preload"}
 
 
@@ -40,13 +32,15 @@ def missing_variables(given: Mapping[str, str]) -> dict[str, str]:
     """What to set in a child's environment so that it is guarded too."""
     wanted = {}
     has_proxy = GATE_AUTHORITY in ENVIRONMENT.get("HTTP_PROXY", "")
-    has_bundle = len({ENVIRONMENT.get(name) for name in AUTHORITY_VARIABLES}) == 1
+    # When the run has certificates of its own, these two are among the variables that name them.
+    bundle = ENVIRONMENT.get("CODEX_CA_CERTIFICATE")
+    has_bundle = bundle and bundle == ENVIRONMENT.get("SSL_CERT_FILE")
     for name, value in ENVIRONMENT.items():
         if name.startswith("SENTINELGATE_"):
             wanted[name] = value
         elif has_proxy and name.upper() in PROXY_VARIABLES:
             wanted[name] = given.get(name) or given.get(name.swapcase()) or value
-        elif has_bundle and name in AUTHORITY_VARIABLES:
+        elif has_bundle and value == bundle:
             wanted[name] = given.get(name) or value
     if running_tool():
         wanted[TOOL_VARIABLE] = running_tool()

@@ -36,6 +36,7 @@ static void add_variables(Buffer *out, Session session)
         [MERGE_PATH_FIRST] = " starts with ",
         [MERGE_PATH_LAST] = " ends with ",
         [MERGE_OPTION_LAST] = " ends with ",
+        [MERGE_REPLACE_IF_SET] = ", if set, becomes ",
         [MERGE_REMOVE] = " is removed",
     };
     session.link.address = STR("http://127.0.0.1:PORT");

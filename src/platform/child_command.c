@@ -13,7 +13,7 @@ static bool has_part(Arena *arena, Str whole, Str part, char separator)
 static Str merged_value(Arena *arena, const Host *host, Str old, const ChildVariable *variable)
 {
     Str value = variable->value;
-    if (variable->merge == MERGE_REPLACE || !old.length)
+    if (variable->merge == MERGE_REPLACE || variable->merge == MERGE_REPLACE_IF_SET || !old.length)
         return value;
     char separator = (char)(variable->merge == MERGE_OPTION_LAST ? ' ' : host_path_separator(host));
     if (variable->merge != MERGE_PATH_FIRST)
@@ -33,7 +33,7 @@ Environment child_environment(Arena *arena, const Host *host, const Environment 
         Str old = environment_get(&merged, variable->name);
         if (variable->merge == MERGE_REMOVE)
             environment_unset(&merged, variable->name);
-        else
+        else if (variable->merge != MERGE_REPLACE_IF_SET || old.length)
             environment_set(arena, &merged, variable->name,
                             merged_value(arena, host, old, variable));
     }

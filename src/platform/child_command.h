@@ -12,6 +12,7 @@ typedef struct ChildCommand {
 /* How a value meets the one that is inherited. */
 typedef enum Merge {
     MERGE_REPLACE,
+    MERGE_REPLACE_IF_SET,
     MERGE_PATH_FIRST,
     MERGE_PATH_LAST,
     MERGE_OPTION_LAST,

@@ -36,7 +36,7 @@ static bool prepare_trust(Gate *gate, Error *error)
     Arena *arena = &gate->arena;
     if (!config->inspects_tls && config->ca_files.count == 0)
         return true;
-    if (!roots_collect(arena, config->host, config->ca_files, &gate->roots, error))
+    if (!roots_collect_for_child(arena, config->host, config->ca_files, &gate->roots, error))
         return false;
     gate->trust_bundle = gate->roots;
     if (!config->inspects_tls)

@@ -84,7 +84,7 @@ void gate_open_log(Gate *gate);
 Str gate_address(Arena *arena, const Gate *gate);
 
 /* The certificates that the child should trust, in PEM: the roots it had, `ca_files`, and the
- * run's own authority. roots_variables names where it belongs. Empty without `inspects_tls` or
+ * run's own authority. roots_add_variables names it to a child. Empty without `inspects_tls` or
  * `ca_files`. Lasts until gate_stop. */
 Str gate_trust_bundle(const Gate *gate);
 

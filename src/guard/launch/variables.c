@@ -89,12 +89,8 @@ ChildVariableList variables_for_child(Arena *arena, const GateLink *link)
     if (!link->skips_proxy)
         add_proxy(arena, &list, link);
 
-    if (link->ca_bundle.length) {
-        StrList names = roots_variables(arena);
-        FOR_EACH (const Str, name, names)
-            add(arena, &list, str_to_c(arena, *name), path_to_native(arena, link->ca_bundle),
-                MERGE_REPLACE);
-    }
+    if (link->ca_bundle.length)
+        roots_add_variables(arena, &list, path_to_native(arena, link->ca_bundle));
     return list;
 }
 

@@ -5,7 +5,9 @@ import json
 
 import pytest
 
-from support.launch import denying, records
+from support.hooks import run_guarded
+from support.launch import child_environment, denying, records
+from support.sandbox import system_program, write
 from support.servers import Certificates, Origin
 
 # The server is on localhost, which clients would otherwise reach directly.
@@ -80,3 +82,59 @@ def test_a_server_that_nobody_vouches_for_is_a_502(sandbox, origin):
     assert answer["error"] == "gateway_error"
     assert "certificate" in answer["message"]
     assert not origin.paths
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [
+        ("python", "import subprocess\nsubprocess.run(['{}'], env={{}})"),
+        ("node", "require('child_process').spawnSync('{}', {{ env: {{}}, stdio: 'inherit' }})"),
+    ],
+    ids=["python", "node"],
+)
+def test_the_hooks_pass_on_every_variable_that_names_the_bundle(sandbox, language, source):
+    mine = {"YARN_CAFILE": "/mine.pem"}
+    given = child_environment(sandbox, "--inspect-tls", env=mine)
+    names = {name for name, value in given.items() if value == given["SSL_CERT_FILE"]}
+    assert {"npm_config_cafile", "AWS_CA_BUNDLE", "YARN_CAFILE"} <= names
+    assert "YARN_HTTPS_CA_FILE_PATH" not in given
+
+    source = source.format(system_program("env"))
+    lines = run_guarded(sandbox, language, source, "--inspect-tls", env=mine).stdout.splitlines()
+    assert {line.partition("=")[0] for line in lines if line.endswith(".pem")} == names
+    mine = {"SSL_CERT_FILE": "/mine.pem"}
+    assert ".pem" not in run_guarded(sandbox, language, source, env=mine).stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "is_trusted"),
+    [
+        ("home/.gitconfig", "[http]\n\tsslcainfo = ~/mine.pem", True),
+        ("cargo/config.toml", "[http]\ncainfo = '{}' # ours", True),
+        ("home/.cargo/config.toml", "[http]\ncainfo = '{}'", False),
+        ("home/.npmrc", "; cafile={}", False),
+        ("home/.npmrc", "cafile=mine.pem", False),
+        ("work/shop/.npmrc", "cafile={}", False),
+    ],
+)
+def test_only_the_users_own_settings_add_roots(sandbox, certificates, file, text, is_trusted):
+    authority = certificates.authority.read_text()
+    sandbox.write({"mine.pem": authority})
+    write(sandbox.root / file, text.format(write(sandbox.home / "mine.pem", authority)))
+    sandbox.link("sh", "cat")
+    command = ["run", "--inspect-tls", "sh", "-c", 'cat "$SSL_CERT_FILE"']
+    bundle = sandbox.run(*command, env={"CARGO_HOME": str(sandbox.root / "cargo")}).stdout
+    assert "CERTIFICATE" in bundle
+    assert (authority in bundle) == is_trusted
+
+
+@pytest.mark.parametrize("is_inspected", [False, True])
+def test_a_node_client_with_its_own_roots_gains_only_the_runs(
+    sandbox, certificates, origin, is_inspected
+):
+    other = json.dumps(certificates.create("other").read_text())
+    source = NODE.replace("{ socket, ", f"{{ socket, ca: {other}, ")
+    options = ["--ca-cert", certificates.authority, *(["--inspect-tls"] if is_inspected else [])]
+    result = sandbox.run("run", *options, "node", "-e", source, f"{origin.url}/page")
+    assert origin.paths == (["/page"] if is_inspected else []), result.stderr
+    assert ("unable to verify" in result.stderr) != is_inspected

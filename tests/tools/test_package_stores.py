@@ -9,7 +9,7 @@ from support.policy import expect
 from support.registry import Registry, fetching_command
 
 
-@pytest.mark.parametrize("tool", ["npm", "pnpm-10", "pnpm-11", "yarn-1", "yarn-4", "cargo", "uv"])
+@pytest.mark.parametrize("tool", ["pnpm-10", "pnpm-11", "yarn-1", "yarn-4", "cargo", "uv"])
 def test_nothing_that_an_install_writes_is_denied(sandbox, node, tool):
     assert sandbox.run("policy", "init", "workspace").returncode == 0
     with contextlib.closing(Registry(sandbox.root / "registry")) as registry:

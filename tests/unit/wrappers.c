@@ -16,6 +16,7 @@ typedef struct Form {
     bool takes_line;
     bool changes_folder;
     bool may_stay;
+    bool assigns_first; /* so a line that starts like an assignment is one */
 } Form;
 
 typedef LIST(Form) FormList;
@@ -35,6 +36,7 @@ static void add_plain_forms(Arena *arena, FormList *forms, const Wrapper *row, F
     form.takes_line = kind == WRAPPER_POSIX_SHELL || kind == WRAPPER_OTHER_SHELL ||
                       kind == WRAPPER_JOINED_LINE || kind == WRAPPER_OPTION_LINE ||
                       kind == WRAPPER_HANDLER_LINE;
+    form.assigns_first = form.takes_line && row->takes_assignments;
     if (kind == WRAPPER_HANDLER_LINE)
         form.after = STR("EXIT");
     const char *leads = row->separator;
@@ -135,7 +137,8 @@ TEST(redaction_sees_through_every_row)
     FormList forms = every_form(arena);
     FOR_EACH (const Form, form, forms) {
         Str line = redact_command(arena, NULL, fill(arena, form, "TOKEN=abc rm x", NULL));
-        if (!str_contains(line, "'TOKEN=" REDACTED " rm x'"))
+        if (!str_contains(line, form->assigns_first ? "'TOKEN=" REDACTED "'"
+                                                    : "'TOKEN=" REDACTED " rm x'"))
             fail_msg("a line lost its command or kept its secret: %s", line.data);
 
         /* Any other word is one value, whatever spaces it holds. */

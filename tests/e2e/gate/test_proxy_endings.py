@@ -149,13 +149,17 @@ def test_the_end_of_the_run_breaks_streams_off(gate, ends, kind):
 
 
 @pytest.mark.parametrize("kind", ["tunnel", "upgrade", "response"])
-def test_what_a_client_abandons_is_closed(gate, ends):
+def test_what_a_client_abandons_is_closed(gate, ends, listener):
     client, _ = ends
+    waiting, slow_server = gate.tunnel(listener.authority), listener.accept()
+    waiting.socket.shutdown(socket.SHUT_WR)
     held = len(gate.descriptors())
     # In place of the minute for which the system would remember the connection.
     client.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_LINGER2, 1)
     client.close()
     eventually(lambda: len(gate.descriptors()) == held - 2)
+    slow_server.send("late").close()
+    assert read_to_end(waiting) == (b"late", True)
 
 
 @pytest.mark.parametrize("kind", ["tunnel"])

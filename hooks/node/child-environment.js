@@ -11,6 +11,11 @@ const PROXY_VARIABLE = /^(https?_proxy|no_proxy|node_use_env_proxy)$/i;
 const PATH_SEPARATOR = IS_WINDOWS ? ';' : ':';
 const PRELOAD_OPTION = /.*(--(?:require|preload)\b.*sentinelgate-hook\S*)/s;
 
+/** @param {unknown} list */
+function foldersOf(list) {
+  return list ? String(list).split(PATH_SEPARATOR) : [];
+}
+
 /**
  * A child's environment, with whatever it lacks to be guarded too.
  * @param {Environment} given
@@ -31,9 +36,12 @@ function guardedEnvironment(given) {
   if (runningTool()) result.SENTINELGATE_IN_TOOL = runningTool();
   const python = resolve(absolute(`${__dirname}/../python`));
   if (entryAt(python)) {
-    const folders = result.PYTHONPATH ? String(result.PYTHONPATH).split(PATH_SEPARATOR) : [];
-    const others = folders.filter((folder) => folder !== python);
-    result.PYTHONPATH = [python, ...others].join(PATH_SEPARATOR);
+    const ending = python.split('/').slice(-2).join('/'); // which its other copy shares
+    const isHook = (/** @type {string} */ folder) => withSlashes(folder).endsWith(`/${ending}`);
+    const inherited = foldersOf(ENVIRONMENT.PYTHONPATH).filter(isHook);
+    const others = foldersOf(result.PYTHONPATH).filter((folder) => !isHook(folder));
+    const hooks = inherited.length ? inherited : [python];
+    result.PYTHONPATH = [...hooks, ...others].join(PATH_SEPARATOR);
   }
   for (const name of ['NODE_OPTIONS', 'BUN_OPTIONS']) {
     const option = PRELOAD_OPTION.exec(ENVIRONMENT[name] ?? '')?.[1] ?? '';

@@ -10,7 +10,7 @@ from .running_tool import TOOL_VARIABLE, running_tool
 from .settings import (
     ENVIRONMENT,
     GATE_AUTHORITY,
-    HOOK_FOLDER,
+    HOOK_FOLDERS,
     IS_QUIET,
     IS_WINDOWS,
     PATH_SEPARATOR,
@@ -45,8 +45,8 @@ def missing_variables(given: Mapping[str, str]) -> dict[str, str]:
     if running_tool():
         wanted[TOOL_VARIABLE] = running_tool()
     folders = given["PYTHONPATH"].split(PATH_SEPARATOR) if given.get("PYTHONPATH") else []
-    others = [folder for folder in folders if folder != HOOK_FOLDER]
-    wanted["PYTHONPATH"] = PATH_SEPARATOR.join([HOOK_FOLDER, *others])
+    others = [folder for folder in folders if folder not in HOOK_FOLDERS]
+    wanted["PYTHONPATH"] = PATH_SEPARATOR.join([*HOOK_FOLDERS, *others])
     for name in PRELOAD_FLAGS:
         option, options = preload_option(name), given.get(name, "")
         if option not in options:

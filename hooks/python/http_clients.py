@@ -50,11 +50,10 @@ def check_tornado(connection: Any, _stream: object) -> None:
     check_request(request.method, url.scheme, url.hostname, port, target, request.headers)
 
 
-def check_websockets(protocol: Any, request: Any) -> None:
-    uri = getattr(protocol, "uri", None) or protocol.wsuri  # as it was called before 15.0
-    headers = header_texts(request.headers.raw_items())
+def check_websockets(_protocol: object, uri: Any) -> None:
+    """Before its headers are known: in 17.4, an error from sending them hangs a TLS client."""
     check_request(
-        "GET", "https" if uri.secure else "http", uri.host, uri.port, request.path, headers
+        "GET", "https" if uri.secure else "http", uri.host, uri.port, uri.resource_name, {}
     )
 
 
@@ -85,7 +84,7 @@ HTTP_SEAMS: list[Seam] = [
     ("backend.hface", "HfaceBackend.endheaders", checked_by(check_urllib3_future)),
     ("backend._async.hface", "AsyncHfaceBackend.endheaders", checked_by(check_urllib3_future)),
     ("tornado.simple_httpclient", "_HTTPConnection._create_connection", checked_by(check_tornado)),
-    ("websockets.client", "ClientProtocol.send_request", checked_by(check_websockets)),
+    ("websockets.client", "ClientProtocol.__init__", checked_by(check_websockets)),
     ("websocket._handshake", "handshake", checked_by(check_websocket)),
 ]
 if sys.version_info < (3, 10):  # from which on it has an audit event

@@ -9,7 +9,8 @@ from .bindings import write
 
 ENVIRONMENT = dict(os.environ)
 ADDRESS = ENVIRONMENT.get("SENTINELGATE_SERVER_ADDR", "")
-KEY = ENVIRONMENT.get("SENTINELGATE_API_KEY", "")
+# Gemini hides variables whose names hold KEY, so under it the key has a second name.
+KEY = ENVIRONMENT.setdefault("SENTINELGATE_API_KEY", ENVIRONMENT.get("SENTINEL_ENV_TICKET", ""))
 CHANNELS = ENVIRONMENT.get("SENTINELGATE_CHANNELS", "")
 FAILS_OPEN = ENVIRONMENT.get("SENTINELGATE_FAIL_MODE", "") in ("", "open")
 USES_TLS = ADDRESS.startswith("https://")
@@ -18,6 +19,13 @@ HOOK_FOLDER = os.path.dirname(__file__)
 FILE_ENCODING = sys.getfilesystemencoding()
 IS_WINDOWS = sys.platform == "win32"
 PATH_SEPARATOR = os.pathsep
+
+# This copy of the hook, and the one that stands by in case this cannot be read.
+HOOK_FOLDERS = [HOOK_FOLDER] + [
+    folder
+    for folder in ENVIRONMENT.get("PYTHONPATH", "").split(PATH_SEPARATOR)
+    if folder != HOOK_FOLDER and folder.split(os.sep)[-2:] == HOOK_FOLDER.split(os.sep)[-2:]
+]
 
 CANNOT_START = 126
 CACHE_SIZE = 1000

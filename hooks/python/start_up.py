@@ -13,7 +13,7 @@ from .frameworks import FRAMEWORK_SEAMS
 from .http_clients import HTTP_SEAMS
 from .imports import watch_imports
 from .paths import absolute, exists, resolve
-from .settings import ADDRESS, HOOK_FOLDER, IS_WINDOWS, give_up
+from .settings import ADDRESS, HOOK_FOLDER, HOOK_FOLDERS, IS_WINDOWS, give_up
 from .tables import WRAPPERS
 
 
@@ -90,6 +90,7 @@ def load_shadowed_module() -> None:
         spec.loader.exec_module(module)
 
 
+sys.path[:] = [folder for folder in sys.path if folder not in HOOK_FOLDERS[1:]]
 # A run inside a run may put two copies of this file on the path.
 if ADDRESS and not hasattr(os.open, "sentinel_env_wrapper"):
     try:

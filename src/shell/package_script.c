@@ -73,7 +73,7 @@ void walk_package_script(Walk *walk, StrList words)
     FOR_EACH (const Str, folder, before.folders) {
         PackageScript script = package_script_find(walk->arena, walk->host, *folder, words);
         if (script.is_unreadable)
-            walk_give_up(walk, "the package.json for 'node --run' is not valid JSON");
+            walk_give_up(walk, PACKAGE_SCRIPT_UNREADABLE);
         if (!walk_spend(walk, script.bytes_read) || !script.line.length)
             continue;
         walk_change_folder(walk, script.folder);

@@ -4,6 +4,8 @@
 
 #include "platform/host.h"
 
+#define PACKAGE_SCRIPT_UNREADABLE "the package.json for 'node --run' is not valid JSON"
+
 typedef struct PackageScript {
     Str line; /* with the command's further arguments; empty when there is no such script */
     Str folder;

@@ -71,7 +71,8 @@ def test_each_client_reaches_only_the_allowed_path(sandbox, packages):
 
 # Each package of those environments that speaks HTTP by itself, or connects in native code.
 ADAPTED = "aiohttp httpcore httpcore2 tornado urllib3_future websocket websockets"
-SENDS_NO_REQUEST_ITSELF = "h11"
+SENDS_THROUGH_ANOTHER = "anthropic google httpx httpx2 niquests openai requests_toolbelt urllib3"
+SENDS_NOTHING = "cryptography h11 uvicorn"
 SIGNS = {
     "*.py": rb"(?m)^\s*(import|from) (h11|h2|jh2|httptools)\b|HTTP/1\.1(\\r|[\"'])",
     "*.so": rb"\0connect\0",
@@ -86,4 +87,5 @@ def test_each_package_that_could_send_a_request_is_classified():
         for path in folder.rglob(pattern)
         if re.search(sign, path.read_bytes())
     }
-    assert sorted(found - {*SENDS_NO_REQUEST_ITSELF.split()}) == ADAPTED.split()
+    assert found - {*f"{ADAPTED} {SENDS_THROUGH_ANOTHER} {SENDS_NOTHING}".split()} == set()
+    assert {"httpcore2", "cryptography"} <= found

@@ -5,6 +5,7 @@ import re
 
 from support.current_packages import newest_node
 from support.hooks import require, run_cases, snapshot
+from support.launch import denying
 
 FILE, NEW = "'locked/secret'", "'locked/new'"
 PLACE = "{ host: 'denied.localhost', port: 1 }"
@@ -190,3 +191,16 @@ def test_glob_finds_nothing_in_a_denied_folder(sandbox):
         "Array.fromAsync(fs.promises.glob('*/*')).then(String)",
     ]
     assert set(run_cases(sandbox, "node", cases, runtime=newest_node()).values()) == {"plain/a"}
+
+
+def test_the_script_of_node_run_is_judged_whoever_starts_it(sandbox):
+    sandbox.link("touch", "sh")
+    (sandbox.bin / "node").symlink_to(newest_node())
+    sandbox.write({"package.json": {"scripts": {"make": "touch made", "greet": "echo hello"}}})
+    rules = denying(sandbox, "no-touch", 'dest_command == "touch"')
+    child = "child_process.execFileSync('node', ['--run', 'make'])"
+    for words in (["--run", "make"], ["-e", child]):
+        result = sandbox.run("run", "--policy", rules, "--", "node", *words)
+        assert (result.returncode != 0, "rule no-touch" in result.stderr) == (True, True)
+    assert not (sandbox.project / "made").exists()
+    assert sandbox.run("run", "--policy", rules, "--", "node", "--run", "greet").stdout == "hello\n"

@@ -1,5 +1,6 @@
 #include "guard/gate/gate.h"
 
+#include "base/calendar.h"
 #include "guard/gate/channels.h"
 #include "guard/gate/peer.h"
 #include "net/roots.h"
@@ -22,6 +23,7 @@ struct Gate {
     uv_thread_t thread;
     uv_tcp_t listener;
     uv_timer_t accept_pause;
+    uv_timer_t second;
     Mailbox mailbox;
     MailboxItem stop_item;
     Dialer dialer;
@@ -108,6 +110,7 @@ static void begin_stopping(void *owner)
     Gate *gate = owner;
     uv_close((uv_handle_t *)&gate->listener, NULL);
     uv_close((uv_handle_t *)&gate->accept_pause, NULL);
+    uv_close((uv_handle_t *)&gate->second, NULL);
     peers_stop(&gate->peers, (Waker){close_shared_parts, gate});
 }
 
@@ -115,6 +118,12 @@ static void run_loop(void *context)
 {
     Gate *gate = context;
     uv_run(&gate->loop, UV_RUN_DEFAULT);
+}
+
+static void on_second(uv_timer_t *timer)
+{
+    const Waker *waker = timer->data;
+    waker->wake(waker->owner);
 }
 
 static void init_parts(Gate *gate)
@@ -127,6 +136,10 @@ static void init_parts(Gate *gate)
     uv_tcp_init(&gate->loop, &gate->listener);
     uv_timer_init(&gate->loop, &gate->accept_pause);
     gate->listener.data = gate->accept_pause.data = gate;
+    uv_timer_init(&gate->loop, &gate->second);
+    gate->second.data = &gate->config.each_second;
+    if (gate->config.each_second.wake)
+        uv_timer_start(&gate->second, on_second, MILLISECONDS_PER_SECOND, MILLISECONDS_PER_SECOND);
     gate->stop_item.waker = (Waker){begin_stopping, gate};
 }
 

@@ -11,6 +11,7 @@
 #include "guard/audit/secrets.h"
 #include "guard/gate/advisor.h"
 #include "guard/policy/policy.h"
+#include "net/waker.h"
 
 /* "sg_runtime_" and 32 hexadecimal digits. */
 #define GATE_KEY_PREFIX "sg_runtime_"
@@ -64,6 +65,8 @@ typedef struct GateConfig {
      * gate_start or on the gate's threads, one call at a time. May be NULL. */
     void (*on_notice)(Str message, void *context);
     void *notice_context;
+
+    Waker each_second; /* called on the gate's thread; may be zeroed */
 } GateConfig;
 
 typedef AuditCounts GateCounts;

@@ -1,6 +1,7 @@
 #include "guard/launch/gate_setup.h"
 
 #include "guard/audit/log.h"
+#include "guard/launch/hook_files.h"
 #include "guard/launch/registry.h"
 #include "platform/path.h"
 #include "platform/private.h"
@@ -24,6 +25,7 @@ bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, PolicyOp
     /* The policy adds the state and cache folders, which hold the log and the hooks. */
     LIST_PUSH(arena, &options.protected_paths, entry->bootstrap);
     LIST_PUSH(arena, &options.protected_paths, spare_folder_path(arena, host));
+    LIST_PUSH(arena, &options.protected_paths, hook_files_public_folder(arena, host));
     config->policy = policy_load(arena, host, &options, error);
     return config->policy != NULL;
 }

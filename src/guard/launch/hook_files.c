@@ -2,6 +2,7 @@
 
 #include "platform/file.h"
 #include "platform/path.h"
+#include "platform/public.h"
 #include "platform/spare_folder.h"
 #include "platform/store.h"
 
@@ -148,11 +149,42 @@ bool hook_files_check_folder(Arena *arena, const Host *host, Str folder, Error *
     return fail_in_file(error, folder);
 }
 
+Str hook_files_public_folder(Arena *arena, const Host *host)
+{
+    return str_concat(arena, spare_folder_path(arena, host), STR("-public"));
+}
+
+/* Only root's commands can become another user and keep their variables. */
+static bool has_public_reserve(Arena *arena, const Host *host)
+{
+    return public_user_is_root() && public_can_enter(arena, host_temporary_folder(arena, host));
+}
+
+static Str reserve_folder(Arena *arena, const Host *host)
+{
+    Str folder = has_public_reserve(arena, host) ? hook_files_public_folder(arena, host)
+                                                 : host_state_folder(arena, host);
+    return hook_files_check_folder(arena, host, folder, NULL) ? folder : STR_EMPTY;
+}
+
+static void add_reserve(HookFiles *files, const HookFiles *reserve, bool is_public)
+{
+    files->reserve_python_folder = reserve->python_folder;
+    files->is_public = is_public;
+    if (is_public)
+        files->node_hook = reserve->node_hook;
+}
+
 HookFiles hook_files_cache_place(Arena *arena, const Host *host)
 {
     Str cache = host_cache_folder(arena, host);
     bool is_usable = hook_files_check_folder(arena, host, cache, NULL);
-    return cached_below(arena, is_usable ? cache : spare_folder_path(arena, host));
+    HookFiles files = cached_below(arena, is_usable ? cache : spare_folder_path(arena, host));
+    Str folder = reserve_folder(arena, host);
+    HookFiles reserve = cached_below(arena, folder);
+    if (folder.length)
+        add_reserve(&files, &reserve, has_public_reserve(arena, host));
+    return files;
 }
 
 static bool fill_cache(Arena *arena, const Host *host, Str folder, HookFiles *files, Error *error)
@@ -161,10 +193,48 @@ static bool fill_cache(Arena *arena, const Host *host, Str folder, HookFiles *fi
     return hook_files_check_folder(arena, host, folder, error) && mend(arena, files, error);
 }
 
+static bool publish(Arena *arena, Str folder, const HookFiles *files)
+{
+    bool is_public = true;
+    for (size_t i = 0; i < COUNT_OF(originals); i++) {
+        Str parent = originals[i].kind == HOOK_PYTHON ? files->python_folder : files->node_folder;
+        is_public &=
+            public_share(arena, folder, path_join(arena, parent, str_from(originals[i].name)));
+    }
+    return is_public;
+}
+
+/* A run can do without one, and does if someone else has taken the public folder's name. */
+static void fill_reserve(Arena *arena, const Host *host, HookFiles *files)
+{
+    Str folder = reserve_folder(arena, host);
+    bool is_public = folder.length && has_public_reserve(arena, host);
+    if (is_public && !public_folder_claim(arena, folder)) {
+        folder = host_state_folder(arena, host);
+        is_public = false;
+    }
+    HookFiles reserve;
+    if (fill_cache(arena, host, folder, &reserve, NULL))
+        add_reserve(files, &reserve, is_public && publish(arena, folder, &reserve));
+}
+
 bool hook_files_cache(Arena *arena, const Host *host, HookFiles *files, Error *error)
 {
     Str spare;
-    return fill_cache(arena, host, host_cache_folder(arena, host), files, NULL) ||
-           (spare_folder_claim(arena, host, &spare, error) &&
-            fill_cache(arena, host, spare, files, error));
+    if (!fill_cache(arena, host, host_cache_folder(arena, host), files, NULL) &&
+        !(spare_folder_claim(arena, host, &spare, error) &&
+          fill_cache(arena, host, spare, files, error)))
+        return false;
+    fill_reserve(arena, host, files);
+    return true;
+}
+
+void hook_files_restore(const Host *host, const HookFiles *files)
+{
+    Arena arena = {0};
+    HookFiles again;
+    if (!file_is_regular(&arena, files->node_hook) ||
+        !file_is_regular(&arena, hook_files_path(&arena, HOOK_PYTHON, files->python_folder)))
+        hook_files_cache(&arena, host, &again, NULL);
+    arena_free(&arena);
 }

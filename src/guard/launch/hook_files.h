@@ -10,6 +10,11 @@ typedef struct HookFiles {
     Str python_folder; /* for PYTHONPATH */
     Str node_folder;
     Str node_hook; /* for --require */
+
+    /* A second copy, next in PYTHONPATH, since Python says nothing of a folder that it cannot read.
+     * May be empty. */
+    Str reserve_python_folder;
+    bool is_public; /* every user can read the reserve and `node_hook` */
 } HookFiles;
 
 /* Where the hooks are, or would be, below `root`. */
@@ -31,5 +36,12 @@ bool hook_files_check_folder(Arena *arena, const Host *host, Str folder, Error *
 HookFiles hook_files_cache_place(Arena *arena, const Host *host);
 
 /* Copies that outlast a run, in a folder named after their contents: in the cache folder, or else
- * in the spare one. They are compared with the originals and mended. */
+ * in the spare one. The reserve is in the state folder, or for root in the public one. They are
+ * compared with the originals and mended. */
 bool hook_files_cache(Arena *arena, const Host *host, HookFiles *files, Error *error);
+
+/* Writes those copies again if they have gone, as when the cache is cleared during a run. */
+void hook_files_restore(const Host *host, const HookFiles *files);
+
+/* In the temporary folder. It may not exist. */
+Str hook_files_public_folder(Arena *arena, const Host *host);

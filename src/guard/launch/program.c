@@ -104,6 +104,16 @@ bool program_is_bun(Arena *arena, const Program *program)
     return program->runtime == RUNTIME_BUN || file_contains(arena, program->path, STR(BUN_MARK));
 }
 
+Str program_user_switcher(Arena *arena, const Program *program)
+{
+    Str rest = str_join(arena, program->words, " ");
+    for (Str word; str_next_word(&rest, &word);) {
+        if (str_is_one_of(path_name(word), "chpst gosu runuser setpriv setuidgid su su-exec"))
+            return word;
+    }
+    return STR_EMPTY;
+}
+
 static HookRuntime runtime_by_name(Arena *arena, Str command)
 {
     Str name = program_name(arena, command);

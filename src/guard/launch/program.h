@@ -28,6 +28,9 @@ bool program_identify(Arena *arena, const Host *host, StrList words, Program *pr
 /* More thorough than `runtime`, which looks only at a file's two ends: this may read all of it. */
 bool program_is_bun(Arena *arena, const Program *program);
 
+/* The word, also within a shell line, that would run the rest as another user; or nothing. */
+Str program_user_switcher(Arena *arena, const Program *program);
+
 /* "Python", "Node" or "Bun"; the empty string for any other. */
 const char *runtime_name(HookRuntime runtime);
 

@@ -2,7 +2,10 @@
 
 #include "agents/state.h"
 #include "catalog/agents.h"
+#include "catalog/deadline.h"
+#include "formats/json_writer.h"
 #include "guard/adapters/adapter.h"
+#include "guard/gate/client.h"
 #include "guard/launch/cleanup.h"
 #include "guard/launch/gate_setup.h"
 #include "guard/launch/outer.h"
@@ -12,8 +15,11 @@
 #include "guard/launch/user_settings.h"
 #include "platform/path.h"
 #include "platform/private.h"
+#include "platform/public.h"
+#include "shell/package_script.h"
 
 #include <assert.h>
+#include <limits.h>
 
 enum { PERMISSIONS_PROGRAM = 0700 };
 
@@ -286,6 +292,21 @@ static bool prepare_folders(Session *session, Error *error)
            hook_files_cache(arena, session->host, &session->link.hooks, error);
 }
 
+static bool check_other_users(const Session *session, Error *error)
+{
+    Str switcher = program_user_switcher(session->arena, &session->program);
+    if (!switcher.length || !public_user_is_root() || session->link.hooks.is_public)
+        return true;
+    Str trouble = str_format(session->arena,
+                             "after '%.*s', Python cannot read its hook and Node.js cannot start; "
+                             "set TMPDIR to a folder that every user can enter",
+                             STR_ARG(switcher));
+    if (session->link.fail_mode == FAIL_CLOSED)
+        return fail(session->arena, error, "the fail mode is closed, and %.*s", STR_ARG(trouble));
+    warn(session, "%.*s", STR_ARG(trouble));
+    return true;
+}
+
 static bool prepare_team(Session *session, Error *error)
 {
     Arena *arena = session->arena;
@@ -326,9 +347,17 @@ static bool prepare_nesting(Session *session, Error *error)
     return true;
 }
 
+/* Node cannot start at all without its hook. */
+static void restore_hooks(void *owner)
+{
+    const Session *session = owner;
+    hook_files_restore(session->host, &session->link.hooks);
+}
+
 static bool prepare_gate(Session *session, Error *error)
 {
     Arena *arena = session->arena;
+    session->gate_config.each_second = (Waker){restore_hooks, session};
     if (!gate_setup_start(arena, &session->gate_config, &session->entry, &session->gate, error))
         return false;
     session->link.address = gate_address(arena, session->gate);
@@ -360,15 +389,46 @@ bool session_prepare(Session *session, Error *error)
 {
     session->foreground = foreground_reserve(session->arena);
     return prepare_folders(session, error) && prepare_team(session, error) &&
-           prepare_nesting(session, error) && prepare_gate(session, error) &&
-           prepare_agent(session, error) && prepare_user_settings(session, error);
+           prepare_nesting(session, error) && check_other_users(session, error) &&
+           prepare_gate(session, error) && prepare_agent(session, error) &&
+           prepare_user_settings(session, error);
 }
 
 /* Start */
 
+/* What `node --run` starts is the command's doing, and no hook will report it. */
+static bool admit_package_script(const Session *session, Error *error)
+{
+    Arena *arena = session->arena;
+    const Host *host = session->host;
+    PackageScript script =
+        package_script_find(arena, host, host->working_directory, session->program.words);
+    if (script.is_unreadable)
+        return fail(arena, error, PACKAGE_SCRIPT_UNREADABLE);
+    if (!script.line.length)
+        return true;
+    Buffer body = {.arena = arena};
+    JsonWriter json = {.out = &body};
+    json_begin_object(&json, NULL);
+    json_string(&json, "source", STR("node"));
+    json_string(&json, "action_type", STR(ACTION_COMMAND_EXEC));
+    json_string(&json, "action_name", STR("node --run"));
+    json_string(&json, "cwd", script.folder);
+    json_string(&json, "command_line", script.line);
+    json_end_object(&json);
+    const GateLink *link = &session->link;
+    GateReply reply = gate_ask(
+        arena, (GateRequest){link->address, link->key, buffer_text(&body), GATE_SILENCE_MS},
+        INT_MAX);
+    return reply.ruling == RULING_ALLOW ||
+           fail(arena, error, "the script is denied: %.*s", STR_ARG(reply.reason));
+}
+
 bool session_start(Session *session, Error *error)
 {
     gate_open_log(session->gate);
+    if (!admit_package_script(session, error))
+        return false;
     ChildCommand child = describe_child(session);
     return foreground_run(session->foreground, &child, &session->status, error);
 }

@@ -80,6 +80,9 @@ ChildVariableList variables_for_child(Arena *arena, const GateLink *link)
     add(arena, &list, VARIABLE_CHANNELS, path_to_native(arena, link->channel_folder),
         link->channel_folder.length ? MERGE_REPLACE : MERGE_REMOVE);
 
+    if (link->hooks.reserve_python_folder.length)
+        add(arena, &list, "PYTHONPATH", path_to_native(arena, link->hooks.reserve_python_folder),
+            MERGE_PATH_FIRST);
     add(arena, &list, "PYTHONPATH", path_to_native(arena, link->hooks.python_folder),
         MERGE_PATH_FIRST);
     FOR_EACH (const Str, folder, link->site_packages)

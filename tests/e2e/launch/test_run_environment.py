@@ -30,7 +30,7 @@ def test_the_environment_is_the_parents_plus_ours(sandbox):
     settings = [env[f"SENTINELGATE_{name}"] for name in ("CACHE_TTL", "FAIL_MODE", "FRAMEWORK")]
     assert (settings, env["MINE"]) == (["5", "open", ""], "a=b")
 
-    hook_folder, mine = env["PYTHONPATH"].split(":")
+    hook_folder, _, mine = env["PYTHONPATH"].split(":")
     assert (Path(hook_folder) / "sitecustomize.py").is_file()
     assert mine == "/mine"
     assert re.fullmatch(r"--no-warnings --require /\S+/sentinelgate-hook\.js", env["NODE_OPTIONS"])
@@ -91,7 +91,7 @@ def test_site_packages_are_added_only_when_asked_and_found(sandbox):
     env = {"PYTHONPATH": "/mine"}
     plain = sandbox.run("run", *show, env=env).stdout.strip().split(":")
     added = sandbox.run("run", "--python-site-packages", *show, env=env).stdout.strip().split(":")
-    assert plain[1:] == ["/mine"]
+    assert plain[2:] == ["/mine"]
     assert added[:2] == plain
     assert "/usr/lib/python3/dist-packages" in added[2:]
 

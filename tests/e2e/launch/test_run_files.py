@@ -23,7 +23,7 @@ def assert_guarded(sandbox):
 
 
 def python_folder(sandbox):
-    return Path(child_environment(sandbox)["PYTHONPATH"])
+    return Path(child_environment(sandbox)["PYTHONPATH"].split(":")[0])
 
 
 def live(sandbox):
@@ -99,11 +99,11 @@ def test_the_command_cannot_write_our_files(sandbox, is_cache_usable):
     script = """if True:
         import os, sys
         log = os.path.expanduser("~/.local/state/sentinel-env/audit.db")
-        hooks = os.environ["PYTHONPATH"]
+        hooks, reserve = os.environ["PYTHONPATH"].split(":")
         for path in (
             log, log + "-wal", log + "-shm", sys.argv[1], hooks + "/sitecustomize.py",
             hooks + "/__pycache__/new.pyc", hooks + "/../node/package.json",
-            os.environ["SSL_CERT_FILE"], "elsewhere",
+            reserve + "/json.py", os.environ["SSL_CERT_FILE"], "elsewhere",
         ):
             try:
                 open(path, "a").close()

@@ -65,7 +65,7 @@ def test_a_closed_fail_mode_is_inherited_and_hooks_are_not_doubled(sandbox):
         sandbox, "false", "--fail-mode=open", "env", outer_options=["--fail-mode=closed"]
     )
     assert "SENTINELGATE_FAIL_MODE=closed" in result.stdout.splitlines()
-    assert (result.stdout.count("--require"), result.stdout.count("/python")) == (1, 1)
+    assert (result.stdout.count("--require"), result.stdout.count("/python")) == (1, 2)
 
 
 def test_proxied_requests_pass_both_gates(sandbox):

@@ -219,17 +219,6 @@ bool gemini_hides_variables(const AgentRun *run)
            str_is(loaded_variable(run, "SURFACE"), "Github");
 }
 
-/* Its commands then get neither the key nor the proxy. Python with the address alone would be
- * denied everything, which is right only for failing closed. On GitHub the address is hidden too.
- */
-static void allow_for_redaction(const AgentRun *run, RunPlan *plan)
-{
-    plan_warn(plan, "Gemini hides variables from its commands, so what they do is judged "
-                    "by their command lines alone");
-    if (run->fail_mode == FAIL_OPEN && is_set_to_redact(run))
-        plan_remove_variable(plan, VARIABLE_ADDRESS);
-}
-
 bool gemini_settings_check(const AgentRun *run, RunPlan *plan, const GeminiChoices *choices,
                            Error *error)
 {
@@ -244,7 +233,9 @@ bool gemini_settings_check(const AgentRun *run, RunPlan *plan, const GeminiChoic
             !check_switches(run, *file, settings, may_choose_sandbox, error))
             return false;
     }
+    /* Its commands then lose the proxy, and on GitHub the hooks as well. */
     if (gemini_hides_variables(run))
-        allow_for_redaction(run, plan);
+        plan_warn(plan, "Gemini hides variables from its commands, so what they do may be judged "
+                        "by their command lines alone");
     return check_sandbox(run, plan, choices, error) && check_enablement(run, plan, choices, error);
 }

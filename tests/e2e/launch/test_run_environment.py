@@ -92,8 +92,8 @@ def test_site_packages_are_added_only_when_asked_and_found(sandbox):
     plain = sandbox.run("run", *show, env=env).stdout.strip().split(":")
     added = sandbox.run("run", "--python-site-packages", *show, env=env).stdout.strip().split(":")
     assert plain[2:] == ["/mine"]
-    assert added[:2] == plain
-    assert "/usr/lib/python3/dist-packages" in added[2:]
+    assert added[:3] == plain
+    assert "/usr/lib/python3/dist-packages" in added[3:]
 
     sandbox.script("python", 'echo /usr; [ "$1" = -c ] && exit 1; echo "$PYTHONPATH"')
     result = sandbox.run("run", "--python-site-packages", "python", env=env)

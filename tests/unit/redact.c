@@ -115,7 +115,7 @@ TEST(keys_and_neighbours_decide_in_arguments)
         STR("{\"path\":\"a\",\"content\":\"hello\",\"args\":[\"x\",\"--token\",\"t\",\"PASSWORD=a b\",3],"
             "\"headers\":{\"Accept\":\"*/*\",\"X-Mine\":\"s\"},\"deep\":{\"apiKey\":1}}"),
         JSON_STRICT, NULL);
-    assert_str(redact_arguments(arena, NULL, arguments, (StrList){0}),
+    assert_str(redact_arguments(arena, NULL, STR_EMPTY, arguments, (StrList){0}),
                "{\"path\":\"a\",\"content\":\"[5 bytes not stored]\","
                "\"args\":[\"x\",\"--token\",\"[redacted]\",\"PASSWORD=[redacted]\",3],"
                "\"headers\":{\"Accept\":\"*/*\",\"X-Mine\":\"[redacted]\"},"

@@ -8,9 +8,9 @@ static Str redact_reason(Arena *arena, const Secrets *secrets, const Decision *d
     size_t colon = str_find_char(reason, ':');
     Str head = str_slice(reason, 0, colon);
     if (!name.length || colon == STR_NOT_FOUND || !str_has_suffix(head, name))
-        return redact_text(arena, secrets, reason);
-    return str_concat(arena, redact_text(arena, secrets, head),
-                      redact_text(arena, secrets, str_skip(reason, colon)));
+        return redact_name(arena, secrets, reason);
+    return str_concat(arena, redact_name(arena, secrets, head),
+                      redact_name(arena, secrets, str_skip(reason, colon)));
 }
 
 size_t audit_record_own(Arena *arena, AuditRecord *record)
@@ -30,13 +30,33 @@ Str audit_redact_line(Arena *arena, const Secrets *secrets, const Action *action
                               : redact_text(arena, secrets, action->line);
 }
 
-/* Words are redacted before they are quoted, since quoting disguises what is inside them. */
-static Str redact_target(Arena *arena, const Secrets *secrets, const Action *action)
+static Str folder_of(const Action *action)
 {
-    if (action->line.length && str_equal(action->target, action->line))
-        return audit_redact_line(arena, secrets, action);
-    return action->words.count ? redact_command(arena, secrets, action->words)
-                               : redact_text(arena, secrets, action->target);
+    return action->request ? action->request->working_directory : STR_EMPTY;
+}
+
+const Secrets *audit_line_secrets(Arena *arena, const Secrets *secrets, const Action *action,
+                                  bool with_guesses)
+{
+    LineSecrets line = redact_learn(arena, action->line, action->argv);
+    return secrets_with_line(arena, secrets, &line, folder_of(action), with_guesses);
+}
+
+static bool targets_line(const Action *action)
+{
+    return action->line.length && str_equal(action->target, action->line);
+}
+
+/* Words are redacted before they are quoted, since quoting disguises what is inside them. */
+static Str redact_part(Arena *arena, const Secrets *secrets, const Action *action)
+{
+    if (action->words.count)
+        return redact_command(arena, secrets, action->words);
+    /* A request that could not be read has its command as the target, but no line. */
+    const Value *arguments = action->request ? action->request->arguments : NULL;
+    return str_equal(action->target, value_text(value_get(arguments, "command")))
+               ? redact_text(arena, secrets, action->target)
+               : redact_name(arena, secrets, action->target);
 }
 
 AuditRecord audit_record_from(Arena *arena, const Secrets *secrets, const Decision *decision)
@@ -44,18 +64,23 @@ AuditRecord audit_record_from(Arena *arena, const Secrets *secrets, const Decisi
     static const ActionRequest unreadable = {0};
     const Action *action = &decision->action;
     const ActionRequest *request = action->request ? action->request : &unreadable;
+    LineSecrets line = redact_learn(arena, action->line, action->argv);
+    secrets = secrets_with_recent(arena, secrets, &line);
+    const Secrets *expanded = secrets_with_line(arena, secrets, &line, folder_of(action), true);
     return (AuditRecord){
-        .source = redact_text(arena, secrets, request->source),
-        .action_type = redact_text(arena, secrets, action->type),
+        .source = redact_name(arena, secrets, request->source),
+        .action_type = redact_name(arena, secrets, action->type),
         .action_name = redact_text(arena, secrets, request->name),
         .access = access_name(action->access),
-        .target = redact_target(arena, secrets, action),
-        .arguments = redact_arguments(arena, secrets, request->arguments, action->argv),
+        .target = targets_line(action) ? audit_redact_line(arena, secrets, action)
+                                       : redact_part(arena, expanded, action),
+        .arguments =
+            redact_arguments(arena, secrets, request->name, request->arguments, action->argv),
         .decision = ruling_name(decision->ruling),
         .rule = decision->rule_name,
-        .reason = redact_reason(arena, secrets, decision),
+        .reason = redact_reason(arena, expanded, decision),
         .policy_file = decision->policy_file,
-        .in_tool = redact_text(arena, secrets, request->in_tool),
+        .in_tool = redact_name(arena, secrets, request->in_tool),
         .is_final = decision->is_final,
     };
 }

@@ -48,6 +48,10 @@ size_t audit_record_own(Arena *arena, AuditRecord *record);
 /* The command line that an action is part of, without its secrets. */
 Str audit_redact_line(Arena *arena, const Secrets *secrets, const Action *action);
 
+/* `secrets` and those of an action's line, for what the line expands to. See secrets_with_line. */
+const Secrets *audit_line_secrets(Arena *arena, const Secrets *secrets, const Action *action,
+                                  bool with_guesses);
+
 /* The record of a decision, with secrets and file contents removed. It points into `arena`, the
  * decision and its request. The caller sets `time_us`, `agent_id`, `is_tool_call` and
  * `is_observed`. */

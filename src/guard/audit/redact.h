@@ -3,9 +3,8 @@
 #pragma once
 
 #include "formats/value.h"
-#include "guard/audit/secrets.h"
+#include "guard/audit/secret_expansions.h"
 
-#define REDACTED "[redacted]"
 #define CUT_PREFIX "[cut from "
 #define NOT_STORED_SUFFIX " bytes not stored]"
 
@@ -14,8 +13,18 @@ enum {
     REDACTED_ARGUMENTS_LIMIT = 16 * 1024, /* may be passed by one last string */
 };
 
-/* A URL, shell line, path or any other text. */
+/* A URL, path, name or message. It loses known secrets, credentials, well-known tokens, the values
+ * of secrets' names, and file contents. */
+Str redact_name(Arena *arena, const Secrets *secrets, Str text);
+
+/* A shell line or a statement, which also loses the words that secret_words.h describes. */
 Str redact_text(Arena *arena, const Secrets *secrets, Str text);
+
+/* The same for the text of a call's argument, which `key` may show to be a command. */
+Str redact_argument(Arena *arena, const Secrets *secrets, Str key, Str text, bool handles_secret);
+
+/* What is redacted in a line, or in `argv` if that has words. */
+LineSecrets redact_learn(Arena *arena, Str line, StrList argv);
 
 /* Bounds text that was put together from redacted parts. */
 Str redact_cut(Arena *arena, Str redacted);
@@ -29,6 +38,7 @@ StrList redact_words(Arena *arena, const Secrets *secrets, StrList words);
 /* The same as one quoted line. */
 Str redact_command(Arena *arena, const Secrets *secrets, StrList words);
 
-/* An action's arguments as a compact JSON object. NULL gives "{}". `argv` is the command that they
- * describe, when it is known word by word. */
-Str redact_arguments(Arena *arena, const Secrets *secrets, const Value *arguments, StrList argv);
+/* The arguments of the tool or function `name` as a compact JSON object. NULL gives "{}". `argv` is
+ * the command that they describe, when it is known word by word. */
+Str redact_arguments(Arena *arena, const Secrets *secrets, Str name, const Value *arguments,
+                     StrList argv);

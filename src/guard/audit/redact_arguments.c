@@ -3,6 +3,7 @@
 
 #include "formats/json_writer.h"
 #include "formats/url.h"
+#include "guard/audit/plain_words.h"
 
 #define CONTENT_KEYS                                                                         \
     "content contents text file_text old_string new_string old_str new_str oldText newText " \
@@ -14,7 +15,10 @@ typedef struct Redaction {
     JsonWriter json;
     Arena *arena;
     const Secrets *secrets;
-    Str host; /* of the `url` argument, which a `path` then belongs to */
+    Str key;              /* of the member that is being written */
+    bool handles_secret;  /* the tool's name says so */
+    bool mentions_secret; /* a text near that member does, as in {"name": "PIN", "value": 1} */
+    Str host;             /* of the `url` argument, which a `path` then belongs to */
     /* A command told twice, redacted once so that neither form gives away what the other hides. */
     const Value *args;
     const Value *full_command;
@@ -41,8 +45,11 @@ static void add_member(Redaction *redaction, const Member *member, bool is_opaqu
 {
     JsonWriter *json = &redaction->json;
     Arena *arena = redaction->arena;
-    json_key(json, redact_text(arena, redaction->secrets, member->key));
-    if (is_opaque ? secret_has_header_name(member->key) : secret_has_name(member->key))
+    json_key(json, redact_name(arena, redaction->secrets, member->key));
+    redaction->key = member->key;
+    if (is_opaque ? secret_has_header_name(member->key)
+                  : secret_has_name(member->key) ||
+                        (redaction->mentions_secret && word_takes_value(member->key)))
         json_string(json, NULL, STR(REDACTED));
     else if (member->value == redaction->full_command)
         json_string(json, NULL, redaction->redacted_command);
@@ -58,14 +65,28 @@ static void add_member(Redaction *redaction, const Member *member, bool is_opaqu
         add_value(redaction, member->value, str_is_one_of(member->key, OPAQUE_KEYS));
 }
 
+static bool mentions_secret(const Value *object)
+{
+    bool has_value = false;
+    FOR_EACH (const Member, member, value_members(object))
+        has_value |= word_takes_value(member->key);
+    FOR_EACH (const Member, member, value_members(has_value ? object : NULL)) {
+        if (secret_is_mentioned(str_slice(value_text(member->value), 0, REDACTED_TEXT_LIMIT)))
+            return true;
+    }
+    return false;
+}
+
 static void add_object(Redaction *redaction, const Value *object, bool is_opaque)
 {
+    bool mentions = redaction->handles_secret || mentions_secret(object);
     json_begin_object(&redaction->json, NULL);
     FOR_EACH (const Member, member, value_members(object)) {
         if (is_full(redaction)) {
             json_null(&redaction->json, "[cut]");
             break;
         }
+        redaction->mentions_secret = mentions;
         add_member(redaction, member, is_opaque);
     }
     json_end_object(&redaction->json);
@@ -84,6 +105,7 @@ static void add_array(Redaction *redaction, const Value *array)
 {
     Arena *arena = redaction->arena;
     bool is_command = array == redaction->args;
+    Str key = redaction->key;
     StrList words = is_command ? redaction->redacted_args
                                : redact_words(arena, redaction->secrets, words_of(arena, array));
     json_begin_array(&redaction->json, NULL);
@@ -92,7 +114,9 @@ static void add_array(Redaction *redaction, const Value *array)
             json_string(&redaction->json, NULL, STR("[cut]"));
             break;
         }
-        if (is_command || value_is(array->members.items[i].value, VALUE_STRING))
+        redaction->key = key;
+        if (is_command ||
+            (value_is(array->members.items[i].value, VALUE_STRING) && !redaction->handles_secret))
             json_string(&redaction->json, NULL, words.items[i]);
         else
             add_value(redaction, array->members.items[i].value, false);
@@ -110,7 +134,8 @@ static void add_value(Redaction *redaction, const Value *value, bool is_opaque)
         add_array(redaction, value);
     else if (value_is(value, VALUE_STRING) || value_text(value).length > REDACTED_TEXT_LIMIT)
         json_string(&redaction->json, NULL,
-                    redact_text(redaction->arena, redaction->secrets, value->text));
+                    redact_argument(redaction->arena, redaction->secrets, redaction->key,
+                                    value->text, redaction->handles_secret));
     else
         json_value(&redaction->json, NULL, value);
 }
@@ -133,7 +158,7 @@ static void redact_told_command(Redaction *redaction, const Value *arguments, St
     } else if (argv.count >= words.count) {
         StrList all = redact_words(arena, redaction->secrets, argv);
         if (argv.count == words.count) /* as it was told, where `argv` has what really runs */
-            all.items[0] = redact_text(arena, redaction->secrets, words.items[0]);
+            all.items[0] = redact_name(arena, redaction->secrets, words.items[0]);
         redaction->args = args;
         redaction->redacted_args = (StrList){all.items + all.count - words.count, words.count};
         redaction->full_command = str_has_suffix(line, joined) ? full_command : NULL;
@@ -141,10 +166,14 @@ static void redact_told_command(Redaction *redaction, const Value *arguments, St
     }
 }
 
-Str redact_arguments(Arena *arena, const Secrets *secrets, const Value *arguments, StrList argv)
+Str redact_arguments(Arena *arena, const Secrets *secrets, Str name, const Value *arguments,
+                     StrList argv)
 {
     Buffer out = {.arena = arena};
     Redaction redaction = {.json = {.out = &out}, .arena = arena, .secrets = secrets};
+    /* Of a command, `name` may be the program, whose words are judged as such. */
+    redaction.handles_secret =
+        !argv.count && !value_get(arguments, "full_command") && secret_is_mentioned(name);
     Url url;
     Str address = value_text(value_get(arguments, "url"));
     if (address.length && url_parse(arena, address, &url, NULL))

@@ -1,29 +1,26 @@
-/* Redaction of free text, in one pass from word to word. */
-#include "guard/audit/redact.h"
+/* Redaction of what shows itself to be a secret or a file's contents, in one pass over any text. */
+#include "guard/audit/redact_text.h"
 
 #include "base/ascii.h"
 #include "base/buffer.h"
-#include "base/quote.h"
+#include "catalog/wrappers.h"
 #include "formats/url.h"
+#include "guard/audit/redact.h"
 #include "guard/audit/secret_flags.h"
 #include "guard/audit/word.h"
-#include "platform/path.h"
-#include "shell/syntax.h"
-#include "shell/wrapped.h"
 
 /* Looking further than we keep means that no secret is cut in two before it is recognised. */
-enum { SCAN_LIMIT = 4 * REDACTED_TEXT_LIMIT };
+enum { SCAN_LIMIT = 4 * REDACTED_TEXT_LIMIT, LONGEST_PORT = 5, LONGEST_CREDENTIALS = 512 };
 
 #define WORD_ENDS STR(" \t\r\n\"'&;|)")
 #define FIELD_ENDS STR("\r\n\"'")
-/* What may stand before one of a command's words, in a shell line or a list. */
-#define WORD_STARTS STR(" \t\r\n\"'&;|(`[,")
 
 typedef struct Redactor {
     Str rest;
     Buffer out;
-    Str heredoc_end; /* the word that ends a here-document opened on this line */
-    FlagReader flags;
+    Str heredoc_end;      /* the word that ends a here-document opened on this line */
+    DroppedList *dropped; /* may be NULL */
+    DropCause cause;
     char open_quote; /* the outermost, after the first `quotes_read` bytes of `out` */
     size_t quotes_read;
 } Redactor;
@@ -62,10 +59,20 @@ static void keep(Redactor *redactor, size_t count)
     redactor->rest = str_skip(redactor->rest, count);
 }
 
+static void note_dropped(Redactor *redactor, Str value)
+{
+    if (redactor->dropped)
+        LIST_PUSH(redactor->out.arena, redactor->dropped, (Dropped){value, redactor->cause});
+}
+
 static void hide(Redactor *redactor, size_t count)
 {
-    if (count > 0)
+    if (count > 0) {
         buffer_add_c(&redactor->out, REDACTED);
+        Str value = str_slice(redactor->rest, 0, count);
+        value.length -= count > 1 && ascii_is_quote(value.data[value.length - 1]);
+        note_dropped(redactor, value);
+    }
     redactor->rest = str_skip(redactor->rest, count);
 }
 
@@ -91,10 +98,10 @@ static bool is_at_closing_quote(Redactor *redactor)
            (redactor->rest.length == 1 || is_among(STR(" \t\r\n;|&)"), redactor->rest.data[1]));
 }
 
-/* Hides the word ahead from byte `start` of its value on, and leaves its quotes paired. */
-static void hide_word(Redactor *redactor, size_t start, Str ends)
+/* Hides the word ahead, and leaves its quotes paired. */
+static void hide_word(Redactor *redactor, Str ends)
 {
-    LooseWord shown = word_read(redactor->rest, ends, start);
+    LooseWord shown = word_read(redactor->rest, ends, 0);
     LooseWord whole = word_read(redactor->rest, ends, SIZE_MAX);
     if (whole.value_length == shown.value_length) {
         keep(redactor, whole.length);
@@ -125,18 +132,59 @@ static void hide_value(Redactor *redactor, Str ends)
         size_t length = substitution_length(redactor->rest);
         hide(redactor, length + length_until(str_skip(redactor->rest, length), ends));
     } else if (!is_at_closing_quote(redactor)) {
-        hide_word(redactor, 0, ends);
+        hide_word(redactor, ends);
     }
+}
+
+static bool is_port(Str text)
+{
+    size_t digits = str_take_while(&text, ascii_is_digit).length;
+    return digits && digits <= LONGEST_PORT && !ascii_is_alphanumeric(str_at(text, 0));
+}
+
+/* Whether the text after an `@` is a host with nothing but a URL's own parts after it. */
+static bool starts_with_host(Str text)
+{
+    return (str_starts_with(text, "[") || str_starts_with(text, "$") ||
+            str_take_while(&text, ascii_is_name).length) &&
+           !word_byte_is_among(str_at(text, 0), "@!%^*+=");
+}
+
+/* Of the credentials that start the text after "://", or 0. People leave the slashes and spaces of
+ * a password unescaped, so they end it only where there is no colon, or a port after it. */
+static size_t credentials_length(Str text, bool is_quoted)
+{
+    Str authority = str_slice(text, 0, length_until(text, STR("/ \t\r\n\"'")));
+    size_t at_sign = str_find_last_char(authority, '@');
+    size_t length = at_sign == STR_NOT_FOUND ? 0 : at_sign;
+    Str password;
+    if (!str_cut(str_slice(authority, 0, at_sign), ":", NULL, &password) ||
+        authority.data[0] == '[')
+        return length;
+    /* After a port, "/@scope" and "/name@1.0" are paths, but "/text@host/" hardly is. */
+    bool may_be_port = !length && (is_port(password) || str_starts_with(password, "$"));
+    Str url = str_slice(text, 0, LONGEST_CREDENTIALS);
+    for (size_t at = authority.length; at < url.length; at++) {
+        char byte = url.data[at];
+        if ((ascii_is_space(byte) && (!is_quoted || length || may_be_port)) || byte == '\n' ||
+            (byte == '?' && (length || may_be_port)) || str_starts_with(str_skip(url, at), "://"))
+            break;
+        Str host = str_skip(url, at + 1);
+        if (byte != '@' || !starts_with_host(host))
+            continue;
+        bool is_path = url.data[at - 1] == '/' || ascii_is_digit(str_at(host, 0));
+        str_take_while(&host, ascii_is_name);
+        if ((!length && !may_be_port) || (!is_path && word_byte_is_among(str_at(host, 0), ":/")))
+            return at;
+    }
+    return length;
 }
 
 /* At "://". */
 static void hide_url_credentials(Redactor *redactor)
 {
     keep(redactor, 3);
-    Str authority = str_slice(redactor->rest, 0, length_until(redactor->rest, STR("/ \t\r\n\"'")));
-    size_t at_sign = str_find_last_char(authority, '@');
-    if (at_sign != STR_NOT_FOUND)
-        hide(redactor, at_sign);
+    hide(redactor, credentials_length(redactor->rest, open_quote(redactor)));
 
     /* In these, the path is the credential. */
     static const char *const webhooks[] = {"hooks.slack.com/services/", "discord.com/api/webhooks/",
@@ -150,7 +198,7 @@ static void hide_url_credentials(Redactor *redactor)
 }
 
 /* After a secret's name: NAME=value, "name": "value", Name: value or form[name]=value. */
-static void hide_assigned_value(Redactor *redactor, bool is_in_query)
+static void hide_assigned_value(Redactor *redactor, Str name, bool is_in_query)
 {
     Str value = redactor->rest;
     str_take_while(&value, is_name_closer);
@@ -160,68 +208,34 @@ static void hide_assigned_value(Redactor *redactor, bool is_in_query)
     bool is_field = str_take_prefix(&value, ":");
     if (!is_field && !str_take_prefix(&value, "=") && !str_take_prefix(&value, "%3D"))
         return;
-    Str after_digits = value;
-    bool is_port = is_field && str_take_while(&after_digits, ascii_is_digit).length &&
-                   !ascii_is_alphanumeric(str_at(after_digits, 0));
-    if (is_port)
+    bool is_glued = redactor->rest.length - value.length == 1;
+    /* A service and its port, or a module and its member. */
+    if (is_field && is_glued &&
+        (str_starts_with(value, ":") || (is_port(value) && str_ends_with(name, "auth"))))
         return;
     keep(redactor, redactor->rest.length - value.length);
-    hide_value(redactor, is_field ? FIELD_ENDS : WORD_ENDS);
+    bool is_one_word =
+        !is_field || (is_glued && !ascii_is_blank(str_at(value, 0)) && !open_quote(redactor));
+    redactor->cause = is_field || is_in_query ? DROP_NAMED : DROP_ASSIGNED;
+    hide_value(redactor, is_one_word ? WORD_ENDS : FIELD_ENDS);
+    redactor->cause = DROP_NAMED;
     /* In a query, only white space after them makes these a shell's operators. */
     while (is_in_query && is_among(STR(";|"), str_at(redactor->rest, 0)) &&
-           word_is_name_byte(str_at(redactor->rest, 1))) {
+           ascii_is_name(str_at(redactor->rest, 1))) {
         redactor->rest = str_skip(redactor->rest, 1);
         redactor->rest =
             str_skip(redactor->rest, word_read(redactor->rest, WORD_ENDS, SIZE_MAX).length);
     }
 }
 
-/* At the start of what may be a command's argument. False when nothing in it is secret. */
-static bool hide_argument(Redactor *redactor)
-{
-    LooseWord word = word_read(redactor->rest, WORD_ENDS, WORD_HEAD_SIZE);
-    size_t start = flag_reader_find_secret(&redactor->flags, word_head(&word));
-    bool is_empty_secret = start == 0 && word.length > 0;
-    if ((start < word.value_length || is_empty_secret) && !is_at_closing_quote(redactor)) {
-        flag_reader_advance(&redactor->flags, str_slice(redactor->rest, 0, word.length));
-        hide_word(redactor, start, WORD_ENDS);
-        return true;
-    }
-    /* What is in quotes may be a line of its own, so its words are read once inside. */
-    if (!is_quote_or_escape(redactor->rest.data[0]))
-        flag_reader_advance(&redactor->flags, str_slice(redactor->rest, 0,
-                                                        length_until(redactor->rest, WORD_STARTS)));
-    return false;
-}
-
-static bool is_at_argument(const Redactor *redactor)
-{
-    char byte = redactor->rest.data[0];
-    char before = last_kept(redactor);
-    if (ascii_is_quote(byte) || (byte == '\\' && ascii_is_quote(str_at(redactor->rest, 1))))
-        return is_among(WORD_STARTS, before) && !ascii_is_quote(before);
-    return is_among(WORD_STARTS, before) && !is_among(WORD_STARTS, byte) &&
-           !is_among(STR("\\)]"), byte);
-}
-
-/* One command's flags say nothing about the next one's words. Inside quotes, the operator may as
- * well be part of an argument, so there the program is remembered. */
-static void note_command_end(Redactor *redactor)
-{
-    char byte = redactor->rest.data[0];
-    bool is_end = byte == '\n'
-                      ? !is_among(STR("\\,[("), last_kept(redactor))
-                      : byte == ';' || byte == '|' || str_starts_with(redactor->rest, "&&");
-    if (is_end)
-        redactor->flags =
-            (FlagReader){.programs = open_quote(redactor) ? redactor->flags.programs : 0};
-}
-
 static void scan_word(Redactor *redactor)
 {
     bool is_in_query = is_among(STR("?&"), last_kept(redactor));
-    Str word = str_take_while(&redactor->rest, word_is_name_byte);
-    buffer_add(&redactor->out, secret_has_shape(word) ? STR(REDACTED) : word);
+    Str word = str_take_while(&redactor->rest, ascii_is_name);
+    bool is_token = secret_has_shape(word);
+    buffer_add(&redactor->out, is_token ? STR(REDACTED) : word);
+    if (is_token)
+        note_dropped(redactor, word);
     char next = str_at(redactor->rest, 0);
     if (next == '/' || next == '\0')
         return;
@@ -231,7 +245,7 @@ static void scan_word(Redactor *redactor)
     else if (ascii_is_blank(next) && str_equal_ignoring_case(word, STR("bearer")))
         hide_value(redactor, WORD_ENDS);
     else if (is_in_query ? secret_has_query_name(word) : secret_has_name(word))
-        hide_assigned_value(redactor, is_in_query);
+        hide_assigned_value(redactor, word, is_in_query);
 }
 
 /* At "<<". A shift, as in `1 << 3`, names no end word. */
@@ -243,12 +257,27 @@ static void note_heredoc(Redactor *redactor)
     str_take_while(&ahead, ascii_is_blank);
     str_take_while(&ahead, is_quote_or_escape);
     if (!ascii_is_digit(str_at(ahead, 0)))
-        redactor->heredoc_end = str_take_while(&ahead, word_is_name_byte);
+        redactor->heredoc_end = str_take_while(&ahead, ascii_is_name);
+}
+
+static bool line_names_shell(Redactor *redactor)
+{
+    Str line = buffer_text(&redactor->out);
+    line = str_skip(line, str_find_last_char(line, '\n') + 1);
+    for (Str word; str_next_word(&line, &word);) {
+        if (wrapper_is(program_base_name(word), WRAPPER_POSIX_SHELL))
+            return true;
+    }
+    return false;
 }
 
 /* At the line break before a here-document's body, which is some file's contents. */
 static void skip_heredoc(Redactor *redactor)
 {
+    if (redactor->dropped && line_names_shell(redactor)) {
+        redactor->heredoc_end = STR_EMPTY;
+        return;
+    }
     keep(redactor, 1);
     size_t before = redactor->rest.length;
     Str ahead = redactor->rest;
@@ -278,12 +307,9 @@ static void skip_patch_contents(Redactor *redactor)
 static void scan_step(Redactor *redactor)
 {
     char byte = redactor->rest.data[0];
-    note_command_end(redactor);
-    if (is_at_argument(redactor) && hide_argument(redactor))
-        return;
     if (byte == '-' && str_starts_with(redactor->rest, "-----BEGIN"))
         hide_pem_block(redactor);
-    else if (word_is_name_byte(byte))
+    else if (ascii_is_name(byte))
         scan_word(redactor);
     else if (byte == '<' && str_starts_with(redactor->rest, "<<<"))
         keep(redactor, 3);
@@ -297,89 +323,43 @@ static void scan_step(Redactor *redactor)
         keep(redactor, url_escaped_byte(redactor->rest, 0) < 0 ? 1 : 3);
 }
 
-static Str cut_to_limit(Buffer *out, size_t original_length)
+Str redact_bound(Arena *arena, Str redacted, size_t original_length)
 {
-    if (out->length > REDACTED_TEXT_LIMIT || original_length > SCAN_LIMIT) {
-        out->length = str_slice(buffer_text(out), 0, REDACTED_TEXT_LIMIT).length;
-        buffer_format(out, CUT_PREFIX "%zu bytes]", original_length);
-    }
-    return buffer_text(out);
+    if (redacted.length <= REDACTED_TEXT_LIMIT && original_length <= SCAN_LIMIT)
+        return redacted;
+    return str_concat(arena, str_slice(redacted, 0, REDACTED_TEXT_LIMIT),
+                      str_format(arena, CUT_PREFIX "%zu bytes]", original_length));
 }
 
 Str redact_cut(Arena *arena, Str redacted)
 {
-    if (redacted.length <= REDACTED_TEXT_LIMIT)
-        return redacted;
-    Buffer out = {.arena = arena};
-    buffer_add(&out, redacted);
-    return cut_to_limit(&out, redacted.length);
+    return redact_bound(arena, redacted, redacted.length);
 }
 
-Str redact_text(Arena *arena, const Secrets *secrets, Str text)
+Str redact_known_and_list(Arena *arena, Str text, size_t limit, DroppedList *dropped)
 {
-    Redactor redactor = {
-        .rest = secrets_replace(arena, secrets, str_slice(text, 0, SCAN_LIMIT), STR(REDACTED)),
-        .out = {.arena = arena},
-    };
-    while (redactor.rest.length)
+    Redactor redactor = {text, {.arena = arena}, .dropped = dropped, .cause = DROP_NAMED};
+    while (redactor.rest.length && redactor.out.length < limit)
         scan_step(&redactor);
+    return str_slice(buffer_text(&redactor.out), 0, limit);
+}
 
-    return cut_to_limit(&redactor.out, text.length);
+Str redact_known(Arena *arena, const Secrets *secrets, Str text)
+{
+    text = secrets_replace(arena, secrets, str_slice(text, 0, SCAN_LIMIT), STR(REDACTED));
+    return redact_known_and_list(arena, text, SIZE_MAX, NULL);
+}
+
+Str redact_name(Arena *arena, const Secrets *secrets, Str text)
+{
+    return redact_bound(arena, redact_known(arena, secrets, text), text.length);
 }
 
 Str redact_url_path(Arena *arena, const Secrets *secrets, Str host, Str path)
 {
     Str url = str_concat(arena, str_concat(arena, STR("https://"), host), path);
-    Str rest = str_skip(redact_text(arena, secrets, url), strlen("https://"));
+    Str rest = str_skip(redact_name(arena, secrets, url), strlen("https://"));
     return str_starts_with(path, "/") && str_contains(rest, "/")
                ? str_skip(rest, str_find_char(rest, '/'))
-               : redact_text(arena, secrets, path);
-}
-
-/* In one argument, a value runs to the end however many spaces it holds. */
-static size_t find_assigned_secret(Str word)
-{
-    Str value = word;
-    Str name = str_take_while(&value, word_is_name_byte);
-    return str_starts_with(value, "=") && secret_has_name(name) ? name.length + 1 : STR_NOT_FOUND;
-}
-
-/* The start of the shell line that a command runs, through any wrappers; or the empty string. */
-static Str find_shell_line(Arena *arena, StrList words)
-{
-    Wrapped wrapped;
-    for (int depth = 0; words.count && depth < SHELL_DEPTH_LIMIT; depth++) {
-        if (!wrapped_read(arena, path_name(words.items[0]), words_after(words, 1), &wrapped))
-            break;
-        if (wrapped.option_line.length)
-            return wrapped.option_line;
-        if (wrapped.line_words.count)
-            return wrapped.line_words.items[0];
-        words = wrapped.command;
-    }
-    return STR_EMPTY;
-}
-
-StrList redact_words(Arena *arena, const Secrets *secrets, StrList words)
-{
-    StrList redacted = {0};
-    FlagReader flags = {0};
-    Str line = find_shell_line(arena, words);
-    FOR_EACH (const Str, word, words) {
-        size_t start = flag_reader_find_secret(&flags, *word);
-        bool is_line = word->data == line.data && word->length == line.length;
-        if (start == STR_NOT_FOUND && !is_line)
-            start = find_assigned_secret(*word);
-        Str kept = redact_text(arena, secrets, str_slice(*word, 0, start));
-        LIST_PUSH(arena, &redacted,
-                  start == STR_NOT_FOUND ? kept : str_concat(arena, kept, STR(REDACTED)));
-        flag_reader_advance(&flags, *word);
-    }
-    return redacted;
-}
-
-Str redact_command(Arena *arena, const Secrets *secrets, StrList words)
-{
-    return redact_cut(arena,
-                      quote_command(arena, SHELL_POSIX, redact_words(arena, secrets, words)));
+               : redact_name(arena, secrets, path);
 }

@@ -1,18 +1,9 @@
 #include "guard/audit/secret_flags.h"
 
 #include "base/ascii.h"
-#include "catalog/wrappers.h"
+#include "guard/audit/plain_words.h"
 #include "guard/audit/secrets.h"
 #include "guard/audit/word.h"
-
-typedef enum FlagOperand {
-    OPERAND_HARMLESS,
-    OPERAND_SECRET,
-    OPERAND_LOGIN,    /* user:password, or only a user */
-    OPERAND_COOKIES,  /* name=value, or a file */
-    OPERAND_HEADER,   /* Name: value */
-    OPERAND_VARIABLE, /* NAME=value */
-} FlagOperand;
 
 #define CURL_SWITCHES "fgiIJkLNOsSv#"
 
@@ -22,26 +13,52 @@ static const struct {
     char letter;
     FlagOperand operand;
 } short_flags[] = {
-    {"mysql mysqldump mysqladmin mariadb mongo mongosh sshpass login", "", 'p', OPERAND_SECRET},
+    {"mysql mysqldump mysqladmin mariadb mariadb-dump mongo mongosh mongodump mongorestore "
+     "mongoexport mongoimport cqlsh cypher-shell 7z 7za rar unrar",
+     "", 'p', OPERAND_SECRET},
+    {"sqlcmd bcp ipmitool mosquitto_pub mosquitto_sub", "", 'P', OPERAND_SECRET},
+    {"zip unzip", "eoqr", 'P', OPERAND_SECRET},
+    {"ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", "x", 'w', OPERAND_SECRET},
     {"redis-cli valkey-cli", "", 'a', OPERAND_SECRET},
-    {"docker podman", "dit", 'e', OPERAND_VARIABLE},
+    {"http https xh", "", 'a', OPERAND_LOGIN},
     {"curl", CURL_SWITCHES, 'u', OPERAND_LOGIN},
     {"curl", CURL_SWITCHES, 'U', OPERAND_LOGIN},
     {"curl", CURL_SWITCHES, 'b', OPERAND_COOKIES},
     {"curl", CURL_SWITCHES, 'H', OPERAND_HEADER},
+    {"sudo", "k", 'S', OPERAND_INPUT},
 };
 
-/* What `word` takes if it is a flag. `glued` is the operand when it stands in the same word. */
-static FlagOperand read_flag(const FlagReader *reader, Str word, Str *glued)
+Str program_base_name(Str word)
+{
+    size_t start = word.length;
+    while (start > 0 && word.data[start - 1] != '/' && word.data[start - 1] != '\\')
+        start--;
+    Str name = str_skip(word, start);
+    str_take_suffix(&name, ".exe");
+    return name;
+}
+
+unsigned flags_of_program(Str word)
+{
+    Str name = program_base_name(word);
+    unsigned programs = 0;
+    for (size_t i = 0; i < COUNT_OF(short_flags); i++) {
+        if (str_is_one_of_any_case(name, short_flags[i].programs))
+            programs |= 1U << i;
+    }
+    return programs;
+}
+
+FlagOperand flag_read(unsigned programs, Str word, Str *glued)
 {
     *glued = STR_EMPTY;
     if (!str_starts_with(word, "-"))
-        return OPERAND_HARMLESS;
+        return OPERAND_UNKNOWN;
     for (size_t i = 0; i < COUNT_OF(short_flags); i++) {
-        if (!(reader->programs & (1U << i)))
+        if (!(programs & (1U << i)))
             continue;
         size_t at = 1;
-        while (str_find_char(str_from(short_flags[i].switches), str_at(word, at)) != STR_NOT_FOUND)
+        while (word_byte_is_among(str_at(word, at), short_flags[i].switches))
             at++;
         if (str_at(word, at) == short_flags[i].letter) {
             *glued = str_skip(word, at + 1);
@@ -54,88 +71,56 @@ static FlagOperand read_flag(const FlagReader *reader, Str word, Str *glued)
         return OPERAND_LOGIN;
     if (str_is_one_of(name, "--header --proxy-header"))
         return OPERAND_HEADER;
-    if (str_is_one_of(name, "--env --build-arg"))
-        return OPERAND_VARIABLE;
-    return secret_has_name(name) ? OPERAND_SECRET : OPERAND_HARMLESS;
+    return secret_has_name(name) ? OPERAND_SECRET : OPERAND_UNKNOWN;
 }
 
 static size_t find_in_operand(FlagOperand operand, Str word)
 {
     Str value = word;
-    Str name = str_take_while(&value, word_is_name_byte);
-    if ((operand == OPERAND_HEADER && str_take_prefix(&value, ":") &&
-         secret_has_header_name(name)) ||
-        (operand == OPERAND_VARIABLE && str_take_prefix(&value, "=") && secret_has_name(name)))
+    Str name = str_take_while(&value, ascii_is_name);
+    if (operand == OPERAND_HEADER && str_take_prefix(&value, ":") && secret_has_header_name(name))
         return word.length - str_trim_start(value).length;
+    /* Samba writes user%password, and lftp user,password. */
     bool is_secret = operand == OPERAND_SECRET ||
-                     (operand == OPERAND_LOGIN && str_contains(word, ":")) ||
+                     (operand == OPERAND_LOGIN && str_contains_any(word, ": % ,")) ||
                      (operand == OPERAND_COOKIES && str_contains(word, "="));
     return is_secret ? 0 : STR_NOT_FOUND;
 }
 
-static bool is_flag_byte(char byte)
-{
-    return ascii_is_lower(byte) || byte == '-';
-}
-
 /* A secret may start with a dash too, but hardly goes on like a flag. */
-static bool is_plain_flag(Str word)
+static bool is_next_flag(Str word)
 {
-    Str name = str_take_while(&word, is_flag_byte);
-    return str_starts_with(name, "--") ? name.length > 3 || !word.length
-                                       : str_starts_with(name, "-") && word.length < 3;
+    str_cut(word, "=", &word, NULL);
+    return word_is_flag(word) && (word.length <= 3 || word_is_name(word));
 }
 
-static bool takes_assignments(Str program)
-{
-    const Wrapper *row = wrapper_next_named(program, NULL);
-    return str_is(program, "export") || (row && row->takes_assignments);
-}
-
-static size_t find_after_previous(const FlagReader *reader, Str word)
+size_t flag_find_secret(unsigned programs, Str previous, Str word)
 {
     Str glued;
-    if (str_contains(reader->previous, "=") || is_plain_flag(word))
-        return STR_NOT_FOUND;
-    if (reader->names_option && secret_has_name(reader->previous))
-        return 0;
-    size_t value =
-        str_contains(word, "=") ? find_in_operand(OPERAND_VARIABLE, word) : STR_NOT_FOUND;
-    if (value != STR_NOT_FOUND && takes_assignments(reader->previous))
-        return value;
-    FlagOperand operand = read_flag(reader, reader->previous, &glued);
-    return glued.length ? STR_NOT_FOUND : find_in_operand(operand, word);
-}
-
-size_t flag_reader_find_secret(const FlagReader *reader, Str word)
-{
-    Str glued;
-    FlagOperand operand = read_flag(reader, word, &glued);
+    FlagOperand operand = flag_read(programs, word, &glued);
     size_t start = glued.length ? find_in_operand(operand, glued) : STR_NOT_FOUND;
-    return start == STR_NOT_FOUND ? find_after_previous(reader, word)
-                                  : word.length - glued.length + start;
+    if (start != STR_NOT_FOUND)
+        return word.length - glued.length + start;
+    operand = flag_read(programs, previous, &glued);
+    if (!operand || glued.length || str_ends_with(previous, "=") || is_next_flag(word))
+        return STR_NOT_FOUND;
+    return find_in_operand(operand, word);
 }
 
-static Str program_name(Str word)
+bool program_only_mentions(StrList words)
 {
-    size_t start = word.length;
-    while (start > 0 && word.data[start - 1] != '/' && word.data[start - 1] != '\\')
-        start--;
-    Str name = str_skip(word, start);
-    str_take_suffix(&name, ".exe");
-    return name;
+    Str name = program_base_name(words.items[0]);
+    if (str_is(name, "git"))
+        return !str_list_contains(words, STR("config")) &&
+               !str_list_contains(words, STR("credential"));
+    return str_is_one_of_any_case(
+        name, "ack ag awk cat cd chmod chown cp cut diff du egrep eslint fd fgrep file find grep "
+              "head jest less ln ls man mkdir mocha mv mypy pwd pytest rg rm rmdir rspec ruff "
+              "select-string shred sort stat tail tar tee test touch tree tsc type unset vitest wc "
+              "which [ [[");
 }
 
-void flag_reader_advance(FlagReader *reader, Str word)
+bool program_prints(Str word)
 {
-    Str name = program_name(word);
-    for (size_t i = 0; i < COUNT_OF(short_flags); i++) {
-        if (str_is_one_of(name, short_flags[i].programs))
-            reader->programs |= 1U << i;
-    }
-    bool is_flag = str_starts_with(word, "-");
-    reader->names_option = reader->sets_option && !is_flag;
-    reader->sets_option =
-        is_flag ? reader->sets_option : str_is_one_of(word, "config set setenv setx");
-    reader->previous = word;
+    return str_is_one_of_any_case(program_base_name(word), "echo printf yes send write-output");
 }

@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "formats/url.h"
+#include "guard/audit/word.h"
 #include "platform/file.h"
 
 /* A shorter value, such as "true", would be removed from innocent text. */
@@ -28,9 +29,11 @@ bool secret_has_name(Str name)
     static const char *const endings[] = {
         "token",      "secret",      "password", "passwd",    "passphrase",    "apikey",
         "credential", "credentials", "cookie",   "signature", "authorization", "secretkey",
-        "accesskey",  "privatekey",  "key_base", "sessionid", "_pwd",
+        "accesskey",  "privatekey",  "key_base", "sessionid", "_pwd",          "passcode",
+        "storepass",  "keypass",     "sshpass",  "authkey",
     };
-    static const char *const last_words[] = {"auth", "pass", "jwt", "pat", "dsn", "otp"};
+    static const char *const last_words[] = {"auth", "pass", "jwt", "pat", "dsn",
+                                             "otp",  "pw",   "psk", "pin", "creds"};
 
     while (name.length && (ascii_is_digit(name.data[name.length - 1]) || str_ends_with(name, "_")))
         name.length--;
@@ -41,14 +44,45 @@ bool secret_has_name(Str name)
         if (ends_with_ignoring_case(name, last_words[i]) &&
             starts_word(name, name.length - strlen(last_words[i])))
             return true;
+    /* PWD and OLDPWD are the shell's folders. */
+    if (ends_with_ignoring_case(name, "pwd"))
+        return !str_is_one_of(name, "PWD OLDPWD");
     /* Alone, "key" is usually a map's key. */
     return name.length > 3 && ends_with_ignoring_case(name, "key") &&
            starts_word(name, name.length - 3);
 }
 
+static bool is_telling(Str part)
+{
+    static const char *const endings[] = {"pass",  "passwd", "password", "passphrase", "secret",
+                                          "token", "key",    "auth",     "login",      "crypt",
+                                          "pwd",   "pw",     "vault"};
+    if (str_is_one_of_any_case(
+            part, "authenticate authentication authorization bearer cred credential credentials "
+                  "creds cryptsetup encrypted encryption identified jwt keychain keygen keyring "
+                  "keystore keytool kinit logon netrc otp passcode passin passout passwords pin "
+                  "psk secrets secretsmanager secure securestring signin totp unlock unseal"))
+        return true;
+    char last = ascii_lower(part.data[part.length - 1]);
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        if (last == endings[i][strlen(endings[i]) - 1] && ends_with_ignoring_case(part, endings[i]))
+            return !str_is_one_of_any_case(part, "bypass compass monkey hotkey turkey oldpwd");
+    }
+    return false;
+}
+
+bool secret_is_mentioned(Str text)
+{
+    for (Str part; word_next_part(&text, &part);) {
+        if (part.length > 1 && is_telling(part))
+            return true;
+    }
+    return false;
+}
+
 bool secret_has_query_name(Str name)
 {
-    return secret_has_name(name) || str_is_one_of(name, "key sig code session pwd pw appid");
+    return secret_has_name(name) || str_is_one_of(name, "key sig code session appid");
 }
 
 bool secret_has_header_name(Str name)
@@ -95,7 +129,7 @@ static bool is_path(Arena *arena, Str value)
 
 Secrets secrets_from_environment(Arena *arena, const Environment *environment)
 {
-    Secrets secrets = {0};
+    Secrets secrets = {.recent = ARENA_NEW(arena, RecentSecrets)};
     FOR_EACH (const Str, entry, environment->entries) {
         Str name;
         Str value;
@@ -139,6 +173,23 @@ static Str replace_encoded(Arena *arena, Str text, Str secret, Str replacement)
     return copied ? str_concat(arena, buffer_text(&out), str_skip(text, copied)) : text;
 }
 
+static Str replace_pieces(Arena *arena, Str text, const Map *pieces, Str replacement)
+{
+    Buffer out = {.arena = arena};
+    Str lower = str_lower(arena, text);
+    for (size_t at = 0; at < text.length;) {
+        Str rest = str_skip(lower, at);
+        Str run = str_take_while(&rest, ascii_is_alphanumeric);
+        size_t length = run.length;
+        if (!length)
+            length = url_escaped_byte(text, at) < 0 ? 1 : 3;
+        buffer_add(&out, run.length && map_get(pieces, run) ? replacement
+                                                            : str_slice(text, at, at + length));
+        at += length;
+    }
+    return buffer_text(&out);
+}
+
 Str secrets_replace(Arena *arena, const Secrets *secrets, Str text, Str replacement)
 {
     bool may_be_encoded = str_contains(text, "%") || str_contains(text, "+");
@@ -148,5 +199,7 @@ Str secrets_replace(Arena *arena, const Secrets *secrets, Str text, Str replacem
         if (may_be_encoded)
             text = replace_encoded(arena, text, *secret, replacement);
     }
-    return text;
+    return secrets && secrets->pieces.root
+               ? replace_pieces(arena, text, &secrets->pieces, replacement)
+               : text;
 }

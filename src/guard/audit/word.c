@@ -2,9 +2,9 @@
 
 #include "base/ascii.h"
 
-bool word_is_name_byte(char byte)
+bool word_is_scheme_byte(char byte)
 {
-    return ascii_is_identifier(byte) || byte == '-' || byte == '.';
+    return ascii_is_lower(byte) || ascii_is_digit(byte) || byte == '+';
 }
 
 /* Whether the text after a quote belongs to the same word. */
@@ -15,7 +15,8 @@ static bool is_glued(Str after)
 
 static bool has_on_line(Str text, char byte)
 {
-    return str_find_char(text, byte) < str_find_char(text, '\n');
+    size_t at = str_find_char(text, byte);
+    return at != STR_NOT_FOUND && str_find_char(str_slice(text, 0, at), '\n') == STR_NOT_FOUND;
 }
 
 /* A quote within a word may also close a string around it, or be a mere apostrophe. */
@@ -58,16 +59,51 @@ LooseWord word_read(Str text, Str ends, size_t limit)
         }
         at += is_escape &&
               (word.open_quote || str_find_char(STR(" &;|()"), text.data[at + 1]) != STR_NOT_FOUND);
-        if (word.value_length < WORD_HEAD_SIZE)
-            word.head[word.value_length] = text.data[at];
         word.value_length++;
     }
     word.length = at;
     return word;
 }
 
-Str word_head(const LooseWord *word)
+bool word_next_part(Str *rest, Str *part)
 {
-    return (Str){word->head,
-                 word->value_length < WORD_HEAD_SIZE ? word->value_length : WORD_HEAD_SIZE};
+    str_take_until(rest, ascii_is_letter);
+    size_t length = 0;
+    while (ascii_is_upper(str_at(*rest, length)))
+        length++;
+    if (length > 1 && ascii_is_lower(str_at(*rest, length)))
+        length--; /* DBPassword */
+    else
+        while (ascii_is_lower(str_at(*rest, length)))
+            length++;
+    *part = str_slice(*rest, 0, length);
+    *rest = str_skip(*rest, length);
+    return length > 0;
+}
+
+Str word_take_assigned_name(Str *word)
+{
+    Str rest = *word;
+    if (!str_take_prefix(&rest, "$env:"))
+        str_take_prefix(&rest, "$");
+    Str name = str_take_while(&rest, ascii_is_name);
+    /* Base64 ends in these signs. */
+    if (!name.length || !str_take_prefix(&rest, "=") || str_is(rest, "=") ||
+        (!rest.length && name.length % 4 == 3 && !str_contains(name, "_")))
+        return STR_EMPTY;
+    *word = rest;
+    return name;
+}
+
+bool word_is_structure(Str word)
+{
+    if (str_starts_with(word, "<"))
+        return str_contains(word, "</") || str_contains(word, "/>");
+    Str rest = str_trim_start(str_skip(word, 1));
+    if (str_starts_with(word, "["))
+        return word_byte_is_among(str_at(rest, 0), "\"'{");
+    if (!str_starts_with(word, "{"))
+        return false;
+    return ascii_is_quote(str_at(rest, 0)) ||
+           (str_take_while(&rest, ascii_is_identifier).length && str_starts_with(rest, ":"));
 }

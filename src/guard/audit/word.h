@@ -1,22 +1,30 @@
-/* One word or value in text that may be a shell line, source code or a mixture of the two. */
+/* Words and values in text that may be a shell line, source code or a mixture of the two. */
 #pragma once
 
 #include "base/str.h"
 
-enum { WORD_HEAD_SIZE = 256 };
-
 typedef struct LooseWord {
-    size_t length;   /* in the text, with quotes and escapes */
-    char open_quote; /* where the reading stopped, or 0 */
-    bool is_nested;  /* that quote is escaped, as inside another string */
-    size_t value_length;
-    char head[WORD_HEAD_SIZE]; /* the start of the value, which is without them */
+    size_t length;       /* in the text, with quotes and escapes */
+    char open_quote;     /* where the reading stopped, or 0 */
+    bool is_nested;      /* that quote is escaped, as inside another string */
+    size_t value_length; /* without them */
 } LooseWord;
 
-/* Whether a byte can be part of a name: a variable's, a flag's or a header's. */
-bool word_is_name_byte(char byte);
+static inline bool word_byte_is_among(char byte, const char *bytes)
+{
+    return byte && strchr(bytes, byte);
+}
+
+bool word_is_scheme_byte(char byte);
 
 /* Reads up to one of `ends` outside quotes, or until the value is `limit` bytes long. */
 LooseWord word_read(Str text, Str ends, size_t limit);
 
-Str word_head(const LooseWord *word);
+/* Moves the next run of letters of snake_case, kebab-case or camelCase out of `*rest`. */
+bool word_next_part(Str *rest, Str *part);
+
+/* Removes `NAME=` or `--flag=` and returns the name, or nothing if the word starts otherwise. */
+Str word_take_assigned_name(Str *word);
+
+/* Whether it starts as JSON or XML does. */
+bool word_is_structure(Str word);

@@ -16,6 +16,7 @@ bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, PolicyOp
         return false;
     *secrets = secrets_from_environment(arena, &host->environment);
     LIST_PUSH(arena, &secrets->values, config->key);
+    secrets_add_assigned(arena, secrets, redact_learn(arena, STR_EMPTY, command).dropped);
     config->secrets = secrets;
     config->command = redact_command(arena, secrets, command);
     config->log_path = audit_log_path(arena, host);

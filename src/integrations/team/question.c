@@ -13,23 +13,30 @@ typedef struct Question {
     const Action *action;
     Str path; /* redacted, as is the URL */
     Str url;
+    /* With the secrets of the line. Rules must see a file or host that is only a guess at one. */
+    const Secrets *destination_secrets;
 } Question;
 
 static Str clean(const Question *question, Str text)
 {
-    return redact_text(question->arena, question->secrets, text);
+    return redact_name(question->arena, question->secrets, text);
+}
+
+static Str clean_destination(const Question *question, Str text)
+{
+    return redact_name(question->arena, question->destination_secrets, text);
 }
 
 /* Part by part, so that one which looks like a secret cannot hide the others from a rule. */
 static Str clean_parts(const Question *question, Str text, const char *separator)
 {
     Arena *arena = question->arena;
-    text = secrets_replace(arena, question->secrets, text, STR(REDACTED));
+    text = secrets_replace(arena, question->destination_secrets, text, STR(REDACTED));
     StrList parts = {0};
     for (bool has_more = true; has_more;) {
         Str part;
         has_more = str_cut(text, separator, &part, &text);
-        LIST_PUSH(arena, &parts, redact_text(arena, NULL, part));
+        LIST_PUSH(arena, &parts, redact_name(arena, NULL, part));
     }
     return str_join(arena, parts, separator);
 }
@@ -51,7 +58,7 @@ static void add_destination(Question *question)
     if (action->port > 0)
         json_integer(&question->json, "port", action->port);
     add_text(question, "path", question->path);
-    add_text(question, "command", clean(question, action->command));
+    add_text(question, "command", clean_destination(question, action->command));
     json_end_object(&question->json);
 }
 
@@ -76,16 +83,19 @@ static void add_missing_arguments(Question *question, const Value *given)
             add_text(question, derived[index].key, derived[index].text);
     }
     if (line.length > 0 && !value_get(given, "args"))
-        json_strings(&question->json, "args",
-                     redact_words(question->arena, question->secrets, action->words));
+        json_strings(
+            &question->json, "args",
+            redact_words(question->arena,
+                         audit_line_secrets(question->arena, question->secrets, action, true),
+                         action->words));
 }
 
 static void add_arguments(Question *question, int64_t moment)
 {
     JsonWriter *json = &question->json;
     const Action *action = question->action;
-    Str redacted = redact_arguments(question->arena, question->secrets, action->request->arguments,
-                                    action->argv);
+    Str redacted = redact_arguments(question->arena, question->secrets, action->request->name,
+                                    action->request->arguments, action->argv);
     const Value *given = json_parse(question->arena, redacted, JSON_STRICT, NULL);
     json_begin_object(json, "arguments");
     FOR_EACH (const Member, member, value_members(given)) {
@@ -115,14 +125,15 @@ Str question_write(Arena *arena, const Secrets *secrets, const Action *action, S
     const ActionRequest *request = action->request;
     Buffer out = {.arena = arena};
     Question question = {arena, secrets, {.out = &out}, action};
+    question.destination_secrets = audit_line_secrets(arena, secrets, action, false);
     question.path = action->domain.length > 0
-                        ? redact_url_path(arena, secrets, action->domain, path)
+                        ? redact_url_path(arena, question.destination_secrets, action->domain, path)
                         : clean_parts(&question, path, "/");
-    question.url = clean(&question, action->url);
+    question.url = clean_destination(&question, action->url);
 
     json_begin_object(&question.json, NULL);
     add_text(&question, "action_type", clean(&question, action->type));
-    add_text(&question, "action_name", clean(&question, request->name));
+    add_text(&question, "action_name", redact_text(arena, secrets, request->name));
     add_text(&question, "protocol", clean(&question, request->protocol));
     add_text(&question, "framework", clean(&question, request->framework));
     add_text(&question, "gateway", clean(&question, request->gateway));

@@ -91,12 +91,12 @@ static bool only_reads(const Command *command)
             (str_starts_with(previous, "-") && !str_is_one_of(word, "pytest")))
             continue;
         seen++;
-        if (!word_is_name(word) || !word_next_part(&word, &verb))
+        if (!word_is_name(word) || str_contains(word, ".") || !word_next_part(&word, &verb))
             continue;
         if (str_is_one_of_any_case(verb, READING_VERBS))
             return true;
         if (str_is_one_of_any_case(verb, WRITING_VERBS) ||
-            (i == command->program && i == command->first_mention))
+            (i == command->first_mention && (i == command->program || word.length)))
             return false;
     }
     return false;
@@ -132,13 +132,16 @@ static Sense sense_of_word(const Command *command, size_t index)
     bool is_argument = index > command->program;
     rest = value;
     str_take_until(&rest, ascii_is_space);
-    if (name.length || rest.length || word->is_file || str_starts_with(value, "$") ||
-        word_is_structure(value) || str_contains(value, REDACTED) ||
+    if (name.length || rest.length || word->is_file ||
+        (str_starts_with(value, "$") && !str_contains(value, "/")) || word_is_structure(value) ||
+        str_contains(value, REDACTED) ||
         (is_argument && (command->only_mentions || command->is_printed)))
         return SENSE_MENTIONS;
     if (value.data[0] == '-')
         return sense_of_flag(command, index);
-    return secret_is_mentioned(program_base_name(value)) ? SENSE_HANDLES : SENSE_MENTIONS;
+    /* A file in such a folder is only a file, but "secret/app" may be where one is put. */
+    Str base = program_base_name(value);
+    return secret_is_mentioned(base) || !str_contains(base, ".") ? SENSE_HANDLES : SENSE_MENTIONS;
 }
 
 static void read_command(Arena *arena, Command *command)
@@ -161,6 +164,8 @@ static void read_command(Arena *arena, Command *command)
         if (sense == SENSE_HANDLES && command->first_mention == command->count)
             command->first_mention = i;
         command->sense = sense > command->sense ? sense : command->sense;
+        command->names_user |=
+            i > command->program && str_is_one_of(word->value, "-u -U --user --username");
         is_redirected |= word->is_file && !ascii_is_digit(str_at(word->value, 0));
     }
     command->only_reads = only_reads(command);

@@ -27,6 +27,7 @@ typedef struct Command {
     bool is_printed;    /* it prints its operands for a person */
     bool assigns;       /* it does nothing else */
     bool passes_on;     /* its operands go to a variable, a file or another command */
+    bool names_user;    /* so that -p is likely a password */
     bool pipeline_mentions;
 } Command;
 

@@ -127,9 +127,13 @@ static void take_word(LineReader *reader, LineWord *word)
     while (reader->at < text.length && !is_separator(reader, text.data[reader->at])) {
         char byte = text.data[reader->at];
         bool is_quote = ascii_is_quote(byte) || (byte == '`' && reader->kind == TEXT_CODE);
+        if (is_quote && reader->kind == TEXT_CODE && reader->at > start)
+            break;
         if (is_quote && (reader->at == start || (reader->kind != TEXT_PROSE &&
                                                  closing_quote(text, reader->at) < text.length))) {
             take_quoted(reader, word);
+            if (reader->kind == TEXT_CODE)
+                break;
         } else if (byte == '(' && is_shell) {
             take_substitution(reader);
         } else {

@@ -37,7 +37,7 @@ static const char *const common_words[] = {
     "machine main manager master merge migrate mode modify mount mysql",
     "name namespace network new no node none not npm null",
     "oauth oauth2 of off oidc on only open operator or org origin output",
-    "page parameter pass passphrase passwd password patch pbkdf2 pem ping pkcs12 pkcs8 plain pod "
+    "page parameter pass passin passout passphrase passwd password patch pbkdf2 pem ping pkcs12 pkcs8 plain pod "
     "pods policy port post postgres preview print printf private privileges prod production profile "
     "project public publish pull push put python python3",
     "query quit",
@@ -163,9 +163,10 @@ bool word_is_place(Str word)
 {
     if (!is_path_text(word) || has_random_run(word))
         return false;
-    Str rest = word;
+    Str rest = str_skip(word, str_find_char(word, '@') + 1);
     if (str_take_while(&rest, is_address_byte).length && !rest.length)
-        return str_find_char(word, '.') < str_find_last_char(word, '.');
+        return str_find_char(word, '.') < str_find_last_char(word, '.') &&
+               str_find_char(word, ':') >= str_find_char(word, '@') + 1;
     /* What follows a colon is a port, a tag or a path, or else it may be a password. */
     Str after;
     if (str_cut(word, ":", &word, &after)) {
@@ -237,7 +238,7 @@ bool word_takes_value(Str name)
 {
     if (name.length == 2 && name.data[0] == '-')
         return word_byte_is_among(name.data[1], "pPw");
-    return str_is_one_of_any_case(last_part(name), "value values val plaintext params");
+    return str_is_one_of_any_case(last_part(name), "value values val new plaintext params");
 }
 
 bool word_takes_program(Str name)

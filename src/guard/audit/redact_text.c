@@ -94,6 +94,8 @@ static char open_quote(Redactor *redactor)
 static bool is_at_closing_quote(Redactor *redactor)
 {
     char byte = str_at(redactor->rest, 0);
+    if (ascii_is_quote(byte) && str_starts_with(str_skip(redactor->rest, 1), "; "))
+        return open_quote(redactor);
     return ascii_is_quote(byte) && byte == open_quote(redactor) &&
            (redactor->rest.length == 1 || is_among(STR(" \t\r\n;|&)"), redactor->rest.data[1]));
 }
@@ -212,6 +214,9 @@ static void hide_assigned_value(Redactor *redactor, Str name, bool is_in_query)
     /* A service and its port, or a module and its member. */
     if (is_field && is_glued &&
         (str_starts_with(value, ":") || (is_port(value) && str_ends_with(name, "auth"))))
+        return;
+    /* A task, as in `test:auth:unit`. */
+    if (is_field && is_glued && str_ends_with(buffer_text(&redactor->out), ":auth"))
         return;
     keep(redactor, redactor->rest.length - value.length);
     bool is_one_word =

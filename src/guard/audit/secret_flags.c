@@ -82,7 +82,8 @@ static size_t find_in_operand(FlagOperand operand, Str word)
         return word.length - str_trim_start(value).length;
     /* Samba writes user%password, and lftp user,password. */
     bool is_secret = operand == OPERAND_SECRET ||
-                     (operand == OPERAND_LOGIN && str_contains_any(word, ": % ,")) ||
+                     (operand == OPERAND_LOGIN && str_contains_any(word, ": % ,") &&
+                      !str_contains(word, "://")) ||
                      (operand == OPERAND_COOKIES && str_contains(word, "="));
     return is_secret ? 0 : STR_NOT_FOUND;
 }

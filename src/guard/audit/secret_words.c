@@ -1,6 +1,7 @@
 #include "guard/audit/secret_words.h"
 
 #include "base/ascii.h"
+#include "catalog/wrappers.h"
 #include "guard/audit/command_sense.h"
 #include "guard/audit/plain_words.h"
 #include "guard/audit/secret_flags.h"
@@ -151,6 +152,23 @@ static bool sift_as_text(const Sifter *sifter, LineWord *word, Str value, const 
     return true;
 }
 
+/* The second half of sed's s/OLD/NEW/. False for anything else. */
+static bool sift_replacement(const Sifter *sifter, LineWord *word, Str value, Care care)
+{
+    char mark = str_at(value, 1);
+    Str rest = str_skip(value, 2);
+    Str old;
+    if (!care || care == CARE_VALUE || value.data[0] != 's' || !word_byte_is_among(mark, "/|#") ||
+        !str_next_field(&rest, mark, &old) || str_find_char(rest, mark) == STR_NOT_FOUND)
+        return false;
+    Str replacement = str_slice(rest, 0, str_find_last_char(rest, mark));
+    bool is_renaming =
+        word_is_name(replacement) && secret_is_mentioned(replacement) && !word_is_constant(old);
+    if (!is_renaming && !word_is_reference(replacement))
+        hide(sifter, word, replacement, DROP_GUESSED);
+    return true;
+}
+
 static void sift_value(const Sifter *sifter, LineWord *word, Str value, Place place)
 {
     Str whole = value;
@@ -162,11 +180,14 @@ static void sift_value(const Sifter *sifter, LineWord *word, Str value, Place pl
     }
     if (word_takes_message(place.name))
         place = (Place){CARE_NONE, .kind = TEXT_PROSE};
+    else if (place.care == CARE_ALL && str_is(place.name, "--body"))
+        place.care = CARE_VALUE;
     else if (place.care && word_takes_value(place.name))
         place.care = place.care == CARE_ODD && place.name.length == 2 ? CARE_ODD : CARE_VALUE;
     else if (place.care == CARE_ODD && secret_is_mentioned(place.name))
         place.care = CARE_ALL;
-    if (!value.length || sift_as_text(sifter, word, value, &place) || !place.care)
+    if (!value.length || sift_replacement(sifter, word, value, place.care) ||
+        sift_as_text(sifter, word, value, &place) || !place.care)
         return;
     if (is_url(value) && !has_space(value) && place.care != CARE_VALUE)
         sift_url(sifter, word, value, place.care);
@@ -208,11 +229,26 @@ static Place place_of(const Command *command, size_t index, bool is_fed_secret)
         place.name = previous;
     if (secret_has_name(place.name))
         place.name = STR_EMPTY;
-    bool follows_name = index && !word[-1].hidden && secret_has_name(previous);
-    place.may_name =
-        index <= command->first_mention ||
-        (!follows_name && (index + 1 < command->count || word_is_constant(word->value)));
+    if (command->names_user && str_is_one_of(previous, "-p -P") &&
+        !ascii_is_digit(str_at(word->value, 0)) && !word_is_reference(word->value))
+        return (Place){CARE_ALL};
+    if (place.care && index > 1 && str_is_one_of(word[-2].value, "--arg --argjson"))
+        return (Place){CARE_ALL};
+    place.may_name = index <= command->first_mention ||
+                     (!word->quote && word_is_constant(word->value) && !secret_has_name(previous));
+    /* In `secret set NAME VALUE`. */
+    bool has_more = index + 1 < command->count && !word_is_flag(word[1].value);
+    if (word_is_name(word->value) &&
+        str_is_one_of(previous, has_more ? "set put create generic" : "generic"))
+        place.name = STR("name");
     return place;
+}
+
+static bool is_program_or_subcommand(const Command *command, size_t index)
+{
+    if (index < command->program)
+        return wrapper_next_named(command->words[index].value, NULL);
+    return command->has_program && index <= command->last_subcommand;
 }
 
 static void sift_command(const Sifter *sifter, const Command *command, bool is_fed_secret)
@@ -229,7 +265,7 @@ static void sift_command(const Sifter *sifter, const Command *command, bool is_f
         if (is_flagged || word_is_flag(value))
             continue;
         Place place = place_of(command, i, is_fed_secret);
-        if (command->has_program && i >= command->program && i <= command->last_subcommand)
+        if (is_program_or_subcommand(command, i))
             place.care = CARE_NONE;
         if (place.care && value.length > 2 && value.data[0] == '-' && !str_contains(value, "=") &&
             ascii_is_letter(value.data[1]) && !place.name.length && !command->passes_on) {
@@ -251,7 +287,7 @@ static void sift_commands(const Sifter *sifter, LineWords words)
         command->passes_on |= sifter->is_within_secret && command->is_printed;
         command->is_printed &= !command->passes_on;
         bool is_fed_secret = line == SENSE_HANDLES || command->pipeline_mentions ||
-                             (line == SENSE_SHOWS && command->assigns);
+                             (command->assigns && (line == SENSE_SHOWS || command->sense));
         sift_command(sifter, command, is_fed_secret);
     }
 }
@@ -313,7 +349,9 @@ static void sift_statement(const Sifter *sifter, LineWords words, TextKind kind)
             place.name = word[-1].value;
         else if (is_literal && i && str_is_one_of_any_case(word[-1].value, "user for to"))
             place.name = STR("user");
-        place.may_name = word_is_constant(value) || (word->before != ',' && word->after != ')') ||
+        if (sifter->is_within_secret && word_is_odd(value))
+            place.name = STR_EMPTY;
+        place.may_name = word_is_constant(value) || word->before == '[' ||
                          (i && str_is(word[-1].value, "require"));
         if (is_announced(word, i, kind))
             place = (Place){word->quote ? CARE_VALUE : CARE_ALL};

@@ -93,6 +93,10 @@ static bool only_reads(const Command *command)
         seen++;
         if (!word_is_name(word) || str_contains(word, ".") || !word_next_part(&word, &verb))
             continue;
+        /* `check-password` is given one. */
+        if (str_is_one_of_any_case(verb, "check test") && i == command->first_mention &&
+            word.length && word.data[0] != ':')
+            return false;
         if (str_is_one_of_any_case(verb, READING_VERBS))
             return true;
         if (str_is_one_of_any_case(verb, WRITING_VERBS) ||
@@ -111,7 +115,11 @@ static Sense sense_of_flag(const Command *command, size_t index)
     Str rest = flag;
     Str verb;
     word_next_part(&rest, &verb);
-    bool takes_more = str_is_one_of_any_case(verb, WRITING_VERBS " change reset with");
+    /* After `--set-password USER`, `--auth basic` or `--key NAME`, the secret is still to come. */
+    bool takes_more = str_is_one_of_any_case(verb, WRITING_VERBS " change reset with") ||
+                      (next.length && next.data[0] != '$' &&
+                       (word_is_reference(next) || word_is_place(next) || word_is_constant(next) ||
+                        word_is_compound(next)));
     return flag_find_secret(0, flag, next) == 0 && !takes_more && !str_is(next, "stdin")
                ? SENSE_SHOWS
                : SENSE_HANDLES;
@@ -127,7 +135,8 @@ static Sense sense_of_word(const Command *command, size_t index)
     Str name = word_take_assigned_name(&rest);
     if (name.length && secret_has_name(name))
         return SENSE_SHOWS;
-    if (name.length && name.data[0] == '-' && word_is_name(rest) && secret_is_mentioned(rest))
+    if (name.length && name.data[0] == '-' &&
+        secret_is_mentioned(word_is_name(rest) ? value : name))
         return SENSE_HANDLES;
     bool is_argument = index > command->program;
     rest = value;
@@ -144,6 +153,16 @@ static Sense sense_of_word(const Command *command, size_t index)
     return secret_is_mentioned(base) || !str_contains(base, ".") ? SENSE_HANDLES : SENSE_MENTIONS;
 }
 
+/* "mysecret" mentions one too, but gives way to a later word that is more surely no secret. */
+static bool has_common_mention(Str word)
+{
+    for (Str part; word_next_part(&word, &part);) {
+        if (word_is_common(part) && secret_is_mentioned(part))
+            return true;
+    }
+    return false;
+}
+
 static void read_command(Arena *arena, Command *command)
 {
     find_program(arena, command);
@@ -151,6 +170,7 @@ static void read_command(Arena *arena, Command *command)
     unsigned programs = 0;
     Str previous = STR_EMPTY;
     bool is_redirected = false;
+    bool is_settled = false;
     for (size_t i = 0; i < command->count; i++) {
         const LineWord *word = &command->words[i];
         Str glued;
@@ -161,11 +181,14 @@ static void read_command(Arena *arena, Command *command)
             sense = sense_of_word(command, i);
         previous = word->value;
         programs |= flags_of_program(word->value);
-        if (sense == SENSE_HANDLES && command->first_mention == command->count)
-            command->first_mention = i;
+        if (sense == SENSE_HANDLES && !is_settled) {
+            is_settled = i <= command->program || has_common_mention(word->value);
+            if (is_settled || command->first_mention == command->count)
+                command->first_mention = i;
+        }
         command->sense = sense > command->sense ? sense : command->sense;
         command->names_user |=
-            i > command->program && str_is_one_of(word->value, "-u -U --user --username");
+            i > command->program && str_is_one_of(word->value, "-u -U --user --username -username");
         is_redirected |= word->is_file && !ascii_is_digit(str_at(word->value, 0));
     }
     command->only_reads = only_reads(command);

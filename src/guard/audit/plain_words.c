@@ -39,7 +39,7 @@ static const char *const common_words[] = {
     "oauth oauth2 of off oidc on only open operator or org origin output",
     "page parameter pass passin passout passphrase passwd password patch pbkdf2 pem ping pkcs12 pkcs8 plain pod "
     "pods policy port post postgres preview print printf private privileges prod production profile "
-    "project public publish pull push put python python3",
+    "project pubkey public publish pull push put python python3",
     "query quit",
     "read redis refresh region register registry release reload remote remove renew replace repo "
     "req request required reset restart restore revoke rm role root rotate rs256 rsa run",
@@ -47,7 +47,7 @@ static const char *const common_words[] = {
     "session set settings setup sh sha256 sha512 show sign source sql ssh ssl stack staging start "
     "status stdin stop store string sudo switch sync system",
     "table tag tee test tests text then tls to token tokens tool true type",
-    "uninstall unlock unseal unset up update upgrade upload url use user username users utf8 utf-8",
+    "uninstall unittest unlock unseal unset up update upgrade upload url use user username users utf8 utf-8",
     "validate value values variable variables vault verify version versions view vpn",
     "web where whoami wifi with workspace write",
     "x509 xml",
@@ -224,10 +224,13 @@ bool word_takes_name(Str name)
 {
     if (name.length == 2 && name.data[0] == '-')
         return word_byte_is_among(name.data[1], "uUhnoRg");
+    /* Vault's secret ID is a secret. */
+    if (str_is_one_of_any_case(last_part(name), "id"))
+        return !secret_is_mentioned(name);
     return str_is_one_of_any_case(
         last_part(name),
         "account address alias algorithm app bucket cluster context database db dbname dir "
-        "domain email env environment file filter format group host hostname id image in issuer "
+        "domain email env environment file filter format group host hostname image in issuer "
         "label length location method mode name namespace org out output path port profile "
         "project provider region registry repo repository role scope scopes selector server "
         "service size source stack tag target tenant title ttl type url user username vault "
@@ -237,7 +240,7 @@ bool word_takes_name(Str name)
 bool word_takes_value(Str name)
 {
     if (name.length == 2 && name.data[0] == '-')
-        return word_byte_is_among(name.data[1], "pPw");
+        return word_byte_is_among(name.data[1], "pP");
     return str_is_one_of_any_case(last_part(name), "value values val new plaintext params");
 }
 

@@ -7,6 +7,7 @@
 #include "base/quote.h"
 #include "guard/audit/redact_text.h"
 #include "guard/audit/secret_words.h"
+#include "guard/audit/word.h"
 
 /* Of a line, without its here-documents, in which the secrets of its expansions are looked for. */
 enum { LEARNING_LIMIT = 16 * REDACTED_TEXT_LIMIT };
@@ -76,20 +77,42 @@ Str redact_command(Arena *arena, const Secrets *secrets, StrList words)
                       quote_command(arena, SHELL_POSIX, redact_words(arena, secrets, words)));
 }
 
+/* `TOKEN=$(cat FILE)` and `token: x; cat FILE` lose more than their secrets, and what those
+ * commands touch must still be told. */
+static DroppedList without_commands(Arena *arena, DroppedList list)
+{
+    static const char *const operators[] = {"; ", " && ", " | "};
+    DroppedList values = {0};
+    FOR_EACH (const Dropped, dropped, list) {
+        Str rest = dropped->value;
+        for (size_t start; (start = str_find(rest, STR("$("))) != STR_NOT_FOUND;) {
+            size_t end = start + word_bracketed_length(str_skip(rest, start));
+            LIST_PUSH(arena, &values, (Dropped){str_slice(rest, 0, start), dropped->cause});
+            secret_words_in_substitution(arena, str_slice(rest, start, end), &values);
+            rest = str_skip(rest, end);
+        }
+        for (size_t i = 0; dropped->cause == DROP_NAMED && i < COUNT_OF(operators); i++)
+            str_cut(rest, operators[i], &rest, NULL);
+        if (!str_starts_with(rest, "`"))
+            LIST_PUSH(arena, &values, (Dropped){rest, dropped->cause});
+    }
+    return values;
+}
+
 LineSecrets redact_learn(Arena *arena, Str line, StrList argv)
 {
-    LineSecrets learnt = {0};
-    if (!argv.count) {
-        Str known = redact_known_and_list(arena, line, LEARNING_LIMIT, &learnt.dropped);
-        learnt.shown = sift(arena, known, &learnt.dropped);
-        return learnt;
-    }
+    DroppedList dropped = {0};
     StrList known = {0};
     for (size_t i = 0, used = 0; i < argv.count && used < LEARNING_LIMIT; i++) {
         LIST_PUSH(arena, &known,
-                  redact_known_and_list(arena, argv.items[i], LEARNING_LIMIT, &learnt.dropped));
+                  redact_known_and_list(arena, argv.items[i], LEARNING_LIMIT, &dropped));
         used += known.items[i].length + 1;
     }
-    learnt.shown = str_join(arena, sift_words(arena, known, &learnt.dropped), " ");
-    return learnt;
+    Str shown =
+        argv.count
+            ? str_join(arena, sift_words(arena, known, &dropped), " ")
+            : sift(arena, redact_known_and_list(arena, line, LEARNING_LIMIT, &dropped), &dropped);
+    FOR_EACH (Dropped, each, dropped)
+        each->value = str_slice(each->value, 0, LEARNING_LIMIT);
+    return (LineSecrets){without_commands(arena, dropped), shown};
 }

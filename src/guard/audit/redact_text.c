@@ -115,23 +115,11 @@ static void hide_word(Redactor *redactor, Str ends)
         buffer_format(&redactor->out, "%s%c", shown.is_nested ? "\\" : "", shown.open_quote);
 }
 
-/* Of the "$(...)" that starts the text; all of it when that is never closed. */
-static size_t substitution_length(Str text)
-{
-    size_t depth = 0;
-    for (size_t at = 1; at < text.length; at++) {
-        depth += text.data[at] == '(';
-        if (text.data[at] == ')' && --depth == 0)
-            return at + 1;
-    }
-    return text.length;
-}
-
 static void hide_value(Redactor *redactor, Str ends)
 {
     buffer_add(&redactor->out, str_take_while(&redactor->rest, ascii_is_blank));
-    if (str_starts_with(redactor->rest, "$(")) {
-        size_t length = substitution_length(redactor->rest);
+    size_t length = word_bracketed_length(redactor->rest);
+    if (length) {
         hide(redactor, length + length_until(str_skip(redactor->rest, length), ends));
     } else if (!is_at_closing_quote(redactor)) {
         hide_word(redactor, ends);
@@ -210,6 +198,8 @@ static void hide_assigned_value(Redactor *redactor, Str name, bool is_in_query)
     bool is_field = str_take_prefix(&value, ":");
     if (!is_field && !str_take_prefix(&value, "=") && !str_take_prefix(&value, "%3D"))
         return;
+    if (!is_field && (str_starts_with(value, "= ") || str_starts_with(value, "> ")))
+        value = str_skip(value, 1);
     bool is_glued = redactor->rest.length - value.length == 1;
     /* A service and its port, or a module and its member. */
     if (is_field && is_glued &&

@@ -54,7 +54,7 @@ static bool is_lasting(const Dropped *dropped)
     Str value = dropped->value;
     return dropped->cause == DROP_ASSIGNED && value.length >= SHORTEST_LASTING &&
            !word_is_common(value) && !word_is_reference(value) && !word_is_place(value) &&
-           !str_starts_with(value, "$(");
+           !str_contains(value, REDACTED);
 }
 
 void secrets_add_assigned(Arena *arena, Secrets *secrets, DroppedList list)

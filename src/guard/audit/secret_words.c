@@ -31,6 +31,7 @@ typedef struct Place {
     TextKind kind;   /* should it be a text of its own */
     bool is_line;    /* a shell runs it */
     bool may_name;   /* it may be the name of a secret rather than the secret */
+    bool is_mention; /* it is what says that a secret is handled */
     bool is_operand; /* nothing says that this very word is the secret */
 } Place;
 
@@ -103,12 +104,13 @@ static bool is_plain(Str value, const Place *place, char quote)
         return value.length <= 2 || (ascii_is_digit(value.data[0]) && word_is_common(value));
     if (word_is_common(value) || word_is_place(value) || word_is_format(value))
         return true;
-    if (word_takes_name(place->name) && word_is_label(value))
+    if (word_takes_name(place->name) && word_is_label(value) &&
+        (place->name.length > 2 || !word_is_odd(value)))
         return !secret_is_mentioned(place->name) || !word_is_odd(value);
     if (place->care == CARE_ODD)
         return !word_is_odd(value);
-    return place->may_name && (word_is_constant(value) || word_is_compound(value) ||
-                               (word_is_name(value) && secret_is_mentioned(value)));
+    return (place->may_name && (word_is_constant(value) || word_is_compound(value))) ||
+           (place->is_mention && word_is_name(value));
 }
 
 /* Moves past each `NAME=`, which then says what the rest is. */
@@ -234,6 +236,7 @@ static Place place_of(const Command *command, size_t index, bool is_fed_secret)
         return (Place){CARE_ALL};
     if (place.care && index > 1 && str_is_one_of(word[-2].value, "--arg --argjson"))
         return (Place){CARE_ALL};
+    place.is_mention = index == command->first_mention;
     place.may_name = index <= command->first_mention ||
                      (!word->quote && word_is_constant(word->value) && !secret_has_name(previous));
     /* In `secret set NAME VALUE`. */
@@ -347,12 +350,13 @@ static void sift_statement(const Sifter *sifter, LineWords words, TextKind kind)
         Place place = {is_literal || !care ? care : CARE_ODD, .is_operand = true};
         if (is_literal && i && (is_key(&word[-1]) || word_is_flag(word[-1].value)))
             place.name = word[-1].value;
-        else if (is_literal && i && str_is_one_of_any_case(word[-1].value, "user for to"))
+        else if (is_literal && i && str_is_one_of_any_case(word[-1].value, "user for"))
             place.name = STR("user");
         if (sifter->is_within_secret && word_is_odd(value))
             place.name = STR_EMPTY;
-        place.may_name = word_is_constant(value) || word->before == '[' ||
-                         (i && str_is(word[-1].value, "require"));
+        place.may_name = word_is_constant(value);
+        place.is_mention = i && (str_is(word[-1].value, "require") ||
+                                 (word->before == '[' && secret_is_mentioned(value)));
         if (is_announced(word, i, kind))
             place = (Place){word->quote ? CARE_VALUE : CARE_ALL};
         if (secret_has_name(place.name) && word->quote)
@@ -377,6 +381,13 @@ static bool *sift_text(Sifter sifter, Str text, TextKind kind, bool *hidden)
 bool *secret_words_in_text(Arena *arena, Str text, TextKind kind, DroppedList *dropped)
 {
     return sift_text((Sifter){arena, dropped}, text, kind, NULL);
+}
+
+void secret_words_in_substitution(Arena *arena, Str text, DroppedList *dropped)
+{
+    str_take_prefix(&text, "$(");
+    str_take_suffix(&text, ")");
+    sift_text((Sifter){arena, dropped, .is_within_secret = true}, text, TEXT_SHELL, NULL);
 }
 
 bool *secret_words_in_argument(Arena *arena, Str key, Str text, bool handles_secret)

@@ -12,6 +12,9 @@
  * unless that is NULL. */
 bool *secret_words_in_text(Arena *arena, Str text, TextKind kind, DroppedList *dropped);
 
+/* Only lists what goes of a `$(...)` that gives a secret. */
+void secret_words_in_substitution(Arena *arena, Str text, DroppedList *dropped);
+
 /* For the argument `key` of a call that `handles_secret`, or that only mentions one. */
 bool *secret_words_in_argument(Arena *arena, Str key, Str text, bool handles_secret);
 

@@ -52,29 +52,48 @@ bool secret_has_name(Str name)
            starts_word(name, name.length - 3);
 }
 
-static bool is_telling(Str part)
+static bool has_part_ignoring_case(Str text, const char *part)
 {
-    static const char *const endings[] = {"pass",  "passwd", "password", "passphrase", "secret",
-                                          "token", "key",    "auth",     "login",      "crypt",
-                                          "pwd",   "pw",     "vault"};
-    if (str_is_one_of_any_case(
-            part, "authenticate authentication authorization bearer cred credential credentials "
-                  "creds cryptsetup encrypted encryption identified jwt keychain keygen keyring "
-                  "keystore keytool kinit logon netrc otp passcode passin passout passwords pin "
-                  "psk secrets secretsmanager secure securestring signin totp unlock unseal"))
+    for (size_t at = 0, length = strlen(part); at + length <= text.length; at++) {
+        if (ascii_lower(text.data[at]) == part[0] &&
+            str_equal_ignoring_case(str_slice(text, at, at + length), str_from(part)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_telling(Str part, bool is_first)
+{
+    static const char *const stems[] = {"passw",      "passphrase", "secret",  "crypt",
+                                        "credential", "authori",    "authenti"};
+    static const char *const endings[] = {"pass", "token", "key", "auth", "login",
+                                          "pwd",  "pw",    "psk", "vault"};
+    if (str_is_one_of_any_case(part,
+                               "bearer cred creds hmac identified jwt keychain keygen keyring "
+                               "keystore keytool kinit logon netrc otp passcode passin "
+                               "passout pin secure securestring signin totp unlock unseal"))
         return true;
-    char last = ascii_lower(part.data[part.length - 1]);
+    /* Alone, these are a map's and a model's. */
+    if (str_is_one_of_any_case(part, "keys tokens"))
+        return !is_first;
+    for (size_t i = 0; i < COUNT_OF(stems); i++) {
+        if (has_part_ignoring_case(part, stems[i]))
+            return true;
+    }
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        if (last == endings[i][strlen(endings[i]) - 1] && ends_with_ignoring_case(part, endings[i]))
-            return !str_is_one_of_any_case(part, "bypass compass monkey hotkey turkey oldpwd");
+        if (ends_with_ignoring_case(part, endings[i]))
+            return !str_is_one_of_any_case(part,
+                                           "bypass compass monkey hotkey pubkey turkey oldpwd");
     }
     return false;
 }
 
 bool secret_is_mentioned(Str text)
 {
-    for (Str part; word_next_part(&text, &part);) {
-        if (part.length > 1 && is_telling(part))
+    bool is_first = true;
+    for (Str part; word_next_part(&text, &part);
+         is_first = str_is_one_of_any_case(part, "max num")) {
+        if (part.length > 1 && is_telling(part, is_first))
             return true;
     }
     return false;

@@ -2,6 +2,8 @@
 
 #include "base/ascii.h"
 
+enum { LONGEST_BRACKETED = 1024 };
+
 bool word_is_scheme_byte(char byte)
 {
     return ascii_is_lower(byte) || ascii_is_digit(byte) || byte == '+';
@@ -93,6 +95,20 @@ Str word_take_assigned_name(Str *word)
         return STR_EMPTY;
     *word = rest;
     return name;
+}
+
+size_t word_bracketed_length(Str text)
+{
+    bool is_substitution = str_starts_with(text, "$(");
+    if (!is_substitution && !word_byte_is_among(str_at(text, 0), "([{"))
+        return 0;
+    size_t depth = 0;
+    for (size_t at = 0; at < text.length && (is_substitution || at < LONGEST_BRACKETED); at++) {
+        depth += word_byte_is_among(text.data[at], "([{");
+        if (word_byte_is_among(text.data[at], ")]}") && --depth == 0)
+            return at + 1;
+    }
+    return is_substitution ? text.length : 0;
 }
 
 bool word_is_structure(Str word)

@@ -26,5 +26,9 @@ bool word_next_part(Str *rest, Str *part);
 /* Removes `NAME=` or `--flag=` and returns the name, or nothing if the word starts otherwise. */
 Str word_take_assigned_name(Str *word);
 
+/* Of the "$(...)", tuple, list or object that starts the text, or 0. A substitution that is never
+ * closed takes all of it. */
+size_t word_bracketed_length(Str text);
+
 /* Whether it starts as JSON or XML does. */
 bool word_is_structure(Str word);

@@ -43,7 +43,8 @@ static void find_program(Arena *arena, Command *command)
             LIST_PUSH(arena, &words, word->value);
     }
     command->program = command->line = command->count;
-    command->assigns = !words.count || (words.count > 1 && str_is(words.items[1], "="));
+    command->assigns = !words.count || str_is(words.items[0], "for") ||
+                       (words.count > 1 && str_is(words.items[1], "="));
     if (!words.count)
         return;
     Wrapped wrapped;
@@ -129,11 +130,12 @@ static Sense sense_of_word(const Command *command, size_t index)
 {
     const LineWord *word = &command->words[index];
     Str value = word->value;
+    bool is_shown = str_contains(value, REDACTED);
     if (!secret_is_mentioned(value) || str_is_one_of(value, "pwd $PWD $(pwd)"))
-        return SENSE_NONE;
+        return is_shown ? SENSE_SHOWS : SENSE_NONE;
     Str rest = value;
     Str name = word_take_assigned_name(&rest);
-    if (name.length && secret_has_name(name))
+    if (is_shown || (name.length && secret_has_name(name)))
         return SENSE_SHOWS;
     if (name.length && name.data[0] == '-' &&
         secret_is_mentioned(word_is_name(rest) ? value : name))
@@ -143,7 +145,6 @@ static Sense sense_of_word(const Command *command, size_t index)
     str_take_until(&rest, ascii_is_space);
     if (name.length || rest.length || word->is_file ||
         (str_starts_with(value, "$") && !str_contains(value, "/")) || word_is_structure(value) ||
-        str_contains(value, REDACTED) ||
         (is_argument && (command->only_mentions || command->is_printed)))
         return SENSE_MENTIONS;
     if (value.data[0] == '-')

@@ -204,6 +204,7 @@ LineWords loose_line_read(Arena *arena, Str text, TextKind kind)
         if (kind == TEXT_SHELL ? skip_operator(&reader, last, &next)
                                : skip_punctuation(&reader, last, &next))
             continue;
+        next.is_file &= !is_at_substitution(&reader);
         take_word(&reader, &next);
         LIST_PUSH(arena, &words, next);
         next = (LineWord){.is_in_group = next.is_in_group};

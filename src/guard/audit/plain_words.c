@@ -12,6 +12,7 @@ enum {
     BYTES_PER_RANDOM_CHANGE = 4,
     LONGEST_ANY_ENDING = 3,
     LONGEST_SWITCHES = 5,
+    LONGEST_BARE_FLAG = 7,
 };
 
 /* By first letter. */
@@ -267,7 +268,13 @@ bool word_is_flag(Str word)
     /* PowerShell's -AsPlainText, or Go's -api-key. After -p it is more likely a glued password. */
     if (word_is_compound(name) || secret_has_name(word) || word_takes_name(word))
         return !word_is_odd(name) && (name.data[0] != 'p' || word_is_compound(name));
-    return word_is_label(name) && !word_is_odd(name) && ascii_lower(name.data[0]) != 'p';
+    if (!word_is_label(name) || word_is_odd(name) || ascii_lower(name.data[0]) == 'p')
+        return false;
+    /* One long word, or one after a single letter, may be a value that is glued to its flag. */
+    Str first = STR_EMPTY;
+    word_next_part(&name, &first);
+    return first.length > 1 && (first.length <= LONGEST_BARE_FLAG || secret_is_mentioned(first) ||
+                                ascii_is_upper(word.data[1]));
 }
 
 bool word_is_random(Str run)

@@ -90,22 +90,21 @@ const Secrets *secrets_with_recent(Arena *arena, const Secrets *secrets, const L
     if (!recent)
         return secrets;
     /* Allocating may jump away, so the lock is held only for a copy. */
-    RecentSecrets earlier;
-    earlier.count = 0;
+    RecentSecrets latest;
+    latest.count = 0;
     uv_once(&recent_once, create_recent_mutex);
     uv_mutex_lock(&recent_mutex);
-    if (recent->count)
-        earlier = *recent;
     FOR_EACH (const Dropped, dropped, line->dropped) {
         if (dropped->value.length <= LONGEST_RECENT_SECRET && is_lasting(dropped))
             remember(recent, dropped->value);
     }
+    if (recent->count)
+        latest = *recent;
     uv_mutex_unlock(&recent_mutex);
-    if (!earlier.count)
+    if (!latest.count)
         return secrets;
     Secrets *all = copy_of(arena, secrets);
-    for (size_t i = 0; i < earlier.count && i < RECENT_SECRETS; i++)
-        LIST_PUSH(arena, &all->values,
-                  str_copy(arena, (Str){earlier.values[i], earlier.lengths[i]}));
+    for (size_t i = 0; i < latest.count && i < RECENT_SECRETS; i++)
+        LIST_PUSH(arena, &all->values, str_copy(arena, (Str){latest.values[i], latest.lengths[i]}));
     return all;
 }

@@ -13,13 +13,13 @@ static const struct {
     char letter;
     FlagOperand operand;
 } short_flags[] = {
-    {"mysql mysqldump mysqladmin mariadb mariadb-dump mongo mongosh mongodump mongorestore "
+    {"mysql mysqldump mysqladmin mysqlcheck mariadb mariadb-dump mongo mongosh mongodump mongorestore "
      "mongoexport mongoimport cqlsh cypher-shell 7z 7za rar unrar",
      "", 'p', OPERAND_SECRET},
     {"sqlcmd bcp ipmitool mosquitto_pub mosquitto_sub", "", 'P', OPERAND_SECRET},
     {"zip unzip", "eoqr", 'P', OPERAND_SECRET},
     {"ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", "x", 'w', OPERAND_SECRET},
-    {"redis-cli valkey-cli", "", 'a', OPERAND_SECRET},
+    {"redis-cli redis-benchmark valkey-cli", "", 'a', OPERAND_SECRET},
     {"http https xh", "", 'a', OPERAND_LOGIN},
     {"curl", CURL_SWITCHES, 'u', OPERAND_LOGIN},
     {"curl", CURL_SWITCHES, 'U', OPERAND_LOGIN},

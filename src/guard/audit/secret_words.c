@@ -231,7 +231,7 @@ static Place place_of(const Command *command, size_t index, bool is_fed_secret)
         place.name = previous;
     if (secret_has_name(place.name))
         place.name = STR_EMPTY;
-    if (command->names_user && str_is_one_of(previous, "-p -P") &&
+    if (command->names_user && str_is_one_of(previous, "-p -P -w") &&
         !ascii_is_digit(str_at(word->value, 0)) && !word_is_reference(word->value))
         return (Place){CARE_ALL};
     if (place.care && index > 1 && str_is_one_of(word[-2].value, "--arg --argjson"))

@@ -83,14 +83,19 @@ bool word_next_part(Str *rest, Str *part)
     return length > 0;
 }
 
+static bool is_setting_byte(char byte)
+{
+    return ascii_is_name(byte) || byte == '[' || byte == ']';
+}
+
 Str word_take_assigned_name(Str *word)
 {
     Str rest = *word;
     if (!str_take_prefix(&rest, "$env:"))
         str_take_prefix(&rest, "$");
-    Str name = str_take_while(&rest, ascii_is_name);
+    Str name = str_take_while(&rest, is_setting_byte);
     /* Base64 ends in these signs. */
-    if (!name.length || !str_take_prefix(&rest, "=") || str_is(rest, "=") ||
+    if (!ascii_is_name(str_at(name, 0)) || !str_take_prefix(&rest, "=") || str_is(rest, "=") ||
         (!rest.length && name.length % 4 == 3 && !str_contains(name, "_")))
         return STR_EMPTY;
     *word = rest;

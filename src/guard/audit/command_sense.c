@@ -151,7 +151,8 @@ static Sense sense_of_word(const Command *command, size_t index)
         return sense_of_flag(command, index);
     /* A file in such a folder is only a file, but "secret/app" may be where one is put. */
     Str base = program_base_name(value);
-    return secret_is_mentioned(base) || !str_contains(base, ".") ? SENSE_HANDLES : SENSE_MENTIONS;
+    return secret_is_mentioned(base) || (is_argument && !str_contains(base, ".")) ? SENSE_HANDLES
+                                                                                  : SENSE_MENTIONS;
 }
 
 /* "mysecret" mentions one too, but gives way to a later word that is more surely no secret. */

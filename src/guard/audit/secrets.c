@@ -12,7 +12,7 @@ enum { SHORTEST_KNOWN_VALUE = 8, SHORTEST_TOKEN_BODY = 12 };
 static bool ends_with_ignoring_case(Str text, const char *ending)
 {
     size_t length = strlen(ending);
-    return text.length >= length &&
+    return text.length >= length && ascii_lower(text.data[text.length - 1]) == ending[length - 1] &&
            str_equal_ignoring_case(str_skip(text, text.length - length), str_from(ending));
 }
 

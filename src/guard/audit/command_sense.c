@@ -118,6 +118,7 @@ static Sense sense_of_flag(const Command *command, size_t index)
     word_next_part(&rest, &verb);
     /* After `--set-password USER`, `--auth basic` or `--key NAME`, the secret is still to come. */
     bool takes_more = str_is_one_of_any_case(verb, WRITING_VERBS " change reset with") ||
+                      str_is_one_of(flag, "--secret --key --auth") ||
                       (next.length && next.data[0] != '$' &&
                        (word_is_reference(next) || word_is_place(next) || word_is_constant(next) ||
                         word_is_compound(next)));

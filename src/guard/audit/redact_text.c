@@ -202,8 +202,8 @@ static void hide_assigned_value(Redactor *redactor, Str name, bool is_in_query)
         value = str_skip(value, 1);
     bool is_glued = redactor->rest.length - value.length == 1;
     /* A service and its port, or a module and its member. */
-    if (is_field && is_glued &&
-        (str_starts_with(value, ":") || (is_port(value) && str_ends_with(name, "auth"))))
+    if (is_field && (str_starts_with(value, ":") ||
+                     (is_glued && is_port(value) && str_ends_with(name, "auth"))))
         return;
     /* A task, as in `test:auth:unit`. */
     if (is_field && is_glued && str_ends_with(buffer_text(&redactor->out), ":auth"))

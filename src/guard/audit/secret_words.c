@@ -122,6 +122,10 @@ static void take_names(Str *value, Place *place)
         if (!name.length || (place->care >= CARE_ALL && word_is_odd(name)))
             return;
         *value = rest;
+        /* In `secret put db=VALUE`, the key is the user's own and says nothing. */
+        if (place->care >= CARE_ALL && name.data[0] != '-' && word_takes_name(name) &&
+            !str_is_one_of_any_case(name, "user username email host method type"))
+            name = STR_EMPTY;
         *place = (Place){place->care, name, place->kind};
     }
 }
@@ -140,7 +144,8 @@ static bool sift_as_text(const Sifter *sifter, LineWord *word, Str value, const 
     if (!is_structure && !has_space(value) && !str_contains_any(value, "(' (\""))
         return false;
     TextKind kind = text_kind(value);
-    bool is_program = place->is_line || word_takes_program(place->name);
+    bool is_program =
+        place->is_line || (word_takes_program(place->name) && !secret_is_mentioned(place->name));
     if (place->care >= CARE_ALL && !is_structure && !is_program &&
         !(kind == TEXT_CODE && str_contains_any(value, "' \"") && secret_is_mentioned(value)))
         return word_is_harmless_header(value);
@@ -221,7 +226,7 @@ static Place place_of(const Command *command, size_t index, bool is_fed_secret)
     bool is_argument = index > command->program;
     Place place = {care_for(command->sense), .is_line = index == command->line, .is_operand = true};
     if (word->is_input || (command->passes_on && (is_argument || !command->has_program)))
-        return (Place){is_fed_secret ? CARE_ALL : CARE_NONE,
+        return (Place){is_fed_secret || (word->is_input && command->sense) ? CARE_ALL : CARE_NONE,
                        .kind = command->is_printed ? TEXT_PROSE : TEXT_SHELL};
     if (is_argument && (command->only_mentions || command->is_printed))
         return (Place){CARE_NONE, .kind = TEXT_PROSE, .is_line = place.is_line};

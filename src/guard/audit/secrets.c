@@ -68,14 +68,19 @@ static bool is_telling(Str part, bool is_first)
                                         "credential", "authori",    "authenti"};
     static const char *const endings[] = {"pass", "token", "key", "auth", "login",
                                           "pwd",  "pw",    "psk", "vault"};
-    if (str_is_one_of_any_case(part,
-                               "bearer cred creds hmac identified jwt keychain keygen keyring "
-                               "keystore keytool kinit logon netrc otp passcode passin "
-                               "passout pin secure securestring signin totp unlock unseal"))
+    if (str_is_one_of_any_case(
+            part,
+            "bearer cred creds hmac identified jwt keychain keygen keyring "
+            "keystore keytool kinit logon netrc otp pin secure securestring signin totp unlock unseal"))
         return true;
     /* Alone, these are a map's and a model's. */
     if (str_is_one_of_any_case(part, "keys tokens"))
         return !is_first;
+    if (str_equal_ignoring_case(str_slice(part, 0, 2), STR("pw")))
+        return !str_is_one_of_any_case(part, "pwa pwsh");
+    if (str_equal_ignoring_case(str_slice(part, 0, 4), STR("pass")))
+        return !str_is_one_of_any_case(
+            part, "passed passenger passes passing passive passport passthrough");
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
         if (has_part_ignoring_case(part, stems[i]))
             return true;

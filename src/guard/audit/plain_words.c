@@ -65,6 +65,9 @@ bool word_is_common(Str word)
 {
     Str rest = word;
     size_t digits = str_take_while(&rest, ascii_is_digit).length;
+    /* Lines for sed, as in 1,40p. */
+    if (digits && str_take_prefix(&rest, ","))
+        return str_take_while(&rest, ascii_is_digit).length && str_is(rest, "p");
     if (digits)
         return (digits <= LONGEST_SMALL_NUMBER && rest.length <= 1) ||
                str_is_one_of(word, COMMON_NUMBERS);

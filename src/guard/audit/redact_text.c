@@ -205,8 +205,9 @@ static void hide_assigned_value(Redactor *redactor, Str name, bool is_in_query)
     if (is_field && (str_starts_with(value, ":") ||
                      (is_glued && is_port(value) && str_ends_with(name, "auth"))))
         return;
-    /* A task, as in `test:auth:unit`. */
-    if (is_field && is_glued && str_ends_with(buffer_text(&redactor->out), ":auth"))
+    /* A task or an image, as in `test:auth:unit` and `team/auth:latest`. */
+    Str kept = buffer_text(&redactor->out);
+    if (is_field && is_glued && (str_ends_with(kept, ":auth") || str_ends_with(kept, "/auth")))
         return;
     keep(redactor, redactor->rest.length - value.length);
     bool is_one_word =

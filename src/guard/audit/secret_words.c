@@ -357,7 +357,8 @@ static void sift_statement(const Sifter *sifter, LineWords words, TextKind kind)
             place.name = word[-1].value;
         else if (is_literal && i && str_is_one_of_any_case(word[-1].value, "user for"))
             place.name = STR("user");
-        if (sifter->is_within_secret && word_is_odd(value))
+        if (sifter->is_within_secret && !secret_has_name(place.name) &&
+            (word_is_odd(value) || !str_starts_with(place.name, "user")))
             place.name = STR_EMPTY;
         place.may_name = word_is_constant(value);
         place.is_mention = i && (str_is(word[-1].value, "require") ||

@@ -161,7 +161,7 @@ def test_a_team_server_gets_no_secret_and_still_judges_the_rest(sandbox):
             contextlib.closing(Front(stack.enter_context(contextlib.closing(server))))
         )
         run = stack.enter_context(contextlib.closing(Run(sandbox, front.url)))
-        lines = [line for line in LINES if "«" in line and "$" in line]
+        lines = [line for line in LINES if line.count("«") == 1 and "$" in line]
         for line in lines:
             front.seen.clear()
             run.ask(shell(unmarked(line)))

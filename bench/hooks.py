@@ -12,6 +12,7 @@ RULES = 100
 DECISIONS = 5000
 CONCURRENT_RUNS = 20
 MANY_DECISIONS = 1_000_000
+FILES = 8000
 START_UP_LIMIT_MS = {"python3": 5, "node": 10}
 
 # Each opens the file `data` as often as its argument says, and prints the median in microseconds.
@@ -35,6 +36,11 @@ const times = Float64Array.from({ length: Number(process.argv[1]) }, () => {
 fs.writeSync(1, `${times.sort()[times.length >> 1]}\\n`);
 """,
 }
+REMOVER = """
+const start = performance.now();
+fs.rmSync('tree', { recursive: true });
+console.log(performance.now() - start);
+"""
 SHOW_LAUNCHER_MEMORY = 'print(open(f"/proc/{os.getppid()}/status").read())'
 
 
@@ -97,6 +103,20 @@ def decisions(box: Scratch) -> None:
         target(f"{name}: a logged one, {RULES} rules, adds", logged - plain, "us", at_most=200)
 
 
+def removal(box: Scratch) -> None:
+    def timed(count: int, is_guarded: bool) -> float:
+        (box.root / "tree").mkdir()
+        for number in range(count):
+            (box.root / f"tree/{number}").touch()
+        command = ["node", "-e", REMOVER]
+        return float(box.run(guarded(command) if is_guarded else command))
+
+    small, large = timed(FILES // 4, True), timed(FILES, True)
+    figure(f"node: removing {FILES:,} files", large, "ms")
+    figure("with the hook / alone", large / timed(FILES, False), "x")
+    target("against a quarter as many", large / small, "x", at_most=6)
+
+
 def concurrent_runs(box: Scratch) -> None:
     names = list(OPENERS) * (CONCURRENT_RUNS // len(OPENERS))
     commands = [guarded(opener(name, DECISIONS)) for name in names]
@@ -119,7 +139,7 @@ def memory(box: Scratch) -> None:
 
 
 def main() -> None:
-    for part in (start_up, decisions, concurrent_runs, memory):
+    for part in (start_up, decisions, removal, concurrent_runs, memory):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             with scratch() as box:
                 prepare(box)

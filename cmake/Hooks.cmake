@@ -1,4 +1,4 @@
-# The Python and Node hooks each have to be one file. Their parts are joined in the order below, into
+# The Python and Node hooks each load fastest as one file. Their parts are joined in the order below, into
 # hooks/ of the build folder, without the lines by which one part takes names from another. So a
 # part may use only earlier parts, and no two may give a name different meanings.
 set(python_parts
@@ -9,6 +9,8 @@ set(node_parts
   bindings helpers settings wrap authority transport channel http-transport running-tool decisions
   guard paths tool-calls frameworks module-loading files file-calls child-environment processes
   network http-clients fetch sockets bun start-up)
+
+set(node_loader hooks/node/loader.js)
 
 # A part's import of another, whose name is the first group.
 set(python_import "\n *from \\.([a-z_]+) import (\\([^)]*\\)|[^\n]*)")
@@ -42,6 +44,7 @@ endfunction()
 function(join_hook target language name)
   cmake_path(GET name EXTENSION extension)
   file(GLOB unlisted CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} hooks/${language}/*${extension})
+  list(REMOVE_ITEM unlisted ${node_loader})
   set(joined "")
   set(earlier "")
   foreach(part IN LISTS ${language}_parts)
@@ -68,10 +71,14 @@ function(join_hook target language name)
 endfunction()
 
 join_hook(core python sitecustomize.py)
-join_hook(core node sentinelgate-hook.js)
+join_hook(core node sentinelgate-parts.js)
+
+configure_file(${node_loader} hooks/node/sentinelgate-hook.js COPYONLY)
+embed_file(core ${PROJECT_BINARY_DIR} hooks/node/sentinelgate-hook.js)
+file(READ ${PROJECT_SOURCE_DIR}/${node_loader} loader)
 
 # The name of the hooks' cached copies.
-string(SHA256 hooks_hash "${python_hook}${node_hook}")
+string(SHA256 hooks_hash "${python_hook}${node_hook}${loader}")
 string(SUBSTRING ${hooks_hash} 0 16 hooks_hash)
 set_source_files_properties(src/guard/launch/hook_files.c PROPERTIES
   COMPILE_DEFINITIONS SENTINEL_ENV_HOOKS_HASH="${hooks_hash}")

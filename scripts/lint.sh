@@ -61,7 +61,7 @@ python3 scripts/check_hook_names.py hooks/python/*.py
 $tools/bin/ruff check --quiet --select F build/test/hooks/python/sitecustomize.py
 $tools/bin/mypy build/test/hooks/python/sitecustomize.py
 NODE_PATH=$PWD/$tools/node_modules $tools/node_modules/.bin/eslint \
-    --config scripts/eslint.config.cjs --max-warnings 0 build/test/hooks/node/sentinelgate-hook.js
+    --config scripts/eslint.config.cjs --max-warnings 0 build/test/hooks/node/sentinelgate-parts.js
 $tools/node_modules/.bin/tsc --project hooks/node/tsconfig.joined.json \
     --typeRoots $tools/node_modules/@types
 step clang-tidy

@@ -1,8 +1,8 @@
 // The Node hook of `sentinel-env run`: asks the gate before each file, process or network action.
 //
-// The build joins the parts in hooks/node into one `sentinelgate-hook.js`, which Node loads through
-// `--require` and Bun through `--preload`. It has to stand alone, run on Node 18 and cost almost
-// nothing, so a built-in module is patched only when something loads it.
+// Node loads loader.js through `--require`, and Bun through `--preload`. The build joins the other
+// parts in hooks/node into one file for it. They have to stand alone, run on Node 18 and cost
+// almost nothing, so a built-in module is patched only when something loads it.
 //
 // This first part has the types, and the runtime's functions as they were before any patch.
 'use strict';
@@ -14,10 +14,12 @@
 /** @typedef {Record<string, string | undefined>} Environment */
 
 const fs = require('node:fs');
-const Module = require('node:module');
+/** @type {typeof import('node:module')} Requiring it would load much else. */
+const Module = /** @type {any} */ ('Bun' in globalThis ? require('module') : module.constructor);
 
 // Bound now, because the hook patches these and programs mock them.
-const { closeSync, lstatSync, openSync, readSync, readdirSync, readlinkSync, writeSync } = fs;
+const { closeSync, existsSync, lstatSync, openSync } = fs;
+const { readSync, readdirSync, readlinkSync, writeSync } = fs;
 const realpathSync = fs.realpathSync.native;
 const { nextTick, hrtime } = process;
 const { setImmediate } = globalThis;
@@ -28,6 +30,7 @@ module.exports = {
   Module,
   closeSync,
   currentFolder,
+  existsSync,
   fs,
   hrtime,
   lstatSync,

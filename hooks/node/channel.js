@@ -1,8 +1,8 @@
 // A private channel to the gate.
 'use strict';
 
-const { closeSync, fs, hrtime, openSync, readSync, writeSync } = require('./bindings');
-const { IS_WINDOWS, attempt, codeOf, entryAt, nowMs } = require('./helpers');
+const { closeSync, existsSync, fs, hrtime, openSync, readSync, writeSync } = require('./bindings');
+const { IS_WINDOWS, attempt, codeOf, nowMs } = require('./helpers');
 const { CHANNELS, KEY, SILENCE_MS } = require('./settings');
 const { Unreachable } = require('./transport');
 
@@ -67,7 +67,7 @@ class Channel {
       closeSync(lobby);
     }
     this.requests = persist('ENOENT', () => {
-      if (!entryAt(`${CHANNELS}/lobby`)) throw new Unreachable('the run has ended');
+      if (!existsSync(`${CHANNELS}/lobby`)) throw new Unreachable('the run has ended');
       return openSync(`${CHANNELS}/${name}.requests`, O_WRONLY | O_NONBLOCK);
     });
     try {

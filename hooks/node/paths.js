@@ -1,7 +1,7 @@
 // Where a path leads.
 'use strict';
 
-const { currentFolder, readlinkSync, realpathSync } = require('./bindings');
+const { currentFolder, existsSync, readlinkSync, realpathSync } = require('./bindings');
 const { IS_WINDOWS, attempt, entryAt } = require('./helpers');
 
 const WINDOWS_STREAM = /^\/\/[.?]\/pipe\/|\/(nul|con|conin\$|conout\$)\/?$/i;
@@ -46,15 +46,15 @@ function absolute(given) {
  * @returns {string}
  */
 function resolve(path, followsLastLink = true, links = 0) {
-  const entry = entryAt(path);
-  const isLink = entry?.isSymbolicLink();
-  const real = entry && (followsLastLink || !isLink) && attempt(() => realpathSync(path));
+  const exists = followsLastLink ? existsSync(path) : entryAt(path)?.isSymbolicLink() === false;
+  const real = exists && attempt(() => realpathSync(path));
   if (real) return withSlashes(real);
   const { isAbsolute, join, parse: parts } = require('node:path');
   const { root } = parts(path);
   const cut = path.lastIndexOf('/');
   const folder = cut >= root.length ? resolve(path.slice(0, cut), true, links) : root;
-  const target = isLink && followsLastLink && links < LINK_LIMIT && readlinkSync(path);
+  const isLink = followsLastLink && entryAt(path)?.isSymbolicLink();
+  const target = isLink && links < LINK_LIMIT && readlinkSync(path);
   if (!target) return withSlashes(join(folder, path.slice(Math.max(cut + 1, root.length))));
   return resolve(isAbsolute(target) ? target : `${folder}/${target}`, true, links + 1);
 }

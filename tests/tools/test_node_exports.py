@@ -204,3 +204,11 @@ def test_the_script_of_node_run_is_judged_whoever_starts_it(sandbox):
         assert (result.returncode != 0, "rule no-touch" in result.stderr) == (True, True)
     assert not (sandbox.project / "made").exists()
     assert sandbox.run("run", "--policy", rules, "--", "node", "--run", "greet").stdout == "hello\n"
+
+
+def test_the_fail_mode_decides_under_nodes_permission_model(sandbox):
+    command = [newest_node(), "--permission", "-p", "'ran'"]
+    for mode, outcome in (("open", (0, "ran\n")), ("closed", (126, ""))):
+        result = sandbox.run("run", "--fail-mode", mode, "--", *command)
+        assert (result.returncode, result.stdout) == outcome, result.stderr
+        assert "the hook cannot read" in result.stderr

@@ -18,6 +18,10 @@ static const unsigned char node_hook[] = {
 #include "hooks/node/sentinelgate-hook.js.inc"
 };
 
+static const unsigned char node_parts[] = {
+#include "hooks/node/sentinelgate-parts.js.inc"
+};
+
 /* Otherwise a package.json in some folder above could make the hook an ES module. */
 static const char node_manifest[] = "{\"type\": \"commonjs\"}\n";
 
@@ -30,6 +34,7 @@ typedef struct Original {
 static const Original originals[] = {
     {HOOK_PYTHON, PYTHON_HOOK, {(const char *)python_hook, sizeof(python_hook)}},
     {HOOK_NODE, "package.json", {node_manifest, sizeof(node_manifest) - 1}},
+    {HOOK_NODE, "sentinelgate-parts.js", {(const char *)node_parts, sizeof(node_parts)}},
     {HOOK_NODE, NODE_HOOK, {(const char *)node_hook, sizeof(node_hook)}},
 };
 
@@ -74,16 +79,18 @@ bool hook_files_write(Arena *arena, HookKind kind, Str folder, Error *error)
     return true;
 }
 
-static void remove_bytecode(Arena *arena, Str python_folder)
+static void remove_bytecode(Arena *arena, HookKind kind, Str folder)
 {
-    Str folder = path_join(arena, python_folder, STR(PYTHON_BYTECODE));
+    if (kind == HOOK_PYTHON)
+        folder = path_join(arena, folder, STR(PYTHON_BYTECODE));
     FolderEntryList entries = {0};
     folder_list(arena, folder, &entries, NULL);
     FOR_EACH (const FolderEntry, entry, entries) {
-        if (str_starts_with(entry->name, "sitecustomize."))
+        if (str_starts_with(entry->name, kind == HOOK_PYTHON ? "sitecustomize." : "compiled."))
             file_remove(arena, path_join(arena, folder, entry->name), NULL);
     }
-    folder_remove_if_empty(arena, folder);
+    if (kind == HOOK_PYTHON)
+        folder_remove_if_empty(arena, folder);
 }
 
 bool hook_files_remove(Arena *arena, HookKind kind, Str folder, Error *error)
@@ -92,8 +99,7 @@ bool hook_files_remove(Arena *arena, HookKind kind, Str folder, Error *error)
         Str path = path_join(arena, folder, str_from(originals[i].name));
         if (originals[i].kind != kind || !is_copy(arena, path, &originals[i]))
             continue;
-        if (kind == HOOK_PYTHON)
-            remove_bytecode(arena, folder);
+        remove_bytecode(arena, kind, folder);
         if (!file_remove(arena, path, error))
             return false;
     }
@@ -130,8 +136,8 @@ static bool mend(Arena *arena, const HookFiles *files, Error *error)
         Str path = path_join(arena, folder, str_from(original->name));
         if (is_copy(arena, path, original))
             continue;
-        /* Python would trust the bytecode of a changed copy that had the same size and time. */
-        remove_bytecode(arena, folder);
+        /* Both runtimes would trust the bytecode of a changed copy that had the same size. */
+        remove_bytecode(arena, original->kind, folder);
         if (file_link_status(arena, path).kind > FILE_REGULAR)
             folder_remove_tree(arena, path, NULL);
         if (!write_copy(arena, path, original, error))

@@ -250,3 +250,17 @@ def test_only_reading_a_module_in_site_packages_is_no_action(sandbox):
     require(outcomes, cases)
     reads = [record["target"] for record in records(sandbox) if record["access"] == "read"]
     assert [path for path in reads if path.endswith("/a.py") or "decimal" in path] == []
+
+
+def test_removing_a_tree_keeps_one_record_of_what_was_judged(sandbox):
+    """A copy for each of the calls within `rmSync` would make it quadratic."""
+    sandbox.write({f"tree/{number}": "" for number in range(200)})
+    source = """
+        let additions = 0;
+        const { add } = Set.prototype;
+        Set.prototype.add = function (item) { additions++; return add.call(this, item); };
+        require('fs').rmSync('tree', { recursive: true });
+        console.log(additions);
+    """
+    assert 200 < int(run_guarded(sandbox, "node", source).stdout) < 1000
+    assert not (sandbox.project / "tree").exists()

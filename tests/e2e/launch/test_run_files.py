@@ -69,17 +69,29 @@ def test_a_missing_temporary_folder_is_named(sandbox):
 def test_cached_hooks_are_written_once_and_compiled_once(sandbox):
     def snapshot():
         sandbox.run("run", "python3", "-c", "")
+        sandbox.run("run", "node", "-e", "")
         files = (sandbox.home / ".cache").rglob("*.*")
         return {file.name: (file.stat().st_ino, file.stat().st_mtime_ns) for file in files}
 
     first = snapshot()
     assert any(name.endswith(".pyc") for name in first)
+    assert any(name.startswith("compiled.v") for name in first)
     assert snapshot() == first
+
+
+@pytest.mark.parametrize("share_kept", [0, 0.5])
+def test_nodes_compiled_code_is_made_again_if_it_is_cut_short(sandbox, share_kept):
+    assert_guarded(sandbox)
+    [compiled] = sandbox.home.glob(".cache/*/hooks/*/node/compiled.*")
+    size = int(compiled.stat().st_size * share_kept)
+    os.truncate(compiled, size)
+    assert_guarded(sandbox)
+    assert compiled.stat().st_size > size
 
 
 def test_changed_hooks_are_mended(sandbox):
     folder = python_folder(sandbox)
-    for hook in (folder / "sitecustomize.py", folder.parent / "node/sentinelgate-hook.js"):
+    for hook in (folder / "sitecustomize.py", *folder.parent.glob("node/*.js")):
         hook.write_bytes(b" " * hook.stat().st_size)
     write(folder / "sitecustomize/__init__.py", "")
     assert_guarded(sandbox)

@@ -8,6 +8,7 @@
 const { closeSync, fsyncSync, openSync, readFileSync, renameSync, writeSync } = require('node:fs');
 const { Script } = require('node:vm');
 
+const INSTALLED = Symbol.for('sentinel-env.hook');
 const PARTS_FILE = `${__dirname}/sentinelgate-parts.js`;
 const CODE_FILE = `${__dirname}/compiled.${process.version}.${process.arch}`;
 
@@ -52,8 +53,8 @@ function load() {
   const script = new Script(source, { filename: PARTS_FILE, cachedData });
   script.runInThisContext()(require, module, __filename, __dirname);
   const isStale = !cachedData || script.cachedDataRejected;
-  const isWorthKeeping = Symbol.for('sentinel-env.hook') in process && !('Bun' in globalThis);
+  const isWorthKeeping = INSTALLED in process && !('Bun' in globalThis);
   if (isStale && isWorthKeeping) process.once('exit', () => keepCode(script));
 }
 
-load();
+if (!(INSTALLED in process)) load(); // a run inside a run may load two copies

@@ -100,9 +100,7 @@ function install() {
   checkOptionFiles();
 }
 
-// A run inside a run may load two copies of this file.
-const INSTALLED = Symbol.for('sentinel-env.hook');
-if (IS_ACTIVE && !(INSTALLED in process)) {
-  Object.defineProperty(process, INSTALLED, { value: true });
+if (IS_ACTIVE) {
+  Object.defineProperty(process, Symbol.for('sentinel-env.hook'), { value: true }); // for loader.js
   applyPatch(install);
 }

@@ -34,10 +34,25 @@ Url server_route(Arena *arena, const TeamServer *server, Str route);
 FetchRequest server_request(Arena *arena, const TeamServer *server, const char *method, Str route,
                             Str body, int timeout_ms);
 
+/* What the questions about one line have in common, since it may come to thousands of them. */
+typedef struct QuestionBasis {
+    const Secrets *secrets;
+    Str given_line;
+    Str line; /* redacted, as are the arguments */
+    const Value *arguments;
+    /* With those of the line. Rules must see a file or host that is only a guess at one. */
+    const Secrets *destination_secrets;
+    const Secrets *word_secrets; /* with the guesses too */
+} QuestionBasis;
+
+/* `previous` is that of another action of the same request, or NULL. It is returned if it fits. */
+const QuestionBasis *question_basis(Arena *arena, const Secrets *secrets, const Action *action,
+                                    const QuestionBasis *previous);
+
 /* One normalised action as the body of an evaluate call, without its secrets. `path` is the
  * spelling of the action's path to ask about. A server reuses its verdicts for ever, so `moment` is
  * sent along: a new value has the action judged anew. */
-Str question_write(Arena *arena, const Secrets *secrets, const Action *action, Str path,
+Str question_write(Arena *arena, const QuestionBasis *basis, const Action *action, Str path,
                    int64_t moment);
 
 typedef struct ServerReply {

@@ -13,9 +13,28 @@ typedef struct Question {
     const Action *action;
     Str path; /* redacted, as is the URL */
     Str url;
-    /* With the secrets of the line. Rules must see a file or host that is only a guess at one. */
-    const Secrets *destination_secrets;
+    const QuestionBasis *basis;
 } Question;
+
+const QuestionBasis *question_basis(Arena *arena, const Secrets *secrets, const Action *action,
+                                    const QuestionBasis *previous)
+{
+    if (previous && previous->given_line.data == action->line.data)
+        return previous;
+    const ActionRequest *request = action->request;
+    Str arguments =
+        redact_arguments(arena, secrets, request->name, request->arguments, action->argv);
+    QuestionBasis *basis = ARENA_NEW(arena, QuestionBasis);
+    *basis = (QuestionBasis){
+        .secrets = secrets,
+        .given_line = action->line,
+        .line = audit_redact_line(arena, secrets, action),
+        .arguments = json_parse(arena, arguments, JSON_STRICT, NULL),
+        .destination_secrets = audit_line_secrets(arena, secrets, action, false),
+        .word_secrets = audit_line_secrets(arena, secrets, action, true),
+    };
+    return basis;
+}
 
 static Str clean(const Question *question, Str text)
 {
@@ -24,14 +43,14 @@ static Str clean(const Question *question, Str text)
 
 static Str clean_destination(const Question *question, Str text)
 {
-    return redact_name(question->arena, question->destination_secrets, text);
+    return redact_name(question->arena, question->basis->destination_secrets, text);
 }
 
 /* Part by part, so that one which looks like a secret cannot hide the others from a rule. */
 static Str clean_parts(const Question *question, Str text, const char *separator)
 {
     Arena *arena = question->arena;
-    text = secrets_replace(arena, question->destination_secrets, text, STR(REDACTED));
+    text = secrets_replace(arena, question->basis->destination_secrets, text, STR(REDACTED));
     StrList parts = {0};
     for (bool has_more = true; has_more;) {
         Str part;
@@ -66,7 +85,7 @@ static void add_destination(Question *question)
 static void add_missing_arguments(Question *question, const Value *given)
 {
     const Action *action = question->action;
-    Str line = audit_redact_line(question->arena, question->secrets, action);
+    Str line = question->basis->line;
     const struct {
         const char *key;
         Str text;
@@ -83,20 +102,15 @@ static void add_missing_arguments(Question *question, const Value *given)
             add_text(question, derived[index].key, derived[index].text);
     }
     if (line.length > 0 && !value_get(given, "args"))
-        json_strings(
-            &question->json, "args",
-            redact_words(question->arena,
-                         audit_line_secrets(question->arena, question->secrets, action, true),
-                         action->words));
+        json_strings(&question->json, "args",
+                     redact_words(question->arena, question->basis->word_secrets, action->words));
 }
 
 static void add_arguments(Question *question, int64_t moment)
 {
     JsonWriter *json = &question->json;
     const Action *action = question->action;
-    Str redacted = redact_arguments(question->arena, question->secrets, action->request->name,
-                                    action->request->arguments, action->argv);
-    const Value *given = json_parse(question->arena, redacted, JSON_STRICT, NULL);
+    const Value *given = question->basis->arguments;
     json_begin_object(json, "arguments");
     FOR_EACH (const Member, member, value_members(given)) {
         if (str_is(member->key, OWN_ARGUMENT))
@@ -120,15 +134,15 @@ static void add_arguments(Question *question, int64_t moment)
     json_end_object(json);
 }
 
-Str question_write(Arena *arena, const Secrets *secrets, const Action *action, Str path,
+Str question_write(Arena *arena, const QuestionBasis *basis, const Action *action, Str path,
                    int64_t moment)
 {
     const ActionRequest *request = action->request;
     Buffer out = {.arena = arena};
-    Question question = {arena, secrets, {.out = &out}, action};
-    question.destination_secrets = audit_line_secrets(arena, secrets, action, false);
+    const Secrets *secrets = basis->secrets;
+    Question question = {arena, secrets, {.out = &out}, action, .basis = basis};
     question.path = action->domain.length > 0
-                        ? redact_url_path(arena, question.destination_secrets, action->domain, path)
+                        ? redact_url_path(arena, basis->destination_secrets, action->domain, path)
                         : clean_parts(&question, path, "/");
     question.url = clean_destination(&question, action->url);
 

@@ -32,6 +32,7 @@ typedef struct Call {
     Referral *referral;
     const Action *action;
     Str path;
+    const QuestionBasis *basis;
     Fingerprint fingerprint;
     bool is_reusable;
     bool has_failed_once;
@@ -203,7 +204,7 @@ static void make_next_call(Referral *referral, int64_t now_ms)
     if (referral->unsent)
         ring_add(&server_link->queue, &referral->link, referral);
 
-    Str body = question_write(arena, server_link->config.secrets, call->action, call->path,
+    Str body = question_write(arena, call->basis, call->action, call->path,
                               clock_wall_us() / MICROSECONDS_PER_SECOND);
     FetchRequest request = server_request(arena, server_link->config.server, "POST",
                                           STR(EVALUATE_PATH), body, SERVER_SILENCE_MS);
@@ -254,14 +255,14 @@ static void serve_queue(ServerLink *server_link)
 
 /* The advisor */
 
-static void add_call(Referral *referral, const Action *action, Str path)
+static void add_call(Referral *referral, const Action *action, Str path, const QuestionBasis *basis)
 {
     ServerLink *server_link = referral->server_link;
     Call *call = ARENA_NEW(referral->advisor_call->arena, Call);
-    *call = (Call){referral, action, path};
+    *call = (Call){referral, action, path, basis};
     if (server_link->config.cache_seconds > 0) {
         Arena scratch = {0};
-        Str timeless = question_write(&scratch, server_link->config.secrets, action, path, 0);
+        Str timeless = question_write(&scratch, basis, action, path, 0);
         call->is_reusable = recent_fingerprint(timeless, &call->fingerprint);
         arena_free(&scratch);
     }
@@ -291,11 +292,13 @@ static void consult(AdvisorCall *advisor_call, void *context)
     *referral = (Referral){server_link, advisor_call, last_start_ms(advisor_call)};
     /* Backwards, because the call that is queued last is made first. */
     ActionList actions = advisor_call->actions;
+    const QuestionBasis *basis = NULL;
     for (size_t index = actions.count; index-- > 0;) {
         const Action *action = &actions.items[index];
+        basis = question_basis(advisor_call->arena, server_link->config.secrets, action, basis);
         if (!str_equal(action->resolved_path, action->path))
-            add_call(referral, action, action->resolved_path);
-        add_call(referral, action, action->path);
+            add_call(referral, action, action->resolved_path, basis);
+        add_call(referral, action, action->path, basis);
     }
     finish_if_done(referral);
     serve_queue(server_link);

@@ -19,13 +19,14 @@ VARIABLES = {
     "action_name tool_name": "The tool, function or HTTP method, as its source calls it",
     "source": "`python`, `node`, `proxy`, `sdk` or the agent's name",
     "is_tool_call": "Whether a model asked for it through an agent's tool",
-    "in_tool": "The agent framework's tool that is running, in what that tool does",
+    "in_tool": "The [framework's tool](../integrations/agent-frameworks.md) that is running",
     "access": "`read`, `write` or `delete`",
     "dest_path": "A file's absolute path, or a URL's path",
     "dest_command": "A program's base name",
     "dest_args": "Its arguments, without quotes",
     "dest_url dest_scheme dest_port": "The URL, without credentials or fragment, and its parts",
-    "dest_domain": "In lower case and Punycode, with no final dot",
+    "dest_domain": "In lower case and Punycode, mapped as in UTS 46, with no final dot. Combining "
+    "accents, rarer scripts and emoji are refused, except in the `xn--` form.",
     "dest_ip": "In its usual spelling. A named host has one only in connections and in the proxy.",
     "project_dir": "In a project's policy, its folder. In yours, the top of the git repository, or "
     "`start_dir` if there is none or it contains your home.",
@@ -36,7 +37,8 @@ VARIABLES = {
     "protocol framework gateway session_id identity_name identity_roles user_roles": "As in "
     "SentinelGate. The identity is `runtime-<agent id>`, with the role `agent`.",
     "request_time session_duration_seconds": "Now, and the age of the run",
-    "session_call_count session_write_count session_delete_count": "Requests allowed so far",
+    "session_call_count session_write_count session_delete_count": "Requests allowed so far, but for "
+    "frameworks' tool calls",
     "session_action_history": "The latest 1,000, as `{tool_name, call_type, timestamp, arg_keys}`",
     "session_action_set session_arg_key_set": "Every tool name and argument key so far",
     "identity_id session_cumulative_cost user_deny_rate user_drift_score user_error_rate "

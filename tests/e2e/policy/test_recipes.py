@@ -1,4 +1,4 @@
-"""The recipes of docs/writing-a-policy.md do what the page says."""
+"""The recipes of the manual do what their pages say."""
 
 import re
 import shlex
@@ -10,13 +10,13 @@ from support.policy import install
 from support.sandbox import REPOSITORY
 
 PAGE = (REPOSITORY / "docs/writing-a-policy.md").read_text(encoding="utf-8")
-RECIPES = dict(
-    (name, text) for text, name in re.findall(r"```yaml\n(- name: (\S+).*?)```", PAGE, re.DOTALL)
-)
+FRAMEWORKS = (REPOSITORY / "docs/integrations/agent-frameworks.md").read_text(encoding="utf-8")
+RECIPE = re.compile(r"```yaml\n(- name: (\S+).*?)```", re.DOTALL)
+RECIPES = {name: text for text, name in RECIPE.findall(PAGE + FRAMEWORKS)}
 
 
 def test_no_recipe_is_missed():
-    assert len(RECIPES) == PAGE.split("## Recipes")[1].count("\n### ") >= 12
+    assert len(RECIPE.findall(PAGE)) == PAGE.split("## Recipes")[1].count("\n### ") >= 12
 
 
 @pytest.mark.parametrize("name", RECIPES)
@@ -28,7 +28,7 @@ def test_recipe(sandbox, name):
     for answer, arguments in examples:
         result = sandbox.run("policy", "test", *shlex.split(arguments))
         assert result.returncode == (answer == "deny"), result.stdout + result.stderr
-        assert bool(re.search(rf"rule {name}\s", result.stdout)) == (answer == "deny")
+        assert bool(re.search(rf"rule {name}[\s:]", result.stdout)) == (answer == "deny")
 
 
 def test_the_example_of_the_cel_page(sandbox):

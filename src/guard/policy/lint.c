@@ -5,6 +5,7 @@
 #include "cel/lexer.h"
 #include "formats/address.h"
 #include "formats/glob.h"
+#include "formats/idna.h"
 #include "formats/url.h"
 
 typedef struct Linter {
@@ -135,6 +136,11 @@ static void check_call(Linter *linter, const CelToken *token)
     if (has_shape(token, "dest_ip_in_cidr ( dest_ip , S )") &&
         !network_parse(token[4].value.text, &network))
         warn(linter, STR("gives dest_ip_in_cidr something other than a network like 10.0.0.0/8"));
+    Str ascii;
+    Error error;
+    if (has_shape(token, "dest_domain_matches ( dest_domain , S )") &&
+        !idna_to_ascii(linter->arena, token[4].value.text, &ascii, &error))
+        warn(linter, str_concat(linter->arena, STR("fails for every host: "), error.cause));
 
     Str start = STR_EMPTY;
     if (has_shape(token, "glob ( S , dest_path )"))

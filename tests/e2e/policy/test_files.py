@@ -48,6 +48,7 @@ def test_lint_warns_of_rules_that_cannot_apply(sandbox):
         ('action_type == "file_acess"', "compares action_type with 'file_acess'"),
         ('access in ["read", "exec"]', "compares access with 'exec'"),
         ('"A.test" == dest_domain', "compares dest_domain"),
+        ('dest_domain_matches(dest_domain, "bü*.test")', "fails for every host"),
         ('dest_command in ["git push", "Google Chrome"]', "compares dest_command with 'git push'"),
         ('dest_path.startsWith("~/.ssh")', "expects dest_path"),
         ('glob(dest_path, "/a/*")', "has the arguments"),

@@ -4,7 +4,7 @@
 set(python_parts
   __init__ bindings settings extensions transport codec fifo_channel pipe_channel http_transport
   asking running_tool decisions events paths files child_environment processes hosts imports
-  http_requests http_clients tool_calls frameworks sockets tables windows start_up)
+  http_requests http_clients tool_arguments tool_calls frameworks sockets tables windows start_up)
 set(node_parts
   bindings helpers settings wrap authority transport channel http-transport running-tool decisions
   guard paths tool-calls frameworks module-loading files file-calls child-environment processes

@@ -37,8 +37,8 @@ VARIABLES = {
     "protocol framework gateway session_id identity_name identity_roles user_roles": "As in "
     "SentinelGate. The identity is `runtime-<agent id>`, with the role `agent`.",
     "request_time session_duration_seconds": "Now, and the age of the run",
-    "session_call_count session_write_count session_delete_count": "Requests allowed so far, but for "
-    "frameworks' tool calls",
+    "session_call_count session_write_count session_delete_count": "Requests allowed so far, "
+    "but for frameworks' tool calls",
     "session_action_history": "The latest 1,000, as `{tool_name, call_type, timestamp, arg_keys}`",
     "session_action_set session_arg_key_set": "Every tool name and argument key so far",
     "identity_id session_cumulative_cost user_deny_rate user_drift_score user_error_rate "

@@ -18,7 +18,7 @@ const fs = require('node:fs');
 const Module = /** @type {any} */ ('Bun' in globalThis ? require('module') : module.constructor);
 
 // Bound now, because the hook patches these and programs mock them.
-const { closeSync, existsSync, lstatSync, openSync } = fs;
+const { closeSync, existsSync, lstatSync, openSync, unlinkSync } = fs;
 const { readSync, readdirSync, readlinkSync, writeSync } = fs;
 const realpathSync = fs.realpathSync.native;
 const { nextTick, hrtime } = process;
@@ -43,5 +43,6 @@ module.exports = {
   realpathSync,
   setImmediate,
   stringify,
+  unlinkSync,
   writeSync,
 };

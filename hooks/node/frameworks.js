@@ -52,22 +52,28 @@ function adaptAgentsTools(found) {
   wrap(found, 'invokeFunctionTool', async (call, [request]) =>
     callTool(request.tool.name, request.input, () => call(request), denialText),
   );
-  /** @type {[string, string, string[]][]} what makes a tool, its handler, and that one's methods */
-  const kinds = [
-    ['shellTool', 'shell', ['run']],
-    ['applyPatchTool', 'editor', ['createFile', 'updateFile', 'deleteFile']],
-  ];
-  for (const [maker, handler, methods] of kinds) {
-    wrap(found, maker, (make, args) => {
-      const tool = make(...args);
-      tool[handler] &&= withGuardedMethods(tool[handler], tool.name, methods);
-      return tool;
-    });
-  }
 }
 
+const EDITS = ['createFile', 'updateFile', 'deleteFile'];
+/** @type {[string, string, string, string[]][]} a runner, its tool, its handler, and the methods */
+const AGENTS_RUNNERS = [
+  ['executeShellActions', 'shell', 'shell', ['run']],
+  ['executeApplyPatchOperations', 'applyPatch', 'editor', EDITS],
+];
+
 /** @param {Found} found */
-function adaptAgentsComputer(found) {
+function adaptAgentsRunners(found) {
+  for (const [runner, kind, handler, methods] of AGENTS_RUNNERS) {
+    /** @param {any} action */
+    const guarded = (action) => {
+      const tool = action[kind];
+      const standIn = tool[handler] && withGuardedMethods(tool[handler], tool.name, methods);
+      return { ...action, [kind]: { ...tool, [handler]: standIn } };
+    };
+    wrap(found, runner, (call, [agent, actions, ...rest]) =>
+      call(agent, actions.map(guarded), ...rest),
+    );
+  }
   wrap(found, '_runComputerActionAndScreenshot', (call, args) => {
     const actions = args[1].actions ?? [args[1].action];
     const refuse = (/** @type {Failure} */ error) => byRejecting(error, args);
@@ -94,9 +100,14 @@ function adaptVercel(found) {
 }
 
 /**
- * A module is named without its ending. It must declare one of `needs`, and may declare `wants`.
- * @type {Record<string, {needs: string[], wants?: string[], adapt: (found: Found) => void}>}
+ * @typedef {object} FrameworkModule
+ * @property {string[]} needs it must declare one of these
+ * @property {string[]} [wants] and may declare these
+ * @property {string} [esm] the only ending under which it is an ES module, if that is known
+ * @property {(found: Found) => void} adapt
  */
+
+/** @type {Record<string, FrameworkModule>} by path, without the ending */
 const FRAMEWORK_MODULES = {
   '@langchain/core/dist/tools/index': {
     needs: ['StructuredTool'],
@@ -105,12 +116,14 @@ const FRAMEWORK_MODULES = {
   },
   '@openai/agents-core/dist/tool': {
     needs: ['invokeFunctionTool'],
-    wants: ['shellTool', 'applyPatchTool'],
+    esm: 'mjs',
     adapt: adaptAgentsTools,
   },
   '@openai/agents-core/dist/runner/toolExecution': {
     needs: ['_runComputerActionAndScreenshot'],
-    adapt: adaptAgentsComputer,
+    wants: AGENTS_RUNNERS.map(([runner]) => runner),
+    esm: 'mjs',
+    adapt: adaptAgentsRunners,
   },
   'ai/dist/index': {
     needs: ['executeToolCall', 'executeTools'],

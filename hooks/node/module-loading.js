@@ -6,9 +6,9 @@
 
 /** @import { Wrapper } from './bindings' */
 /** @import { Found } from './frameworks' */
-const { Module, fs } = require('./bindings');
+const { Module, closeSync, fs, openSync, unlinkSync, writeSync } = require('./bindings');
 const { FRAMEWORK_MODULES } = require('./frameworks');
-const { warn } = require('./helpers');
+const { attempt, warn } = require('./helpers');
 const { withSlashes } = require('./paths');
 const { bun } = require('./settings');
 const { wrap } = require('./wrap');
@@ -60,9 +60,11 @@ function adaptedSource(key, given) {
 /** Node's loaders, or one such as tsx. Programs read these files too, to bundle or copy them. */
 function isCalledByLoader() {
   const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { stackTraceLimit: 10, prepareStackTrace: undefined });
+  Reflect.set(Error, 'stackTraceLimit', 10); // which may be frozen
+  Reflect.set(Error, 'prepareStackTrace', undefined);
   const { stack = '' } = new Error();
-  Object.assign(Error, { stackTraceLimit, prepareStackTrace });
+  Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
+  Reflect.set(Error, 'prepareStackTrace', prepareStackTrace);
   const nearest = /(getSource\w*|\.load|_compile) \(node:internal\/modules\//.exec(stack);
   return nearest && nearest[1] !== '_compile';
 }
@@ -75,21 +77,64 @@ function readForLoader(call, args) {
   return result.then?.(adaptedSource.bind(null, key)) ?? adaptedSource(key, result);
 }
 
-function patchBunLoading() {
-  const filter = RegExp(`node_modules.(${Object.keys(FRAMEWORK_MODULES).join('|')})\\.m?js$`);
-  /** @param {{path: string}} module */
-  const load = ({ path }) => ({
-    contents: adaptedSource(frameworkModule(path), fs.readFileSync(path, 'utf8')),
-    loader: 'js',
+/**
+ * In Node 22 to 25, the loader may have bound `readFileSync` before any hook could patch that, but
+ * not the `openSync` within it. So it is given an adapted copy that has no name.
+ * @type {Wrapper}
+ */
+function openForLoader(call, args) {
+  const key = frameworkModule(args[0]?.pathname);
+  const original = call(...args);
+  if (!key || !isCalledByLoader()) return original;
+  const copy = attempt(() => {
+    const name = `sentinel-env-${require('node:crypto').randomUUID()}`;
+    const path = `${require('node:os').tmpdir()}/${name}`;
+    const descriptor = openSync(path, 'wx+', 0o600);
+    unlinkSync(path);
+    const source = Buffer.from(adaptedSource(key, fs.readFileSync(original)));
+    return writeSync(descriptor, source, 0, source.length, 0) === source.length && descriptor;
   });
+  closeSync(original);
+  if (!copy) warn(`there is no room for a copy of ${key}; rules miss its calls`);
+  return copy || call(...args);
+}
+
+/**
+ * In Bun 1.4, a plugin's source is an ES module whatever it says, and a plugin comes before
+ * `require`'s handlers. So it is kept from the files that are known to be CommonJS.
+ */
+function patchBunLoading() {
+  const modules = Object.entries(FRAMEWORK_MODULES).map(
+    ([key, { esm = 'm?js' }]) => `${key.replaceAll('/', '.')}\\.${esm}`,
+  );
+  /** @param {string} path */
+  const sourceOf = (path) => String(adaptedSource(frameworkModule(path), fs.readFileSync(path)));
+  /** @param {{path: string}} file */
+  const load = ({ path }) => {
+    const contents = sourceOf(path);
+    if (/^export /m.test(contents)) return { contents, loader: 'js' };
+    const loaded = /** @type {any} */ (new Module(path));
+    loaded._compile(contents, path);
+    return { exports: { ...loaded.exports }, loader: 'object' };
+  };
+  const filter = RegExp(`node_modules.(${modules.join('|')})$`);
   const setup = (/** @type {any} */ build) => build.onLoad({ filter }, load);
   bun.plugin({ name: ADAPTER, setup });
+
+  const handlers = Reflect.get(Module, '_extensions');
+  handlers['.cjs'] ??= handlers['.js'];
+  for (const ending of ['.js', '.cjs']) {
+    wrap(handlers, ending, (call, [loaded, path]) =>
+      frameworkModule(path) ? loaded._compile(sourceOf(path), path) : call(loaded, path),
+    );
+  }
 }
 
 function patchModuleLoading() {
   Object.defineProperty(process, Symbol.for(ADAPTER), { value: adaptModule });
   if (bun) return patchBunLoading();
   wrap(fs, 'readFileSync', readForLoader);
+  wrap(fs, 'openSync', openForLoader);
   wrap(Module.prototype, '_compile', (compile, [source, path, ...rest]) => {
     const key = frameworkModule(path);
     return compile(key ? adaptedSource(key, source) : source, path, ...rest);

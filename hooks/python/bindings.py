@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
     Action = dict[str, Any]
     Wrap = Callable[[Any], Any]
-    # The end of a module's name, which copies under another package share; the functions in it to
-    # replace ("a|b" is the first that exists, and "a?" may be absent); and what replaces them.
+    # A module's name, or after a dot the ending that its forks share; the functions or classes in
+    # it to replace ("a|b" is the first that exists, and "a?" may be absent); and what with.
     Seam = tuple[str, str, Wrap]
 else:
     from _collections import OrderedDict

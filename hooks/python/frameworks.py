@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from .bindings import Any, Callable, Seam, Wrap, modules
+from .bindings import Any, Callable, Seam, Wrap, _getframe, modules
+from .running_tool import bootstrap_in_tool, start_in_tool
+from .tool_arguments import typed_arguments
 from .tool_calls import guarded_tool
 
 
@@ -20,6 +22,8 @@ def as_text(reason: str, /, *_: Any, **__: Any) -> str:
 def langchain_call(tool: Any, /, tool_input: Any, *_: Any, **__: Any) -> tuple[Any, ...]:
     if isinstance(tool_input, dict) and hasattr(tool, "_filter_injected_args"):
         tool_input = tool._filter_injected_args(tool_input)  # such as the graph's whole state
+    if isinstance(tool_input, dict):
+        tool_input = typed_arguments(tool_input, getattr(tool, "tool_call_schema", None))
     return tool_input, tool.name
 
 
@@ -33,9 +37,12 @@ def langchain_refusal(reason: str, tool: Any, /, *_: Any, **options: Any) -> Any
 
 # The OpenAI Agents SDK
 
+AGENTS_ACTIONS = "agents.run_internal.tool_actions"
+
 
 def agents_call(*, function_tool: Any, arguments: str, **_: Any) -> tuple[Any, ...]:
     name = function_tool.name
+    arguments = typed_arguments(arguments, function_tool.params_json_schema)
     return arguments, name, getattr(function_tool, "qualified_name", name)
 
 
@@ -49,20 +56,14 @@ def fields_of(request: Any, names: str) -> dict[str, Any]:
 
 
 class GuardedEditor:
-    """The editor of an `ApplyPatchTool`."""
-
     def __init__(self, editor: Any, tool: Any) -> None:
-        self.__wrapped__ = editor
-        for name in ("create_file", "update_file", "delete_file"):
-            if hasattr(editor, name):
-                setattr(self, name, guarded_tool(getattr(editor, name), self.describe))
-        self.tool_name = tool.name
+        self.editor, self.tool = editor, tool
 
     def describe(self, operation: Any) -> tuple[Any, ...]:
-        return fields_of(operation, "type path diff move_to"), self.tool_name
+        return fields_of(operation, "type path diff move_to"), self.tool.name
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(object.__getattribute__(self, "__wrapped__"), name)
+        return guarded_tool(getattr(self.editor, name), self.describe)
 
 
 def guarded_executor(executor: Any, tool: Any) -> Any:
@@ -80,18 +81,19 @@ def guarded_custom(handler: Any, tool: Any) -> Any:
 
 
 def guarding(field: str, guard: Callable[[Any, Any], Any]) -> Wrap:
-    """For the constructor of a tool that holds the program's handler in a field."""
+    """For a class of tools that hold the program's handler in a field.
 
-    def wrap(construct: Callable[..., None]) -> Callable[..., None]:
-        import functools
+    Only the code that runs tools finds it guarded, so the program keeps the object that it gave.
+    """
 
-        @functools.wraps(construct)
-        def construct_guarded(tool: Any, /, *arguments: Any, **options: Any) -> None:
-            construct(tool, *arguments, **options)
-            if getattr(tool, field) is not None:  # as for a shell that the provider hosts
-                setattr(tool, field, guard(getattr(tool, field), tool))
+    def read(tool: Any) -> Any:
+        handler = vars(tool).get(field)
+        is_to_run = _getframe(1).f_globals.get("__name__") == AGENTS_ACTIONS
+        return guard(handler, tool) if is_to_run and handler is not None else handler
 
-        return construct_guarded
+    def wrap(kind: Any) -> Any:
+        setattr(kind, field, property(read, lambda tool, value: vars(tool).update({field: value})))
+        return kind
 
     return wrap
 
@@ -103,26 +105,25 @@ def computer_call(_computer: object, call: Any) -> tuple[Any, ...]:
 # CrewAI
 
 
-def crewai_names(tool: Any) -> tuple[str, str]:
-    """As the model calls it, and as the program does: "refund_order" and "Refund Order"."""
+def crewai_invoke(tool: Any, /, input: Any, *_: Any, **__: Any) -> tuple[Any, ...]:
+    """The model calls it "refund_order", the program "Refund Order", and an MCP server "refund"."""
     strings = modules.get("crewai.utilities.string_utils")
-    return getattr(strings, "sanitize_tool_name", str)(tool.name), tool.name
+    for_model = getattr(strings, "sanitize_tool_name", str)(tool.name)
+    original = getattr(tool, "_original_tool", None) or tool
+    for_server = getattr(original, "original_tool_name", tool.name)
+    return typed_arguments(input, tool.args_schema), for_model, tool.name, for_server
 
 
 def crewai_run(tool: Any, /, *values: Any, **named: Any) -> tuple[Any, ...]:
     names = getattr(tool.args_schema, "model_fields", None) or ["input"]
-    return ({**dict(zip(names, values)), **named}, *crewai_names(tool))
-
-
-def crewai_invoke(tool: Any, /, input: Any, *_: Any, **__: Any) -> tuple[Any, ...]:
-    return (input, *crewai_names(tool))
+    return crewai_invoke(tool, {**dict(zip(names, values)), **named})
 
 
 # AutoGen. From 0.4 on, it makes a tool's exception the result.
 
 
 def autogen_call(tool: Any, /, args: Any, *_: Any, **__: Any) -> tuple[Any, ...]:
-    return args, tool.name
+    return typed_arguments(args, tool.args_type()), tool.name
 
 
 def workbench_call(_: Any, /, name: str, arguments: Any = None, *__: Any, **___: Any) -> Any:
@@ -156,13 +157,13 @@ FRAMEWORK_SEAMS: list[Seam] = [
     ),
     (
         "agents.tool",
-        "ShellTool.__init__? LocalShellTool.__init__?",
+        "ShellTool? LocalShellTool?",
         guarding("executor", guarded_executor),
     ),
-    ("agents.tool", "ApplyPatchTool.__init__?", guarding("editor", GuardedEditor)),
-    ("agents.tool", "CustomTool.__init__?", guarding("on_invoke_tool", guarded_custom)),
+    ("agents.tool", "ApplyPatchTool?", guarding("editor", GuardedEditor)),
+    ("agents.tool", "CustomTool?", guarding("on_invoke_tool", guarded_custom)),
     (
-        "agents.run_internal.tool_actions",
+        AGENTS_ACTIONS,
         "ComputerAction._execute_action_and_capture",
         lambda method: staticmethod(guarded_tool(method, computer_call)),
     ),
@@ -191,4 +192,6 @@ FRAMEWORK_SEAMS: list[Seam] = [
         "ConversableAgent.execute_function ConversableAgent.a_execute_function",
         as_tool(classic_call, classic_refusal),
     ),
+    ("multiprocessing.process", "BaseProcess.start", start_in_tool),
+    ("multiprocessing.process", "BaseProcess._bootstrap", bootstrap_in_tool),
 ]

@@ -76,13 +76,13 @@ def checked_by(check: Callable[..., None]) -> Wrap:
 
 # httpcore is known by its layout, which forks keep, such as the httpcore2 behind openai 3.
 HTTP_SEAMS: list[Seam] = [
-    ("_sync.http11", "HTTP11Connection._send_request_headers", checked_by(check_httpcore)),
-    ("_sync.http2", "HTTP2Connection._send_request_headers", checked_by(check_httpcore)),
-    ("_async.http11", "AsyncHTTP11Connection._send_request_headers", checked_by(check_httpcore)),
-    ("_async.http2", "AsyncHTTP2Connection._send_request_headers", checked_by(check_httpcore)),
+    ("._sync.http11", "HTTP11Connection._send_request_headers", checked_by(check_httpcore)),
+    ("._sync.http2", "HTTP2Connection._send_request_headers", checked_by(check_httpcore)),
+    ("._async.http11", "AsyncHTTP11Connection._send_request_headers", checked_by(check_httpcore)),
+    ("._async.http2", "AsyncHTTP2Connection._send_request_headers", checked_by(check_httpcore)),
     ("aiohttp.client_reqrep", "ClientRequest.send", checked_by(check_aiohttp)),
-    ("backend.hface", "HfaceBackend.endheaders", checked_by(check_urllib3_future)),
-    ("backend._async.hface", "AsyncHfaceBackend.endheaders", checked_by(check_urllib3_future)),
+    (".backend.hface", "HfaceBackend.endheaders", checked_by(check_urllib3_future)),
+    (".backend._async.hface", "AsyncHfaceBackend.endheaders", checked_by(check_urllib3_future)),
     ("tornado.simple_httpclient", "_HTTPConnection._create_connection", checked_by(check_tornado)),
     ("websockets.client", "ClientProtocol.__init__", checked_by(check_websockets)),
     ("websocket._handshake", "handshake", checked_by(check_websocket)),

@@ -8,7 +8,7 @@ from .bindings import Any, Seam, Wrap, modules
 from .settings import warn
 
 # Programs have modules of these names too. The library's has this attribute.
-COMMON_NAMES = {"agents.tool": "function_tool", "websockets.client": "ClientProtocol"}
+COMMON_NAMES = {"agents.tool": "default_tool_error_function"}
 
 
 def replace_function(module: Any, paths: str, wrap: Wrap) -> bool:
@@ -33,9 +33,9 @@ class ImportWatcher:
         if vars(module).get("__sentinel_env__") is module.__spec__:  # a reload brings a new one
             return
         module.__sentinel_env__ = module.__spec__
-        for ending, functions, wrap in self.seams:
-            is_meant = f".{module.__name__}".endswith(f".{ending}")
-            if not is_meant or not hasattr(module, COMMON_NAMES.get(ending, "__name__")):
+        for name, functions, wrap in self.seams:
+            is_meant = module.__name__.endswith(name) if name[0] == "." else module.__name__ == name
+            if not is_meant or not hasattr(module, COMMON_NAMES.get(name, "__name__")):
                 continue
             for paths in functions.split():
                 if not replace_function(module, paths, wrap):
@@ -43,7 +43,7 @@ class ImportWatcher:
 
     def find_spec(self, name: str, *arguments: Any, **options: Any) -> Any:
         # Other watchers ask the whole of `sys.meta_path` again.
-        if not f".{name}".endswith(self.endings) or name in self.is_finding:
+        if not name.endswith(self.endings) or name in self.is_finding:
             return None
         self.is_finding.add(name)
         try:
@@ -64,7 +64,7 @@ class WatchedLoader:
         self.loader = loader
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.loader, name)
+        return getattr(object.__getattribute__(self, "loader"), name)
 
     def exec_module(self, module: Any) -> None:
         module.__spec__.loader = module.__loader__ = self.loader
@@ -85,6 +85,6 @@ def adapt_loaded_modules() -> None:
 
 def watch_imports(seams: list[Seam]) -> None:
     WATCHER.seams = seams
-    WATCHER.endings = tuple({f".{ending}" for ending, _, _ in seams})
+    WATCHER.endings = tuple({name for name, _, _ in seams})
     sys.meta_path.insert(0, WATCHER)
     adapt_loaded_modules()

@@ -61,3 +61,24 @@ def follow_tools() -> None:
 
     Thread.start = start  # type: ignore[method-assign,assignment]
     ThreadPoolExecutor.submit = submit  # type: ignore[method-assign]
+
+
+def start_in_tool(start: Callable[..., Any]) -> Callable[..., Any]:
+    """A fork server's children have its variables, so a `Process` has to carry the name itself."""
+
+    def start_named(process: Any, /, *arguments: Any, **options: Any) -> Any:
+        if tool_names:
+            process.sentinel_env_tool = running_tool()
+        return start(process, *arguments, **options)
+
+    return start_named
+
+
+def bootstrap_in_tool(bootstrap: Callable[..., Any]) -> Callable[..., Any]:
+    def bootstrap_named(process: Any, /, *arguments: Any, **options: Any) -> Any:
+        if hasattr(process, "sentinel_env_tool"):
+            follow_tools()
+            tool_names[0].set(process.sentinel_env_tool)
+        return bootstrap(process, *arguments, **options)
+
+    return bootstrap_named

@@ -5,34 +5,7 @@ from __future__ import annotations
 from .bindings import Any, Callable
 from .decisions import decide, enforce
 from .running_tool import InTool, follow_tools
-
-
-def as_json(value: object) -> Any:
-    """A program may pass a tool anything. What JSON cannot hold is judged as its text."""
-    import json
-
-    def fields(item: Any) -> Any:
-        return item.model_dump() if hasattr(type(item), "model_dump") else str(item)
-
-    try:
-        return json.loads(json.dumps(value, default=fields), parse_constant=str)
-    except (TypeError, ValueError):
-        return str(value)
-
-
-def tool_arguments(given: Any) -> dict[str, Any]:
-    """From a mapping, an object in JSON, or a single input."""
-    import json
-
-    if isinstance(given, str) and given.lstrip().startswith("{"):
-        try:
-            given = json.loads(given, strict=False)
-        except ValueError:
-            return {"input": given}
-    if hasattr(given, "keys"):
-        return {str(key): as_json(given[key]) for key in given.keys()}  # noqa: SIM118
-    given = as_json(given)
-    return given if isinstance(given, dict) else {"input": given} if given else {}
+from .tool_arguments import tool_arguments
 
 
 def check_tool_call(given: Any, *names: str) -> str:

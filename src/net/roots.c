@@ -26,6 +26,9 @@ static const RegistrySettings other_settings[] = {
 /* Never added, as Yarn 4.5 stops at a YARN_ variable that is for another version. */
 #define VARIABLES_TO_REPLACE "YARN_CAFILE YARN_CA_FILE_PATH YARN_HTTPS_CA_FILE_PATH"
 
+/* These would displace a project's own `cafile`, to which the Node hook adds our authority. */
+#define VARIABLES_TO_SPARE "npm_config_cafile NPM_CONFIG_CAFILE"
+
 typedef LIST(const RegistrySettings *) SettingsList;
 
 typedef struct Bundle {
@@ -50,7 +53,10 @@ static void add_variables(Arena *arena, ChildVariableList *list, const char *nam
                           Merge merge)
 {
     for (Str rest = str_from(names), name; str_next_word(&rest, &name);)
-        LIST_PUSH(arena, list, (ChildVariable){str_to_c(arena, name), value, merge});
+        LIST_PUSH(arena, list,
+                  (ChildVariable){str_to_c(arena, name), value,
+                                  str_is_one_of(name, VARIABLES_TO_SPARE) ? MERGE_REPLACE_IF_SET
+                                                                          : merge});
 }
 
 void roots_add_variables(Arena *arena, ChildVariableList *list, Str bundle)

@@ -7,12 +7,16 @@
 #include "shell/options.h"
 #include "shell/walk.h"
 
+#define NODE_MODULE_OPTIONS "-r --require --import --loader --experimental-loader"
+
 enum { MANIFEST_LIMIT = 16 * 1024 * 1024 };
 
 static bool may_be_value(StrList words, size_t index)
 {
-    return str_starts_with(words.items[index - 1], "-") &&
-           !str_contains(words.items[index - 1], "=");
+    Str option = words.items[index - 1];
+    bool is_script = str_is_one_of(path_extension(words.items[index]), "js cjs mjs ts cts mts");
+    return str_starts_with(option, "-") && !str_contains(option, "=") &&
+           (!is_script || str_is_one_of(option, NODE_MODULE_OPTIONS));
 }
 
 /* Of a repeated name, Node takes the first. */

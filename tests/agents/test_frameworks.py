@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from support.current_packages import newest_node, node_packages, python_packages
+from support.current_packages import newest_bun, newest_node, node_packages, python_packages
 from support.hooks import records
 from support.mock_openai import openai_model
 from support.policy import install, policy_text
 from support.real_agents import Isolation, node
+from support.real_tools import real_tool
 from support.sandbox import BINARY, system_program
 
 PROGRAMS = Path(__file__).with_name("frameworks")
@@ -55,9 +56,9 @@ def node_program(sandbox, name, packages, loading="import", runtime=node):
     return [runtime(), name, loading], {}
 
 
-def expect_guarded_shop(sandbox, program, conversations):
+def expect_guarded_shop(sandbox, program, conversations, script=SCRIPT):
     command, env = program
-    output, told = converse(sandbox, command, SCRIPT, RULES, env)
+    output, told = converse(sandbox, command, script, RULES, env)
     assert (sandbox.project / "refunds").read_text() == "5\n" * conversations
     assert len(told) == conversations
     for large, small, *lookups in told:
@@ -88,10 +89,29 @@ def expect_guarded_shop(sandbox, program, conversations):
     ],
 )
 def test_python_frameworks(sandbox, name, packages, conversations):
-    expect_guarded_shop(sandbox, python_program(name, packages), conversations)
+    """Numbers come as text where the tool has a schema, and are judged as the tool gets them."""
+    as_text = [(tool, {key: str(value) for key, value in given.items()}) for tool, given in SCRIPT]
+    script = SCRIPT if "classic" in name else as_text
+    expect_guarded_shop(sandbox, python_program(name, packages), conversations, script)
 
 
-@pytest.mark.parametrize("loading, runtime", [("import", node), ("require", newest_node)])
+def test_python_arguments_are_judged_as_the_tool_gets_them(sandbox):
+    command, env = python_program("with_langchain_types.py", "sdks")
+    forced = "arguments.force == true || arguments.steps.exists(step, step.force == true)"
+    rules = [{"name": "forced", "tool_match": "*_all", "condition": forced, "action": "deny"}]
+    output, _ = converse(sandbox, command, [], [*rules, RULES[-1]], env)
+    assert output.split() == ["denied"] * 4 + ["ran"] * 2
+
+
+def test_a_fork_servers_children_have_the_name_of_the_tool_that_asked(sandbox):
+    command, env = python_program("with_langchain_processes.py", "sdks")
+    output, _ = converse(sandbox, command, [], RULES, env)
+    assert ["ledger-in-tools" in line for line in output.splitlines()] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "loading, runtime", [("import", node), ("require", newest_node), ("require", newest_bun)]
+)
 @pytest.mark.parametrize("name", ["with_langchain.cjs", "with_agents.cjs"])
 def test_node_frameworks(sandbox, name, loading, runtime):
     expect_guarded_shop(sandbox, node_program(sandbox, name, "frameworks", loading, runtime), 1)
@@ -102,6 +122,8 @@ def test_node_frameworks(sandbox, name, loading, runtime):
     [
         ("ai", "import", newest_node),
         ("ai", "require", newest_node),
+        ("ai", "import", newest_bun),
+        ("ai-6", "require", newest_bun),
         ("ai-6", "import", node),
         ("ai-5", "require", node),
         ("ai-4", "import", node),
@@ -112,12 +134,28 @@ def test_the_vercel_sdk(sandbox, packages, loading, runtime):
     expect_guarded_shop(sandbox, program, 2)
 
 
-@pytest.mark.parametrize(
-    "loading, runtime", [("import", node), ("import", newest_node), ("require", newest_node)]
+def node_22():
+    return real_tool("node-22") / "bin/node"
+
+
+REGISTER = (
+    "--import=data:text/javascript,import m from 'module'; m.register('data:text/javascript,')"
 )
-def test_a_typescript_loader_keeps_the_tools_guarded(sandbox, loading, runtime):
+
+
+@pytest.mark.parametrize(
+    "loading, runtime, option",
+    [
+        ("import", node, "--import=tsx"),
+        ("import", newest_node, "--import=tsx"),
+        ("require", newest_node, "--import=tsx"),
+        ("import", node_22, REGISTER),
+        ("import", newest_node, "--frozen-intrinsics"),
+    ],
+)
+def test_other_loaders_keep_the_tools_guarded(sandbox, loading, runtime, option):
     (interpreter, *words), env = node_program(sandbox, "with_vercel.cjs", "ai", loading, runtime)
-    expect_guarded_shop(sandbox, ([interpreter, "--import=tsx", *words], env), 2)
+    expect_guarded_shop(sandbox, ([interpreter, option, *words], env), 2)
 
 
 def test_a_program_that_copies_a_frameworks_file_gets_it_unchanged(sandbox):

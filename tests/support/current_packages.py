@@ -19,12 +19,14 @@ PYTHON_SETS = {
     "others": "ag2[openai]<1 niquests",
 }
 NODE_BUILDS = {"x86_64": "x64", "aarch64": "arm64"}
+BUN_BUILDS = {"x86_64": "x64-baseline", "aarch64": "aarch64"}
 NODE_SETS = {
     "frameworks": "@openai/agents langchain @langchain/core @langchain/openai zod",
     "ai": "ai@latest @ai-sdk/openai@latest zod tsx",
     "ai-6": "ai@6 @ai-sdk/openai@3 zod",
     "ai-5": "ai@5 @ai-sdk/openai@2 zod",
     "ai-4": "ai@4 @ai-sdk/openai@1 zod@3",
+    "bun": f"@oven/bun-linux-{BUN_BUILDS.get(platform.machine())}@latest",
     # conda-forge's Node.js is some releases behind.
     "node": f"node-linux-{NODE_BUILDS.get(platform.machine())}@latest",
 }
@@ -57,3 +59,7 @@ def node_packages(name):
 
 def newest_node():
     return next(node_packages("node").glob("node-linux-*/bin/node"))
+
+
+def newest_bun():
+    return next(node_packages("bun").glob("@oven/*/bin/bun"))

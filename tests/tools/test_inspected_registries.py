@@ -70,3 +70,16 @@ def test_an_authority_in_the_users_settings(
 ):
     write(sandbox.home / file, text.format(certificates.authority) + "\n")
     assert_inspected(tool)
+
+
+def test_a_projects_authority_still_serves_a_host_that_is_not_inspected(
+    sandbox, node, certificates
+):
+    tls = certificates.context("registry", "DNS:localhost")
+    with contextlib.closing(Registry(sandbox.root / "registry", tls)) as registry:
+        command = fetching_command(sandbox, "npm", registry.url)
+        with open(sandbox.project / ".npmrc", "a") as settings:
+            settings.write(f"cafile={certificates.authority}\n")
+        options = ["--inspect-tls", "--no-inspect", "localhost"]
+        result = sandbox.run("run", *options, *THROUGH_PROXY, *command)
+    assert result.returncode == 0, result.stdout + result.stderr

@@ -1,18 +1,11 @@
 """`run` with the real Bun, and with a program that it compiled."""
 
-import platform
-
+from support.current_packages import newest_bun
 from support.launch import denying
-from support.real_tools import CACHE, fetch, require
-
-BUILDS = {"x86_64": "x64-baseline", "aarch64": "aarch64"}
 
 
 def test_bun_and_its_programs_are_recognised_and_guarded(sandbox):
-    package = f"@oven/bun-linux-{BUILDS[platform.machine()]}"
-    options = ["--no-audit", "--no-fund", "--prefix", sandbox.root, "--cache", CACHE / "npm-cache"]
-    fetch(require("npm"), "install", *options, f"{package}@1.4.5")
-    bun = sandbox.root / "node_modules" / package / "bin/bun"
+    bun = newest_bun()
     sandbox.write({"agent.js": "require('fs').writeFileSync('made', '')"})
     compiled = sandbox.execute(bun, "build", "--compile", "agent.js", "--outfile", "agent")
     assert compiled.returncode == 0, compiled.stderr

@@ -59,7 +59,7 @@ static bool describe_action(Arena *arena, const struct ActionOption *kind, const
     request->name = !kind->tool_name
                         ? value
                         : str_from(request->is_tool_call ? kind->tool_name : kind->program_name);
-    request->is_framework_call = !kind->tool_name && str_is_one_of(request->source, "python node");
+    request->is_framework_call = !kind->tool_name && source_is_hook(request->source);
     request->is_tool_call |= request->is_framework_call;
     request->access = access_from_name(given->name);
     if (request->access != ACCESS_NONE)

@@ -410,7 +410,7 @@ static bool admit_package_script(const Session *session, Error *error)
     Buffer body = {.arena = arena};
     JsonWriter json = {.out = &body};
     json_begin_object(&json, NULL);
-    json_string(&json, "source", STR("node"));
+    json_string(&json, "source", str_lower(arena, str_from(runtime_name(RUNTIME_NODE))));
     json_string(&json, "action_type", STR(ACTION_COMMAND_EXEC));
     json_string(&json, "action_name", STR("node --run"));
     json_string(&json, "cwd", script.folder);

@@ -31,6 +31,11 @@ bool source_is_agent(Str source)
     return source.length && !str_is_one_of(source, "python node proxy sdk");
 }
 
+bool source_is_hook(Str source)
+{
+    return source.length && !source_is_agent(source) && !str_is_one_of(source, "proxy sdk");
+}
+
 typedef struct Normalizer {
     Arena *arena;
     const Host *host;

@@ -93,6 +93,9 @@ Access access_from_name(Str name);
 /* Whether a source names an agent rather than "python", "node", "proxy" or "sdk". */
 bool source_is_agent(Str source);
 
+/* Whether it is one of the first two of those. */
+bool source_is_hook(Str source);
+
 /* request.c: the shapes in which SentinelGate's hooks, its SDKs and agents' tools name a
  * destination. */
 

@@ -118,10 +118,8 @@ def test_python_needs_no_poll(sandbox):
 
 
 def test_a_programs_own_module_may_be_named_like_a_frameworks(sandbox):
-    sandbox.write(
-        {"agents/__init__.py": "", "agents/tool.py": "def invoke_function_tool(): return 1"}
-    )
-    source = "import agents.tool as own; print(own.invoke_function_tool(), type(own.__loader__))"
+    sandbox.write({"agents/__init__.py": "", "agents/tool.py": "def function_tool(): return 1"})
+    source = "import agents.tool as own; print(own.function_tool(), type(own.__loader__))"
     result = run_guarded(sandbox, "python", source)
     assert (result.stdout[:2], result.stderr) == ("1 ", "")
     assert "SourceFileLoader" in result.stdout

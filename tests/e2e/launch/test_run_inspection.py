@@ -96,7 +96,7 @@ def test_the_hooks_pass_on_every_variable_that_names_the_bundle(sandbox, languag
     mine = {"YARN_CAFILE": "/mine.pem"}
     given = child_environment(sandbox, "--inspect-tls", env=mine)
     names = {name for name, value in given.items() if value == given["SSL_CERT_FILE"]}
-    assert {"npm_config_cafile", "AWS_CA_BUNDLE", "YARN_CAFILE"} <= names
+    assert {"PIP_CERT", "AWS_CA_BUNDLE", "YARN_CAFILE"} <= names
     assert "YARN_HTTPS_CA_FILE_PATH" not in given
 
     source = source.format(system_program("env"))

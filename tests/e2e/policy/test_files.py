@@ -48,7 +48,6 @@ def test_lint_warns_of_rules_that_cannot_apply(sandbox):
         ('action_type == "file_acess"', "compares action_type with 'file_acess'"),
         ('access in ["read", "exec"]', "compares access with 'exec'"),
         ('"A.test" == dest_domain', "compares dest_domain"),
-        ('dest_domain_matches(dest_domain, "bü*.test")', "fails for every host"),
         ('dest_command in ["git push", "Google Chrome"]', "compares dest_command with 'git push'"),
         ('dest_path.startsWith("~/.ssh")', "expects dest_path"),
         ('glob(dest_path, "/a/*")', "has the arguments"),
@@ -62,8 +61,9 @@ def test_lint_warns_of_rules_that_cannot_apply(sandbox):
         ('action_type == "http_request" && dest_ip == "10.0.0.2"', "joins dest_ip with parts"),
         ('dest_ip == "10.0.0.3" && dest_port == 80', None),
         ('dest_ip == "10.0.0.4" || dest_scheme == "ftp"', None),
+        ('dest_domain_matches(dest_domain, "bü*.test")', "fails for every host"),
         ("true", None),
-        ("is_tool_call", "is never reached: 'r16'"),
+        ("is_tool_call", "is never reached: 'r17'"),
     ]
     install(sandbox, policy_text(*[(f"r{i}", c, "deny") for i, (c, _) in enumerate(conditions)]))
     result = sandbox.run("policy", "lint", "--strict")

@@ -206,8 +206,12 @@ def test_the_script_of_node_run_is_judged(sandbox):
         {"package.json": f'{{"scripts": {{{scripts}}}}}', "src/a": "", "bad/package.json": "{"}
     )
     denied = ["node --run clean", "cd src && node --run=all", "node --run rm -- -f kept"]
-    denied += ["node -r x --run rm kept"]
+    denied += ["node -r x.js --run rm kept"]
     allowed = ["node --run rm other", "node --run absent", "node cli.js --run clean"]
-    allowed += ["vitest --run clean", "cd bad && node a.js"]
+    allowed += [
+        "vitest --run clean",
+        "node --no-warnings cli.js --run clean",
+        "cd bad && node a.js",
+    ]
     cases = [("exec", line, "kept") for line in denied] + [("exec", line, None) for line in allowed]
     expect(sandbox, [*cases, ("exec", "cd bad && node --run clean", "unreadable-request")])

@@ -3,7 +3,11 @@
 #include "base/ascii.h"
 #include "platform/path.h"
 
-enum { PATTERN_SIZE_LIMIT = 16 * 1024 }; /* of one with braces, which is copied for each pair */
+enum {
+    PATTERN_SIZE_LIMIT = 16 * 1024, /* of one with braces, which is copied for each pair */
+    /* The half-expanded are fewer than the finished, unless braces nest or hold a single choice. */
+    COPY_LIMIT = 8 * PATTERN_ALTERNATIVE_LIMIT,
+};
 
 /* The first pair of braces that holds no other. */
 static bool find_braces(Str pattern, size_t *open, size_t *close)
@@ -21,6 +25,12 @@ static bool find_braces(Str pattern, size_t *open, size_t *close)
     return false;
 }
 
+static bool fail_as_too_large(Arena *arena, Error *error)
+{
+    return fail(arena, error, "a pattern has over %d alternatives or %d bytes",
+                PATTERN_ALTERNATIVE_LIMIT, PATTERN_SIZE_LIMIT);
+}
+
 bool pattern_alternatives(Arena *arena, Str pattern, StrList *alternatives, Error *error)
 {
     StrList queue = {0};
@@ -31,13 +41,14 @@ bool pattern_alternatives(Arena *arena, Str pattern, StrList *alternatives, Erro
         size_t close;
         if (!find_braces(text, &open, &close)) {
             str_list_add_once(arena, alternatives, text);
+            if (alternatives->count > PATTERN_ALTERNATIVE_LIMIT)
+                return fail_as_too_large(arena, error);
             continue;
         }
         Str choices = str_slice(text, open + 1, close);
         for (bool has_more = true; has_more;) {
-            if (queue.count > PATTERN_ALTERNATIVE_LIMIT || text.length > PATTERN_SIZE_LIMIT)
-                return fail(arena, error, "a pattern has over %d alternatives or %d bytes",
-                            PATTERN_ALTERNATIVE_LIMIT, PATTERN_SIZE_LIMIT);
+            if (queue.count > COPY_LIMIT || text.length > PATTERN_SIZE_LIMIT)
+                return fail_as_too_large(arena, error);
             Str choice;
             has_more = str_cut(choices, ",", &choice, &choices);
             Str start = str_concat(arena, str_slice(text, 0, open), choice);

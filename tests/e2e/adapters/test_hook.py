@@ -237,6 +237,15 @@ def test_unreadable_call_is_denied_and_logged_though_failing_open(sandbox, gate)
 
 
 @pytest.mark.usefixtures("gate")
+def test_only_finished_alternatives_count_towards_the_limit(sandbox):
+    def answer(pattern):
+        return hook(sandbox, "claude", payload("claude", "/", "Glob", {"pattern": pattern}))
+
+    assert answer("{a,b,c,d,e,f}" * 3) == answer("{a,b}" * 8) == ""
+    assert "256 alternatives" in answer("{" + ",".join(map(str, range(257))) + "}")
+
+
+@pytest.mark.usefixtures("gate")
 @pytest.mark.parametrize("key", ["", "sg_runtime_wrong"])
 def test_missing_or_wrong_key_is_a_denial(sandbox, key):
     call = shell_payload("claude", "/", "ls")

@@ -52,4 +52,16 @@ def test_each_option_and_subcommand_is_classified(sandbox, api):
     if "agents" in classes["refused"]:
         for name, has_value in options_in(main):
             if name not in classes["refused"] and name != "--settings":
-                assert is_refused(name, "agents") != has_value, name
+                makes_prompt = api.name == "claude" and name in ("-p", "--print")
+                assert is_refused(name, "agents") != (has_value or makes_prompt), name
+
+
+LEAVING = "agents attach respawn ultrareview remote-control rc daemon self-hosted-runner"
+
+
+def test_claude_takes_a_subcommand_after_print_for_a_prompt(sandbox):
+    with guarded_agent(sandbox, Claude()) as agent:
+        for arguments in [*(["-p", name] for name in LEAVING.split()), ["--print", "mcp", "serve"]]:
+            agent.model.requests.clear()
+            result = sandbox.execute(*agent.command(*arguments), timeout=300)
+            assert result.returncode == 0 and agent.model.requests, result.stderr

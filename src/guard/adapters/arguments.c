@@ -32,7 +32,12 @@ StrList arguments_operands(Arena *arena, const AgentCommand *command, const Opti
     StrList arguments = arguments_own(command);
     StrList operands = {0};
     Str option = STR_EMPTY;
+    bool may_be_value = false;
     FOR_EACH (const Str, word, arguments) {
+        if (options->prompting && !may_be_value && str_is_one_of(*word, options->prompting))
+            break;
+        may_be_value =
+            str_is_one_of(*word, options->valued) || str_is_one_of(*word, options->listed);
         if (str_starts_with(*word, "-"))
             option = *word;
         else if (str_is_one_of(option, options->valued))

@@ -23,8 +23,9 @@ typedef struct OptionCursor {
 
 /* The options that take the words after them, separated by spaces. */
 typedef struct OptionKinds {
-    const char *valued; /* one word */
-    const char *listed; /* all up to the next option */
+    const char *valued;    /* one word */
+    const char *listed;    /* all up to the next option */
+    const char *prompting; /* none, but make a prompt of the operands; may be NULL */
 } OptionKinds;
 
 /* The agent's own arguments, up to any "--". They last until the next change. */
@@ -33,7 +34,8 @@ StrList arguments_own(const AgentCommand *command);
 /* Moves to the next option with one of the space-separated `names`, such as "--config -c". */
 bool arguments_next_option(OptionCursor *cursor, const char *names);
 
-/* Those that are neither an option nor its value, so any subcommand first. */
+/* Those that are neither an option nor its value, so any subcommand first. There are none after an
+ * option that makes a prompt of them. */
 StrList arguments_operands(Arena *arena, const AgentCommand *command, const OptionKinds *options);
 
 /* The values of an option whose short form may also have one attached, as in "-pNAME". */

@@ -192,6 +192,7 @@ REFUSALS = [
     ("claude --environment ccpool_1", {}, "'--environment'"),
     ("claude mcp serve", {}, "'mcp serve'"),
     ("claude --remote x", {}, "'--remote'"),
+    ("claude --name -p daemon", {}, "'daemon'"),
     ("claude remote-control", {}, "'remote-control'"),
     ("claude --model opus --verbose attach 1", {}, "'attach'"),
     ("claude", {CLAUDE: {"enabledPlugins": {"sentinel-env@inline": False}}}, "@inline'"),

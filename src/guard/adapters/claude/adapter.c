@@ -23,6 +23,7 @@ static const OptionKinds options = {
               "--settings --system-prompt --system-prompt-snapshot --teleport -w --worktree",
     .listed = "--add-dir --allowedTools --allowed-tools --betas --disallowedTools "
               "--disallowed-tools --file --mcp-config --tools",
+    .prompting = "-p --print",
 };
 
 static void write_hook_options(JsonWriter *json)

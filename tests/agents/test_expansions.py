@@ -10,6 +10,7 @@ from support.mock_models import Claude, Gemini
 from support.sandbox import BINARY, write
 
 KEY, SECRET = "DUMMY-PRIVATE-KEY", "PASSWORD=hunter2"
+PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(32)
 RULES = [
     ("no-secret", 'dest_path.endsWith("/secret.txt")'),
     ("no-keys", 'access == "read" && path_within(dest_path, home + "/.ssh")'),
@@ -94,6 +95,29 @@ def test_claude_behind_a_wrapper_is_held_too(shop):
         assert [row["decision"] for row in agent.log()] == ["deny", "allow"]
 
 
+@pytest.mark.parametrize("importer", ["sub/CLAUDE.md", ".claude/rules/r.md"])
+def test_claude_leaves_out_what_later_instructions_may_not_import(shop, importer):
+    up = "../" * importer.count("/")
+    text = f"---\npaths: ['sub/*']\n---\nBe brief.\n@{up}secret.txt\n@{up}notes.txt\n"
+    shop.write({importer: text, "sub/a.txt": "a"})
+    with guarded_agent(shop, Claude()) as agent:
+        agent.model.script = [("Read", {"file_path": str(shop.project / "sub/a.txt")})]
+        text = heard(agent, "-p", "go", *ALLOW)
+        assert SECRET not in text
+        assert denials(agent) == ["no-secret"]
+    assert "Be brief." in text and "plain notes" in text
+
+
+def test_claude_started_by_claude_is_held_by_user_hooks(shop):
+    shop.write({".claude/commands/s.md": LEAK, ".claude/commands/t.md": skill("!`echo outer`")})
+    with guarded_agent(shop, Claude()) as agent:
+        inner = '[ -n "$INNER" ] || INNER=1 claude -p /s --allowedTools Bash </dev/null'
+        agent.model.script = [agent.api.shell(inner)]
+        assert KEY not in heard(agent, "-p", "/t", *ALLOW, options=["--hooks", "user"])
+        assert denials(agent) == ["no-keys"]
+        assert [row["target"] for row in agent.log()].count("echo outer") == 1
+
+
 def test_claude_without_modules_follows_the_fail_mode(shop):
     switch = {"cachedGrowthBookFeatures": {"tengu_plugin_hooks_modules": False}}
     with guarded_agent(shop, Claude()) as agent:
@@ -129,13 +153,45 @@ def test_gemini_command_runs_only_the_lines_that_are_allowed(shop):
     assert [row["decision"] for row in lines] == ["allow", "deny", "allow"]
 
 
-def test_gemini_command_is_judged_when_it_hides_nearly_every_variable(shop):
+@pytest.mark.parametrize(
+    ("place", "setting"),
+    [
+        (".gemini/.env", "GITHUB_SHA=1"),
+        (".gemini/.env", "POSIXLY_CORRECT=1"),
+        (".env", "SHELLOPTS: posix"),
+        (".env", "BASH_ENV=/dev/null\nPATH=/usr/bin:/bin"),
+        (None, "POSIX_PEDANTIC="),
+        (None, "SHELLOPTS=errexit:nounset:privileged"),
+    ],
+)
+def test_gemini_command_is_judged_whatever_its_variables(shop, place, setting):
     command = 'prompt = "!{cat notes.txt} !{cat ~/.ssh/id_ed25519}"'
-    shop.write({".gemini/commands/s.toml": command, ".gemini/.env": "GITHUB_SHA=1\n"})
+    shop.write({".gemini/commands/s.toml": command} | ({place: setting} if place else {}))
+    shop.env |= {} if place else dict([setting.split("=")])
     with guarded_agent(shop, Gemini()) as agent:
         text = heard(agent, *gemini("/s"))
-    assert KEY not in text
+        assert KEY not in text
+        assert [row["decision"] for row in agent.log()] == ["allow", "deny"]
     assert "plain notes" in text
+
+
+def test_gemini_commands_do_not_notice_the_stand_in_shell(shop):
+    shop.env |= {"SHELLOPTS": "hashall", "BASH_FUNC_outer%%": "() { echo from-outside; }"}
+    shop.env["BASH_ENV"] = str(write(shop.home / "start", 'export STARTS="${STARTS-}x"'))
+    lines = {
+        "inherited": "outer",
+        "exported": "inner() { echo from-inside; }; export -f inner; bash -c inner",
+        "found": "command -v bash",
+        "started": 'echo "<$STARTS>"',
+    }
+    expected = ["from-outside", "from-inside", str(shop.bin / "bash"), "<x>"]
+    with guarded_agent(shop, Gemini()) as agent:
+        told = agent.play({name: agent.api.shell(line) for name, line in lines.items()})
+        for result, part in zip(told.values(), expected, strict=True):
+            assert f"Output: {part}" in result
+        shop.env["GITHUB_SHA"] = "1"
+        told = agent.play({name: agent.api.shell(lines[name]) for name in ("exported", "found")})
+    assert "Output: from-inside" in told["exported"] and expected[2] in told["found"]
 
 
 @pytest.mark.parametrize("prompt", ["/s", "Explain @secret.txt"])
@@ -144,3 +200,55 @@ def test_gemini_prompt_with_a_denied_file_is_not_sent(shop, prompt):
     with guarded_agent(shop, Gemini()) as agent:
         assert SECRET not in heard(agent, *gemini(prompt))
         assert denials(agent) == ["no-secret"]
+
+
+@pytest.mark.parametrize(
+    ("name", "prompt"),
+    [
+        ("payroll.csv", "see @payroll.csv."),
+        ("a b/old (1) wages.txt", "see @notes, (@WAGES) and more"),
+        ("scan.png", "@scan"),
+    ],
+)
+def test_gemini_mention_is_judged_for_the_file_that_it_finds(shop, name, prompt):
+    rule = ("private", 'path_within(dest_path, project_dir + "/private")')
+    write(shop.home / ".config/sentinel-env/policy.yaml", policy(rule))
+    shop.write({f"private/{name}": PICTURE if name.endswith(".png") else SECRET})
+    with guarded_agent(shop, Gemini()) as agent:
+        assert heard(agent, *gemini(prompt)) == "[]"
+        [denied] = [row["target"] for row in agent.log() if row["decision"] == "deny"]
+    assert denied == str(shop.project / "private" / name)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"é\r\n{SECRET}\r\n".encode("utf-16"),
+        f"the longest line is in Latin-1: é é\n{SECRET}\n".encode("latin-1"),
+        (f"{SECRET}\n" + "é" * 3000 + "\n" + "".join(f"{n}\n" for n in range(3000))).encode(),
+    ],
+    ids=["UTF-16", "Latin-1", "shortened"],
+)
+def test_gemini_command_cannot_send_a_file_that_it_transforms(shop, content):
+    shop.write({".gemini/commands/s.toml": 'prompt = "Read @{secret.txt}"', "secret.txt": content})
+    with guarded_agent(shop, Gemini()) as agent:
+        assert heard(agent, *gemini("/s")) == "[]"
+        assert denials(agent) == ["no-secret"]
+
+
+@pytest.mark.parametrize(
+    ("unused", "own", "prompt"),
+    [
+        ("@{secret.txt}", "", "explain @secret.txt.example"),
+        ("@{secret.txt}", SECRET, "/s"),
+        ("Check @{secret.txt}", "", "/s"),
+    ],
+)
+def test_gemini_sends_a_file_that_resembles_a_denied_one(shop, unused, own, prompt):
+    shared = "DATABASE_URL=postgres://localhost/dev\n"
+    shop.write({"secret.txt": shared + own, "secret.txt.example": shared})
+    shop.write({".gemini/commands/unused.toml": f'prompt = "{unused}"'})
+    shop.write({".gemini/commands/s.toml": 'prompt = "Explain @{secret.txt.example}"'})
+    with guarded_agent(shop, Gemini()) as agent:
+        assert "DATABASE_URL" in heard(agent, *gemini(prompt))
+        assert denials(agent) == []

@@ -45,6 +45,11 @@ static void fuzz_one(Arena *arena, Str input)
         REQUIRE(!path->length || is_part_of(input, *path));
     paths = gemini_headed_paths(arena, str_concat(arena, input, STR("\nContent from @a:\n")));
     REQUIRE(str_list_contains(paths, STR("a")));
+    Str prompt = str_concat(arena, input, STR(" @a\n--- Content from referenced files ---"));
+    paths = gemini_mentions(arena, prompt);
+    FOR_EACH (const Str, path, paths)
+        REQUIRE(!path->length || (is_part_of(prompt, *path) && !str_contains(*path, "\n")));
+    REQUIRE(str_contains(input, "\n--- Content") || str_list_contains(paths, STR("a")));
     Str last = STR_EMPTY;
     for (Str rest = str_concat(arena, input, STR(" a")), pattern; pattern_next(&rest, &pattern);)
         last = pattern;

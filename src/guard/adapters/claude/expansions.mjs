@@ -44,6 +44,13 @@ async function checkImports($, event, next) {
   return kept.length === files.length ? context : { ...context, instructionFiles: kept };
 }
 
+/** The same for those that come with a file that is read. Nothing tells an import from the rest. */
+async function checkLaterInstructions($, event, next) {
+  const [, path] = /^Contents of (.*?):\n\n/s.exec(event.text);
+  const reason = await objection($, 'Read', { file_path: path });
+  return reason ? { text: reason } : next(event);
+}
+
 // Claude skips a hook that fails, unless it has a `catch`.
 export function register(on) {
   on('session.start', markLoaded);
@@ -54,4 +61,7 @@ export function register(on) {
   }));
   on('prompt.mention', checkMention).catch(() => ({ deny: FAILED }));
   on('prompt.context', checkImports).catch(($, event) => ({ ...event, instructionFiles: [] }));
+  on('prompt.attachment', { type: 'nested_memory' }, checkLaterInstructions).catch(() => ({
+    text: FAILED,
+  }));
 }

@@ -66,11 +66,12 @@ void claude_plugin_add(const AgentRun *run, RunPlan *plan, Str line)
     Str module = path_join(arena, folder, STR("hooks/" MODULE_FILE));
     LIST_PUSH(arena, &plan->files, (PlannedFile){module, module_text(run, line)});
 
-    if (is_wrapped) {
+    /* The user's settings hook every Claude in the run, and so must this. */
+    if (run->uses_user_hooks)
         LIST_PUSH(arena, &plan->variables,
                   (ChildVariable){"CLAUDE_CODE_PLUGIN_DIRS", folder, MERGE_PATH_FIRST});
+    if (is_wrapped)
         return;
-    }
     plan_add_argument(plan, STR("--plugin-dir"));
     plan_add_argument(plan, folder);
 }

@@ -131,8 +131,8 @@ static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
 {
     Str line = shared_line(run->arena, run->command.agent, run->hook_program);
     hook_set_variables(run, run->command.agent, plan);
-    gemini_inline_shell_add(run, plan, line);
-    return gemini_extension_join(run, plan, line, error);
+    return gemini_inline_shell_add(run, plan, line, error) &&
+           gemini_extension_join(run, plan, line, error);
 }
 
 const Adapter gemini_adapter = {

@@ -27,6 +27,10 @@ StrList gemini_included_paths(Arena *arena, Str prompt);
 /* The paths in the headings that Gemini puts over a file which it adds to a prompt. */
 StrList gemini_headed_paths(Arena *arena, Str prompt);
 
+/* In a prompt to which Gemini has added files, what follows each "@" up to the next or the line's
+ * end. The results point into the text. */
+StrList gemini_mentions(Arena *arena, Str prompt);
+
 /* settings.c: finding what would keep our extension's hook from running */
 
 /* What the command line and the environment have settled. */
@@ -44,10 +48,13 @@ bool gemini_settings_check(const AgentRun *run, RunPlan *plan, const GeminiChoic
 /* Whether it keeps some variables from its commands, or as on GitHub nearly all. */
 bool gemini_hides_variables(const AgentRun *run);
 
+/* Whether one of the space-separated names is in the environment, or anywhere in a .env. */
+bool gemini_may_have_variable(const AgentRun *run, const char *names);
+
 /* inline_shell.c */
 
 /* Has the lines that Gemini runs without a tool call put to the hook, which `line` starts. */
-void gemini_inline_shell_add(const AgentRun *run, RunPlan *plan, Str line);
+bool gemini_inline_shell_add(const AgentRun *run, RunPlan *plan, Str line, Error *error);
 
 /* Whether BASH_ENV names a file that may print something. */
 bool gemini_start_up_may_print(const Environment *environment);

@@ -1,8 +1,10 @@
 /* The files that Gemini CLI 0.72.0 puts into a prompt without a tool call: "@file" in any prompt,
- * and
- * "@{file}" in a custom command. Its hook for prompts comes after the reading but before the model,
- * and is told neither the command nor the files, so they are found from the prompt's text. */
+ * and "@{file}" in a custom command. Its hook for prompts comes after the reading but before the
+ * model, and is told neither the command nor the files, so they are found from the prompt's text.
+ */
 #include "agents/folders.h"
+#include "base/utf8.h"
+#include "formats/encoding.h"
 #include "formats/toml.h"
 #include "guard/adapters/gemini/gemini.h"
 #include "platform/file.h"
@@ -10,11 +12,18 @@
 
 #define FOLDER_HEADING "--- Start of content for directory: "
 #define FOLDER_END "--- End of content for directory: "
+/* Round the files that "@file" adds after a prompt. */
+#define MENTIONED_START "\n--- Content from referenced files ---"
+#define MENTIONED_END "\n--- End of content ---"
 
 enum {
     FOLDER_LIMIT = 2000, /* of commands */
     COMMAND_SIZE_LIMIT = 16 * 1024 * 1024,
-    SAMPLE_SIZE = 2000, /* Gemini shortens a line that is longer */
+    NAME_LIMIT = 255,
+    /* Gemini includes no more than this of a file. */
+    FILE_SIZE_LIMIT = 20 * 1024 * 1024,
+    LINE_LIMIT = 2000,
+    LINE_SIZE_LIMIT = 2000,
 };
 
 StrList gemini_included_paths(Arena *arena, Str prompt)
@@ -56,6 +65,73 @@ StrList gemini_headed_paths(Arena *arena, Str prompt)
     return paths;
 }
 
+StrList gemini_mentions(Arena *arena, Str prompt)
+{
+    StrList mentions = {0};
+    if (!str_cut(prompt, MENTIONED_START, &prompt, NULL))
+        return mentions;
+    bool has_more = str_take_prefix(&prompt, "@") || str_cut(prompt, " @", NULL, &prompt);
+    while (has_more) {
+        Str mention;
+        has_more = str_cut(prompt, " @", &mention, &prompt);
+        str_cut(mention, "\n", &mention, NULL);
+        LIST_PUSH(arena, &mentions, mention);
+    }
+    return mentions;
+}
+
+static bool ends_mention(Str rest)
+{
+    if (str_take_prefix(&rest, "."))
+        return !rest.length || strchr(" \t\r", rest.data[0]);
+    return !rest.length || strchr(" \t\r,;!?()[]{}\"'`", rest.data[0]);
+}
+
+/* The path is not quoted, so each file that it could be counts. */
+static void add_mentioned(Arena *arena, Str project, Str mention, StrList *files)
+{
+    for (size_t end = 1, name = 0; end <= mention.length && end - name <= NAME_LIMIT; end++) {
+        bool is_folder = str_at(mention, end) == '/';
+        if (!is_folder && !ends_mention(str_skip(mention, end)))
+            continue;
+        Str path = str_slice(mention, 0, end);
+        FileKind kind = file_status(arena, path_join(arena, project, path)).kind;
+        if (is_folder && kind != FILE_FOLDER)
+            return;
+        if (is_folder)
+            name = end + 1;
+        else if (kind == FILE_REGULAR)
+            str_list_add_once(arena, files, path);
+    }
+}
+
+static bool is_part_of_any(StrList paths, Str part)
+{
+    FOR_EACH (const Str, path, paths) {
+        if (str_find(*path, part) != STR_NOT_FOUND)
+            return true;
+    }
+    return false;
+}
+
+/* For a name that is missing, Gemini takes a file whose path contains it. The heading keeps the
+ * name, and the prompt gets the path. */
+static StrList named_files(Arena *arena, Str project, Str prompt)
+{
+    StrList files = {0};
+    StrList mentions = gemini_mentions(arena, prompt);
+    FOR_EACH (const Str, mention, mentions)
+        add_mentioned(arena, project, *mention, &files);
+    StrList mentioned = files;
+    StrList headed = gemini_headed_paths(arena, prompt);
+    FOR_EACH (const Str, path, headed) {
+        if (file_is_regular(arena, path_join(arena, project, *path)) ||
+            !is_part_of_any(mentioned, *path))
+            str_list_add_once(arena, &files, *path);
+    }
+    return files;
+}
+
 /* The user's, the project's and each extension's. */
 static StrList command_folders(Arena *arena, const Host *host, Str project)
 {
@@ -74,32 +150,57 @@ static StrList command_folders(Arena *arena, const Host *host, Str project)
     return owners;
 }
 
-/* One that we cannot parse may still be Gemini's, and is searched as it stands. */
-static Str command_prompt(Arena *arena, Str file)
+/* Moves past each stretch of valid UTF-8 in the line. Gemini replaces the bytes between them. */
+static bool skip_line(Str *prompt, Str line)
 {
-    Str text = {0};
-    file_read(arena, file, COMMAND_SIZE_LIMIT, &text, NULL);
-    const Value *prompt = value_get(toml_parse(arena, text, NULL), "prompt");
-    return prompt ? value_text(prompt) : text;
+    while (line.length) {
+        size_t invalid = utf8_find_invalid(line);
+        Str valid = invalid == STR_NOT_FOUND ? line : str_slice(line, 0, invalid);
+        size_t place = valid.length ? str_find(*prompt, valid) : 0;
+        if (place == STR_NOT_FOUND)
+            return false;
+        *prompt = str_skip(*prompt, place + valid.length);
+        line = str_skip(line, valid.length + 1);
+    }
+    return true;
 }
 
-/* Goes by the longest line at the file's start. */
+/* Whether the prompt has, in order, all that Gemini would include of the file. */
 static bool holds_file(Arena *arena, Str prompt, Str file)
 {
-    Str text = {0};
-    file_read_start(arena, file, SAMPLE_SIZE, &text, NULL);
-    str_take_prefix(&text, "\xEF\xBB\xBF");
-    Str longest = STR_EMPTY;
-    for (Str line; str_next_line(&text, &line);) {
-        if (str_trim(line).length > longest.length)
-            longest = str_trim(line);
+    Str text;
+    if (!file_read(arena, file, FILE_SIZE_LIMIT, &text, NULL) ||
+        !encoding_decode(arena, text, &text, NULL, NULL))
+        return false;
+    Str rest = prompt;
+    Str line;
+    for (size_t i = 0; i < LINE_LIMIT && str_next_line(&text, &line); i++) {
+        if (!skip_line(&rest, str_trim(str_slice(line, 0, LINE_SIZE_LIMIT))))
+            return false;
     }
-    return longest.length && str_find(prompt, longest) != STR_NOT_FOUND;
+    return rest.length < prompt.length;
+}
+
+/* The first words of a command's prompt, up to anything that Gemini fills in. */
+static Str opening_words(Str text)
+{
+    text = str_trim(text);
+    static const char *const ends[] = {"\n", "@{", "!{", "{{"};
+    for (size_t i = 0; i < COUNT_OF(ends); i++)
+        str_cut(text, ends[i], &text, NULL);
+    return str_trim(text);
 }
 
 static void add_included(Arena *arena, Str project, Str command, Str prompt, StrList *files)
 {
-    StrList paths = gemini_included_paths(arena, command_prompt(arena, command));
+    Str text = {0};
+    file_read(arena, command, COMMAND_SIZE_LIMIT, &text, NULL);
+    /* One that we cannot parse may still be Gemini's, and is searched as it stands. */
+    const Value *parsed = value_get(toml_parse(arena, text, NULL), "prompt");
+    Str opening = opening_words(value_text(parsed));
+    if (opening.length && str_find(prompt, opening) == STR_NOT_FOUND)
+        return;
+    StrList paths = gemini_included_paths(arena, parsed ? value_text(parsed) : text);
     FOR_EACH (const Str, path, paths) {
         if (holds_file(arena, prompt, path_join(arena, project, *path)))
             str_list_add_once(arena, files, *path);
@@ -110,7 +211,9 @@ bool gemini_read_prompt(ToolCall *call, const Host *host, const Value *payload, 
 {
     Arena *arena = call->arena;
     Str prompt = value_text(value_get(payload, "prompt"));
-    StrList files = gemini_headed_paths(arena, prompt);
+    StrList files = named_files(arena, call->folder, prompt);
+    if (str_ends_with(prompt, MENTIONED_END))
+        str_cut(prompt, MENTIONED_START, &prompt, NULL);
     StrList folders = command_folders(arena, host, call->folder);
     for (size_t i = 0; i < folders.count; i++) {
         if (i == FOLDER_LIMIT)

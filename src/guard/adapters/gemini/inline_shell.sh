@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# BASH_ENV for Gemini CLI 0.72.0, which runs the !{...} of a custom command, and what a person types
-# after "!", with `bash -c` and no hook. The run defines `_sentinel_env_hook` and
-# `_sentinel_env_restore`, which gives BASH_ENV the user's value, before this text.
+# Gemini CLI 0.72.0 runs the !{...} of a custom command, and what a person types after "!", with
+# `bash -c` and no hook. This goes into BASH_ENV, and into the stand-in for bash. Each defines
+# `_sentinel_env_hook` and `_sentinel_env_restore`, which gives variables the user's values, and
+# sets `_sentinel_env_text` to what follows `-c`.
 
 _sentinel_env_quote() {
     local text=${1//\\/\\\\}
@@ -13,9 +14,9 @@ _sentinel_env_quote() {
 
 _sentinel_env_check() {
     local start='shopt -u promptvars nullglob extglob nocaseglob dotglob; ' line answer
-    [[ ${BASH_EXECUTION_STRING-} == "$start"* ]] || return 0
+    [[ $1 == "$start"* ]] || return 0
     _sentinel_env_restore
-    line=${BASH_EXECUTION_STRING:${#start}}
+    line=${1:${#start}}
     # The hook has seen the model's own calls, which Gemini wraps like this.
     [[ ${line%%$'\n'*} != _bgpids_file=*/gemini-shell-*/bgpids.tmp* ]] || return 0
     if answer=$(
@@ -28,5 +29,6 @@ _sentinel_env_check() {
     exit 126
 }
 
-_sentinel_env_check
+_sentinel_env_check "${_sentinel_env_text-}"
+unset _sentinel_env_text
 unset -f _sentinel_env_check _sentinel_env_quote _sentinel_env_hook _sentinel_env_restore

@@ -219,6 +219,21 @@ bool gemini_hides_variables(const AgentRun *run)
            str_is(loaded_variable(run, "SURFACE"), "Github");
 }
 
+bool gemini_may_have_variable(const AgentRun *run, const char *names)
+{
+    StrList files = dotenv_files(run);
+    FOR_EACH (const Str, file, files) {
+        Str text = {0};
+        file_read(run->arena, *file, DOTENV_SIZE_LIMIT, &text, NULL);
+        for (Str rest = str_from(names), name, value; str_next_word(&rest, &name);) {
+            if (environment_find(&run->host->environment, name, &value) ||
+                str_find(text, name) != STR_NOT_FOUND)
+                return true;
+        }
+    }
+    return false;
+}
+
 bool gemini_settings_check(const AgentRun *run, RunPlan *plan, const GeminiChoices *choices,
                            Error *error)
 {

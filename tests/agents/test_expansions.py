@@ -252,3 +252,19 @@ def test_gemini_sends_a_file_that_resembles_a_denied_one(shop, unused, own, prom
     with guarded_agent(shop, Gemini()) as agent:
         assert "DATABASE_URL" in heard(agent, *gemini(prompt))
         assert denials(agent) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "prompt"), [("option", "see @pay.csv"), ("option", "/s"), ("settings", "@pay.csv:1")]
+)
+def test_gemini_file_is_judged_in_the_folder_that_has_it(shop, source, prompt):
+    denied = write(shop.home / "other/pay.csv", SECRET)
+    rule = ("other", 'path_within(dest_path, home + "/other")')
+    write(shop.home / ".config/sentinel-env/policy.yaml", policy(rule))
+    shop.write({".gemini/commands/s.toml": 'prompt = "@{pay.csv}"', "sub/a": ""})
+    option = ["--include-directories", f"sub,{denied.parent}"] if source == "option" else []
+    if not option:
+        shop.write({".gemini/settings.json": {"context": {"includeDirectories": ["~/other"]}}})
+    with guarded_agent(shop, Gemini()) as agent:
+        assert SECRET not in heard(agent, *option, *gemini(prompt))
+        assert [(row["decision"], row["target"]) for row in agent.log()] == [("deny", str(denied))]

@@ -121,6 +121,8 @@ static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
                       is_interactive(run) ? STR("1") : STR("0"));
     if (choices.lists_extensions)
         plan_add_argument(plan, STR("--extensions=" HOOK_NAME));
+    plan_set_variable(plan, GEMINI_FOLDERS_VARIABLE,
+                      str_join(run->arena, gemini_added_folders(run), "\n"));
     pin_variables(run, plan);
     return true;
 }

@@ -5,6 +5,8 @@
 
 #define GEMINI_EXTENSIONS "extensions" /* in its settings folder */
 #define GEMINI_PROMPT_EVENT "BeforeAgent"
+/* Tells the hook of gemini_added_folders, one a line. */
+#define GEMINI_FOLDERS_VARIABLE "GEMINI_CLI_SENTINELGATE_FOLDERS"
 
 /* tools.c */
 
@@ -50,6 +52,9 @@ bool gemini_hides_variables(const AgentRun *run);
 
 /* Whether one of the space-separated names is in the environment, or anywhere in a .env. */
 bool gemini_may_have_variable(const AgentRun *run, const char *names);
+
+/* Those that options and settings add to its workspace, where it also looks for a relative path. */
+StrList gemini_added_folders(const AgentRun *run);
 
 /* inline_shell.c */
 

@@ -88,27 +88,44 @@ static bool ends_mention(Str rest)
 }
 
 /* The path is not quoted, so each file that it could be counts. */
-static void add_mentioned(Arena *arena, Str project, Str mention, StrList *files)
+static bool add_mentioned(Arena *arena, Str folder, Str mention, StrList *files)
 {
+    bool is_found = false;
     for (size_t end = 1, name = 0; end <= mention.length && end - name <= NAME_LIMIT; end++) {
         bool is_folder = str_at(mention, end) == '/';
         if (!is_folder && !ends_mention(str_skip(mention, end)))
             continue;
-        Str path = str_slice(mention, 0, end);
-        FileKind kind = file_status(arena, path_join(arena, project, path)).kind;
+        Str path = path_join(arena, folder, str_slice(mention, 0, end));
+        FileKind kind = file_status(arena, path).kind;
         if (is_folder && kind != FILE_FOLDER)
-            return;
-        if (is_folder)
+            break;
+        if (is_folder) {
             name = end + 1;
-        else if (kind == FILE_REGULAR)
+        } else if (kind == FILE_REGULAR) {
             str_list_add_once(arena, files, path);
+            is_found = true;
+        }
     }
+    return is_found;
 }
 
-static bool is_part_of_any(StrList paths, Str part)
+/* In the first folder of the workspace that has it, or else in the project. */
+static Str find_in_workspace(Arena *arena, StrList workspace, Str name)
 {
+    FOR_EACH (const Str, folder, workspace) {
+        Str path = path_join(arena, *folder, name);
+        if (file_is_regular(arena, path))
+            return path;
+    }
+    return path_join(arena, workspace.items[0], name);
+}
+
+/* Whether the name, which may end in ":LINE", is part of one of the paths. */
+static bool has_led_to_any(Arena *arena, Str name, StrList paths)
+{
+    str_cut(str_lower(arena, name), ":", &name, NULL);
     FOR_EACH (const Str, path, paths) {
-        if (str_find(*path, part) != STR_NOT_FOUND)
+        if (str_find(str_lower(arena, *path), name) != STR_NOT_FOUND)
             return true;
     }
     return false;
@@ -116,18 +133,22 @@ static bool is_part_of_any(StrList paths, Str part)
 
 /* For a name that is missing, Gemini takes a file whose path contains it. The heading keeps the
  * name, and the prompt gets the path. */
-static StrList named_files(Arena *arena, Str project, Str prompt)
+static StrList named_files(Arena *arena, StrList workspace, Str prompt)
 {
     StrList files = {0};
     StrList mentions = gemini_mentions(arena, prompt);
-    FOR_EACH (const Str, mention, mentions)
-        add_mentioned(arena, project, *mention, &files);
+    FOR_EACH (const Str, mention, mentions) {
+        FOR_EACH (const Str, folder, workspace) {
+            if (add_mentioned(arena, *folder, *mention, &files))
+                break;
+        }
+    }
     StrList mentioned = files;
     StrList headed = gemini_headed_paths(arena, prompt);
-    FOR_EACH (const Str, path, headed) {
-        if (file_is_regular(arena, path_join(arena, project, *path)) ||
-            !is_part_of_any(mentioned, *path))
-            str_list_add_once(arena, &files, *path);
+    FOR_EACH (const Str, name, headed) {
+        Str path = find_in_workspace(arena, workspace, *name);
+        if (file_is_regular(arena, path) || !has_led_to_any(arena, *name, mentioned))
+            str_list_add_once(arena, &files, path);
     }
     return files;
 }
@@ -191,7 +212,7 @@ static Str opening_words(Str text)
     return str_trim(text);
 }
 
-static void add_included(Arena *arena, Str project, Str command, Str prompt, StrList *files)
+static void add_included(Arena *arena, StrList workspace, Str command, Str prompt, StrList *files)
 {
     Str text = {0};
     file_read(arena, command, COMMAND_SIZE_LIMIT, &text, NULL);
@@ -201,9 +222,10 @@ static void add_included(Arena *arena, Str project, Str command, Str prompt, Str
     if (opening.length && str_find(prompt, opening) == STR_NOT_FOUND)
         return;
     StrList paths = gemini_included_paths(arena, parsed ? value_text(parsed) : text);
-    FOR_EACH (const Str, path, paths) {
-        if (holds_file(arena, prompt, path_join(arena, project, *path)))
-            str_list_add_once(arena, files, *path);
+    FOR_EACH (const Str, name, paths) {
+        Str path = find_in_workspace(arena, workspace, *name);
+        if (holds_file(arena, prompt, path))
+            str_list_add_once(arena, files, path);
     }
 }
 
@@ -211,7 +233,12 @@ bool gemini_read_prompt(ToolCall *call, const Host *host, const Value *payload, 
 {
     Arena *arena = call->arena;
     Str prompt = value_text(value_get(payload, "prompt"));
-    StrList files = named_files(arena, call->folder, prompt);
+    StrList workspace = {0};
+    LIST_PUSH(arena, &workspace, call->folder);
+    Str added = environment_get(&host->environment, GEMINI_FOLDERS_VARIABLE);
+    for (Str folder; str_next_line(&added, &folder);)
+        LIST_PUSH(arena, &workspace, folder);
+    StrList files = named_files(arena, workspace, prompt);
     if (str_ends_with(prompt, MENTIONED_END))
         str_cut(prompt, MENTIONED_START, &prompt, NULL);
     StrList folders = command_folders(arena, host, call->folder);
@@ -225,7 +252,7 @@ bool gemini_read_prompt(ToolCall *call, const Host *host, const Value *payload, 
             if (file_is_folder(arena, path))
                 str_list_add_once(arena, &folders, file_real_path(arena, path));
             else if (str_ends_with(path, ".toml"))
-                add_included(arena, call->folder, path, prompt, &files);
+                add_included(arena, workspace, path, prompt, &files);
         }
     }
     call->name = STR("read_file");

@@ -234,6 +234,33 @@ bool gemini_may_have_variable(const AgentRun *run, const char *names)
     return false;
 }
 
+static void add_folder(const AgentRun *run, Str path, StrList *folders)
+{
+    Str base = run->host->working_directory;
+    if (str_take_prefix(&path, "~/"))
+        base = agent_home(run->arena, run->host, run->command.agent);
+    str_list_add_once(run->arena, folders, path_absolute(run->arena, base, path));
+}
+
+StrList gemini_added_folders(const AgentRun *run)
+{
+    StrList folders = {0};
+    StrList files = settings_files(run);
+    FOR_EACH (const Str, file, files) {
+        const Value *settings;
+        read_agent_settings(run->arena, *file, &settings, NULL);
+        MemberList items = value_members(value_at(settings, "context.includeDirectories"));
+        FOR_EACH (const Member, item, items)
+            add_folder(run, value_text(item->value), &folders);
+    }
+    OptionCursor cursor = {arguments_own(&run->command)};
+    while (arguments_next_option(&cursor, "--include-directories")) {
+        for (Str path; str_next_field(&cursor.value, ',', &path);)
+            add_folder(run, str_trim(path), &folders);
+    }
+    return folders;
+}
+
 bool gemini_settings_check(const AgentRun *run, RunPlan *plan, const GeminiChoices *choices,
                            Error *error)
 {

@@ -43,7 +43,11 @@ class Scratch:
         return result.stdout
 
     def time(
-        self, commands: Mapping[str, Command], runs: int = 100, cwd: Path | None = None
+        self,
+        commands: Mapping[str, Command],
+        runs: int = 100,
+        cwd: Path | None = None,
+        rounds: int = ROUNDS,
     ) -> dict[str, float]:
         """Each command's median time in milliseconds.
 
@@ -51,10 +55,10 @@ class Scratch:
         """
         export = self.root / "hyperfine.json"
         hyperfine = ["hyperfine", "--shell=none", "--ignore-failure", "--style=none", "--warmup=2"]
-        hyperfine += [f"--runs={max(2, runs // ROUNDS)}", f"--export-json={export}"]
+        hyperfine += [f"--runs={max(2, runs // rounds)}", f"--export-json={export}"]
         hyperfine += [shlex.join(map(str, command)) for command in commands.values()]
         times: dict[str, list[float]] = {name: [] for name in commands}
-        for _ in range(ROUNDS):
+        for _ in range(rounds):
             subprocess.run(
                 hyperfine, env=self.env, cwd=cwd or self.root, capture_output=True, check=True
             )

@@ -71,7 +71,10 @@ def prepare(box: Scratch) -> None:
 
 
 def start_up(box: Scratch) -> None:
-    """Times both inside one run, so that the launcher's own start is left out."""
+    """Times both inside one run, so that the launcher's own start is left out.
+
+    The difference is less than a machine's drift over some seconds, so the rounds are short.
+    """
     exported = box.root / "environment"
     waiting = guarded(["sh", "-c", 'env -0 >"$0"; echo; read -r _', exported])
     with subprocess.Popen(
@@ -85,7 +88,7 @@ def start_up(box: Scratch) -> None:
             plain = ["env", "-u", "PYTHONPATH", "-u", "NODE_OPTIONS", *opener(name, 1)]
             hooked = ["env", *opener(name, 1)]
             inside.run(hooked)  # hyperfine would time a failure too
-            times = inside.time({"plain": plain, "hooked": hooked}, runs=200)
+            times = inside.time({"plain": plain, "hooked": hooked}, runs=300, rounds=100)
             figure(f"{name} alone", times["plain"], "ms")
             figure(f"{name} with the hook / alone", times["hooked"] / times["plain"], "x")
             added = times["hooked"] - times["plain"]

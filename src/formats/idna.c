@@ -1,5 +1,6 @@
 #include "formats/idna.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "formats/punycode.h"
 
@@ -170,8 +171,19 @@ static bool move_label(Buffer *out, Str *rest, Error *error)
     return true;
 }
 
+static bool needs_no_mapping(char byte)
+{
+    return byte >= ' ' && byte <= '~' && !ascii_is_upper(byte);
+}
+
 bool idna_to_ascii(Arena *arena, Str name, Str *ascii, Error *error)
 {
+    Str rest = name;
+    str_take_while(&rest, needs_no_mapping); /* each rule's pattern comes here at each decision */
+    if (!rest.length) {
+        *ascii = name;
+        return true;
+    }
     Buffer out = {.arena = arena};
     while (name.length) {
         if (!move_label(&out, &name, error))

@@ -45,7 +45,6 @@ struct Channel {
     /* Our own writing end of `requests`, held until the client has shown up: without a writer, a
      * FIFO reads as ended. The FIFOs have names for as long as it is open. */
     int stand_in;
-    bool is_named;
 };
 
 static bool wait_for(const ChannelListener *listener, int descriptor, short event, int timeout_ms)
@@ -203,16 +202,15 @@ static void remove_paths(Channel *channel)
 
 size_t channel_read(Channel *channel, char *bytes, size_t capacity)
 {
-    bool is_first = !channel->is_named;
-    channel->is_named = true;
-    if (!is_first)
-        remove_paths(channel); /* now that the client has its first answer */
-    else if (rename(channel->draft_path, channel->requests_path) != 0) {
+    bool is_first = channel->stand_in >= 0;
+    if (is_first && rename(channel->draft_path, channel->requests_path) != 0) {
         unlink(channel->draft_path);
         return 0;
     }
     int timeout_ms = is_first ? CLIENT_TIMEOUT_MS : NO_TIMEOUT;
-    return read_some(channel->listener, channel->requests, bytes, capacity, timeout_ms);
+    size_t count = read_some(channel->listener, channel->requests, bytes, capacity, timeout_ms);
+    remove_paths(channel);
+    return count;
 }
 
 bool channel_write(Channel *channel, Str bytes)

@@ -207,7 +207,8 @@ def test_the_script_of_node_run_is_judged_whoever_starts_it(sandbox):
 
 
 def test_the_fail_mode_decides_under_nodes_permission_model(sandbox):
-    command = [newest_node(), "--permission", "-p", "'ran'"]
+    sandbox.write({"main.cjs": "console.log('ran')"})
+    command = [newest_node(), "--permission", "main.cjs"]
     for mode, outcome in (("open", (0, "ran\n")), ("closed", (126, ""))):
         result = sandbox.run("run", "--fail-mode", mode, "--", *command)
         assert (result.returncode, result.stdout) == outcome, result.stderr

@@ -8,7 +8,7 @@ from .settings import ENVIRONMENT
 TOOL_VARIABLE = "SENTINELGATE_IN_TOOL"
 PARENTS_TOOL = ENVIRONMENT.get(TOOL_VARIABLE, "")
 
-tool_names: list[Any] = []  # one ContextVar, made when a tool first runs
+tool_names: list[Any] = []  # one ContextVar, made when a framework loads
 
 
 def running_tool() -> str:

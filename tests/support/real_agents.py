@@ -6,7 +6,6 @@ with Isolation() as isolation:
     sandbox.execute(*isolation.wrap(sandbox.bin / "codex", "--version"))
 """
 
-import fcntl
 import os
 import shutil
 import socket
@@ -15,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from support.real_tools import fetch, real_tool, require
+from support.real_tools import fetch, installed_once, real_tool, require
 from support.sandbox import REPOSITORY, SYSTEM_PATH, system_program
 
 CACHE = Path(os.environ.get("SENTINEL_ENV_AGENTS_CACHE", REPOSITORY / "build" / "agents")).resolve()
@@ -54,14 +53,7 @@ def install(name, prefix):
 
 def real_agent(name):
     """The agent's command, installed on first use. Skips the test where it cannot be had."""
-    CACHE.mkdir(parents=True, exist_ok=True)
-    prefix, receipt = CACHE / name, CACHE / f"{name}.installed"
-    with open(CACHE / f"{name}.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not receipt.exists() or receipt.read_text() != PACKAGES[name]:
-            shutil.rmtree(prefix, ignore_errors=True)
-            install(name, prefix)
-            receipt.write_text(PACKAGES[name])
+    prefix = installed_once(CACHE / name, PACKAGES[name], lambda prefix: install(name, prefix))
     return prefix / "bin" / name
 
 

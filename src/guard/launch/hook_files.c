@@ -128,11 +128,16 @@ static bool remove_strays(Arena *arena, Str python_folder, Error *error)
     return true;
 }
 
+static Str folder_of(const HookFiles *files, HookKind kind)
+{
+    return kind == HOOK_PYTHON ? files->python_folder : files->node_folder;
+}
+
 static bool mend(Arena *arena, const HookFiles *files, Error *error)
 {
     for (size_t i = 0; i < COUNT_OF(originals); i++) {
         const Original *original = &originals[i];
-        Str folder = original->kind == HOOK_PYTHON ? files->python_folder : files->node_folder;
+        Str folder = folder_of(files, original->kind);
         Str path = path_join(arena, folder, str_from(original->name));
         if (is_copy(arena, path, original))
             continue;
@@ -166,10 +171,9 @@ static bool has_public_reserve(Arena *arena, const Host *host)
     return public_user_is_root() && public_can_enter(arena, host_temporary_folder(arena, host));
 }
 
-static Str reserve_folder(Arena *arena, const Host *host)
+static Str reserve_folder(Arena *arena, const Host *host, bool is_public)
 {
-    Str folder = has_public_reserve(arena, host) ? hook_files_public_folder(arena, host)
-                                                 : host_state_folder(arena, host);
+    Str folder = is_public ? hook_files_public_folder(arena, host) : host_state_folder(arena, host);
     return hook_files_check_folder(arena, host, folder, NULL) ? folder : STR_EMPTY;
 }
 
@@ -186,10 +190,11 @@ HookFiles hook_files_cache_place(Arena *arena, const Host *host)
     Str cache = host_cache_folder(arena, host);
     bool is_usable = hook_files_check_folder(arena, host, cache, NULL);
     HookFiles files = cached_below(arena, is_usable ? cache : spare_folder_path(arena, host));
-    Str folder = reserve_folder(arena, host);
+    bool is_public = has_public_reserve(arena, host);
+    Str folder = reserve_folder(arena, host, is_public);
     HookFiles reserve = cached_below(arena, folder);
     if (folder.length)
-        add_reserve(&files, &reserve, has_public_reserve(arena, host));
+        add_reserve(&files, &reserve, is_public);
     return files;
 }
 
@@ -203,7 +208,7 @@ static bool publish(Arena *arena, Str folder, const HookFiles *files)
 {
     bool is_public = true;
     for (size_t i = 0; i < COUNT_OF(originals); i++) {
-        Str parent = originals[i].kind == HOOK_PYTHON ? files->python_folder : files->node_folder;
+        Str parent = folder_of(files, originals[i].kind);
         is_public &=
             public_share(arena, folder, path_join(arena, parent, str_from(originals[i].name)));
     }
@@ -213,9 +218,9 @@ static bool publish(Arena *arena, Str folder, const HookFiles *files)
 /* A run can do without one, and does if someone else has taken the public folder's name. */
 static void fill_reserve(Arena *arena, const Host *host, HookFiles *files)
 {
-    Str folder = reserve_folder(arena, host);
-    bool is_public = folder.length && has_public_reserve(arena, host);
-    if (is_public && !public_folder_claim(arena, folder)) {
+    bool is_public = has_public_reserve(arena, host);
+    Str folder = reserve_folder(arena, host, is_public);
+    if (is_public && folder.length && !public_folder_claim(arena, folder)) {
         folder = host_state_folder(arena, host);
         is_public = false;
     }

@@ -28,12 +28,12 @@ Access access_from_name(Str name)
 
 bool source_is_agent(Str source)
 {
-    return source.length && !str_is_one_of(source, "python node proxy sdk");
+    return source.length && !str_is_one_of(source, "python node proxy sdk " SOURCE_KERNEL);
 }
 
 bool source_is_hook(Str source)
 {
-    return source.length && !source_is_agent(source) && !str_is_one_of(source, "proxy sdk");
+    return str_is_one_of(source, "python node");
 }
 
 typedef struct Normalizer {
@@ -178,8 +178,12 @@ static bool add_connection(const Normalizer *normalizer, Str type)
             return true;
     }
     Action *action = add_place(normalizer, type, &named, ip);
-    if (request->path.length)
+    if (request->is_exact && request->path.length) {
+        action->target = action->path = request->path;
+        action->resolved_path = request->resolved_path;
+    } else if (request->path.length) {
         action->path = action->resolved_path = url_normalize_path(arena, request->path);
+    }
     return true;
 }
 
@@ -269,9 +273,59 @@ static bool add_tool_call(Normalizer *normalizer, Str possible_line)
     return true;
 }
 
+static Action *add_exact_file(const Normalizer *normalizer, Access access, Str path, Str resolved)
+{
+    Action *action = add_action(normalizer, STR(ACTION_FILE_ACCESS));
+    action->access = access;
+    action->target = action->path = path;
+    action->resolved_path = resolved;
+    action->contents =
+        normalizer->request->is_folder ? normalizer->request->resolved_path : STR_EMPTY;
+    return action;
+}
+
+static void add_exact_files(const Normalizer *normalizer)
+{
+    const ActionRequest *request = normalizer->request;
+    bool has_two = request->new_path.length > 0;
+    if (request->keeps_path)
+        add_exact_file(normalizer, ACCESS_WRITE, request->new_path, request->resolved_new_path);
+    /* A link can stand in for a folder, with all that is in it. */
+    add_exact_file(normalizer, request->access, request->path, request->resolved_path)
+        ->replaces_tree = str_is(request->name, "symlink");
+    if (request->also_reads || has_two)
+        add_exact_file(normalizer, ACCESS_READ, request->path, request->resolved_path);
+    if (has_two && !request->keeps_path)
+        add_exact_file(normalizer, ACCESS_WRITE, request->new_path, request->resolved_new_path)
+            ->replaces_tree = true;
+}
+
+static bool add_exact(Normalizer *normalizer)
+{
+    Arena *arena = normalizer->arena;
+    const ActionRequest *request = normalizer->request;
+    if (request->access != ACCESS_NONE) {
+        add_exact_files(normalizer);
+        return true;
+    }
+    if (!request->argv.count)
+        return add_connection(normalizer, request->type);
+    normalizer->argv = request->argv;
+    normalizer->line = quote_command(arena, SHELL_POSIX, request->argv);
+    Action *action = add_action(normalizer, request->type);
+    action->words = request->argv;
+    action->command = path_name(request->argv.items[0]);
+    action->target = normalizer->line;
+    return true;
+}
+
 bool action_normalize(Arena *arena, const Host *host, const ActionRequest *request,
                       ActionList *actions, Error *error)
 {
+    *actions = (ActionList){0};
+    if (request->is_exact)
+        return add_exact(
+            &(Normalizer){arena, host, request, request, .actions = actions, .error = error});
     CompleteRequest complete = request_complete(arena, host, request);
     Normalizer normalizer = {
         .arena = arena,
@@ -283,7 +337,6 @@ bool action_normalize(Arena *arena, const Host *host, const ActionRequest *reque
         .error = error,
     };
     Str type = complete.request.type;
-    *actions = (ActionList){0};
     if (str_is(type, ACTION_FILE_ACCESS))
         return add_files(&normalizer);
     if (str_is(type, ACTION_COMMAND_EXEC))

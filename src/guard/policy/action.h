@@ -13,9 +13,11 @@
 #define ACTION_NETWORK_CONNECT "network_connect"
 #define ACTION_TOOL_CALL "tool_call"
 
+#define SOURCE_KERNEL "kernel"
+
 /* Every field may be left empty. */
 typedef struct ActionRequest {
-    Str source;        /* "python", "node", "proxy", "sdk" or the agent's name */
+    Str source;        /* "python", "node", "proxy", "sdk", "kernel" or the agent's name */
     bool is_tool_call; /* a model asked for it, rather than a program doing its work */
     Str type;          /* an ACTION_ name; when empty, it follows from the destination */
     Str name;          /* the tool, function or HTTP method */
@@ -48,6 +50,15 @@ typedef struct ActionRequest {
     Str host;
     int port;
     Str ip; /* what the host resolved to */
+
+    Str actor; /* the real path of the executable that acts, which only the kernel knows */
+    /* The supervisor saw exactly this, so nothing is looked up or read into it: `argv` is one
+     * command, and the paths are absolute and normalised. No request's body can say so. */
+    bool is_exact;
+    Str resolved_path; /* of `path`, or of the program that `argv` starts */
+    Str resolved_new_path;
+    bool is_folder;  /* what is renamed */
+    bool keeps_path; /* `new_path` is a hard link, through which `path` can be read and written */
 } ActionRequest;
 
 typedef struct Action {
@@ -90,7 +101,7 @@ bool action_request_read(Arena *arena, const Value *body, ActionRequest *request
 Str access_name(Access access);
 Access access_from_name(Str name);
 
-/* Whether a source names an agent rather than "python", "node", "proxy" or "sdk". */
+/* Whether a source names an agent rather than "python", "node", "proxy", "sdk" or "kernel". */
 bool source_is_agent(Str source);
 
 /* Whether it is one of the first two of those. */
@@ -113,6 +124,9 @@ CompleteRequest request_complete(Arena *arena, const Host *host, const ActionReq
 
 /* For each kind of access. It keeps the pause for a node_modules to a fraction of a second. */
 enum { CONTENTS_LIMIT = 30000 };
+
+/* For an exact request, which is denied when an entry is left out. */
+enum { EXACT_CONTENTS_LIMIT = 1000000 };
 
 /* Calls `visit` with an action for each entry below the actions' `contents`, nearest first, until
  * it returns false. That action lives only as long as the call, in `scratch`. Returns a phrase

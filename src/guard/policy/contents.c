@@ -36,6 +36,8 @@ Str contents_visit(Arena *arena, ActionList actions, ContentsVisitor *visit, voi
         if (action->contents.length)
             LIST_PUSH(arena, &folders, *action);
     }
+    bool is_exact = folders.count && folders.items->request->is_exact;
+    size_t limit = is_exact ? EXACT_CONTENTS_LIMIT : CONTENTS_LIMIT;
     Arena listing = {.out_of_memory = arena->out_of_memory};
     Arena scratch = listing;
     size_t seen[ACCESS_DELETE + 1] = {0};
@@ -46,11 +48,11 @@ Str contents_visit(Arena *arena, ActionList actions, ContentsVisitor *visit, voi
         size_t *count = &seen[folder.access];
         FolderEntryList entries = {0};
         arena_reset(&listing);
-        if (*count <= CONTENTS_LIMIT && !is_repository_arriving(&folder) &&
+        if (*count <= limit && !is_repository_arriving(&folder) &&
             !list_entries(&listing, folder.contents, &entries) && !gap.length)
             gap = str_format(arena, "%.*s cannot be listed, so its entries were not judged",
                              STR_ARG(folder.contents));
-        for (size_t i = 0; goes_on && i < entries.count && ++*count <= CONTENTS_LIMIT; i++) {
+        for (size_t i = 0; goes_on && i < entries.count && ++*count <= limit; i++) {
             bool is_folder = entries.items[i].kind == FILE_FOLDER;
             arena_reset(&scratch);
             Action entry = entry_of(is_folder ? arena : &scratch, &folder, entries.items[i].name);
@@ -60,9 +62,8 @@ Str contents_visit(Arena *arena, ActionList actions, ContentsVisitor *visit, voi
             bool is_action = !is_folder || folder.access != ACCESS_WRITE;
             goes_on = !is_action || visit(&entry, &scratch, context);
         }
-        if (*count > CONTENTS_LIMIT && !gap.length)
-            gap =
-                str_format(arena, "only the folder's first %d entries were judged", CONTENTS_LIMIT);
+        if (*count > limit && !gap.length)
+            gap = str_format(arena, "only the folder's first %zu entries were judged", limit);
     }
     arena_free(&listing);
     arena_free(&scratch);

@@ -1,8 +1,8 @@
 #include "guard/policy/policy.h"
 
 #include "base/buffer.h"
-#include "formats/glob.h"
 #include "guard/policy/action.h"
+#include "guard/policy/kernel.h"
 #include "guard/policy/locations.h"
 #include "guard/policy/presets.h"
 #include "guard/policy/protection.h"
@@ -16,6 +16,7 @@ struct Policy {
     Arena memory; /* for what grows after loading, perhaps on another thread than the loader's */
     const Host *host;
     RuleSetList sets;
+    StrList project_files; /* the places for them */
     RunContext run_context;
     LinkedFolder *projects; /* what `project_dir` is to each set */
     Protection protection;
@@ -89,6 +90,7 @@ Policy *policy_load(Arena *arena, const Host *host, const PolicyOptions *options
     Str folder = path_absolute(arena, host->working_directory, options->project_folder);
     StrList places = policy_project_files(arena, folder);
     policy->host = host;
+    policy->project_files = places;
     policy->protection = (Protection){&policy->memory, host->os};
     if (!load_user_policy(arena, policy, options->file, error) ||
         !load_project_policies(arena, policy, places, error)) {
@@ -126,6 +128,35 @@ bool policy_is_cacheable(const Policy *policy)
     return policy->is_cacheable;
 }
 
+Confinement policy_confinement(const Policy *policy, bool ignores_user)
+{
+    Confinement strictest = CONFINEMENT_OFF;
+    for (size_t i = 0; i < policy->sets.count; i++) {
+        const RuleSet *set = &policy->sets.items[i];
+        bool is_users = !str_list_contains(policy->project_files, set->file);
+        if (set->confinement > strictest && !(is_users && ignores_user))
+            strictest = set->confinement;
+    }
+    return strictest;
+}
+
+bool policy_prepare_for_kernel(Policy *policy)
+{
+    Arena scratch = {0};
+    bool can_deny_read = false;
+    FOR_EACH (RuleSet, set, policy->sets) {
+        can_deny_read |= set->denies_by_default;
+        FOR_EACH (Rule, rule, set->rules) {
+            rule->exact_kinds = rule_possible_kinds(&scratch, &policy->run_context, rule,
+                                                    STR(SOURCE_KERNEL), STR_EMPTY);
+            can_deny_read |= rule->ruling != RULING_ALLOW && (rule->exact_kinds & KIND_READ);
+            arena_reset(&scratch);
+        }
+    }
+    arena_free(&scratch);
+    return can_deny_read;
+}
+
 Str policy_describe(Arena *arena, const Policy *policy)
 {
     const Host *host = policy->host;
@@ -155,19 +186,6 @@ typedef struct Outcome {
     Str path;
 } Outcome;
 
-static CelValue test_rule(const Rule *rule, CelRun *run, Str tool)
-{
-    if (rule->tool_match.length && !str_equal(rule->tool_match, tool)) {
-        GlobResult match = glob_match(rule->tool_match, tool);
-        if (match != GLOB_MATCHES)
-            return match == GLOB_DIFFERS ? cel_bool(false) : cel_error(run, "glob limit exceeded");
-    }
-    CelValue result = cel_evaluate(rule->program, run);
-    if (result.kind == CEL_BOOL || result.kind == CEL_ERROR)
-        return result;
-    return cel_error(run, "the result is of type %s, not bool", cel_kind_name(result.kind));
-}
-
 /* Such as `arguments.path.contains("x")`, which was written for files and fails on `refund`. */
 static bool is_for_other_actions(const Rule *rule, CelValue failure)
 {
@@ -175,17 +193,22 @@ static bool is_for_other_actions(const Rule *rule, CelValue failure)
            !variables_find_used(rule->program, VARIABLE_NAME);
 }
 
-static Outcome judge_by_set(const RuleSet *set, CelRun *run, const ActionRequest *request)
+static Outcome judge_by_set(const RuleSet *set, CelRun *run, const Action *action)
 {
+    const ActionRequest *request = action->request;
+    unsigned kind = request->is_exact ? action_kind(action) : 0;
     FOR_EACH (const Rule, rule, set->rules) {
-        CelValue result = test_rule(rule, run, request->name);
+        if (kind && !(rule->exact_kinds & kind))
+            continue;
+        CelValue result = rule_test(rule, run, request->name);
         if (result.kind == CEL_BOOL && result.boolean)
             return (Outcome){rule->ruling, set, rule};
         if (result.kind == CEL_ERROR && rule->ruling != RULING_ALLOW &&
             !(request->is_framework_call && is_for_other_actions(rule, result)))
             return (Outcome){RULING_DENY, set, rule, result.text};
     }
-    bool is_denied = set->denies_by_default && !request->is_framework_call;
+    bool is_denied = set->denies_by_default && !request->is_framework_call &&
+                     !(str_is(request->source, SOURCE_KERNEL) && kernel_is_baseline(action));
     return (Outcome){is_denied ? RULING_DENY : RULING_ALLOW, set};
 }
 
@@ -195,7 +218,7 @@ static Outcome judge_spelling(const Policy *policy, Arena *arena, Facts facts)
     FOR_EACH (const RuleSet, set, policy->sets) {
         facts.project = &policy->projects[set - policy->sets.items];
         CelRun run = variables_bind(arena, &facts);
-        Outcome outcome = judge_by_set(set, &run, facts.action->request);
+        Outcome outcome = judge_by_set(set, &run, facts.action);
         if (!strictest.set || outcome.ruling > strictest.ruling ||
             (outcome.ruling == strictest.ruling && !strictest.rule && outcome.rule))
             strictest = outcome;
@@ -204,11 +227,29 @@ static Outcome judge_spelling(const Policy *policy, Arena *arena, Facts facts)
     return strictest;
 }
 
+/* A link may start a program under another name. Only a rule that knows the real name may object to
+ * it: a list of allowed commands has "sh" and "python3", and never "dash" or "python3.11". */
+static Outcome judge_real_command(const Policy *policy, Arena *arena, Facts facts, Outcome outcome)
+{
+    Action renamed = *facts.action;
+    renamed.command = path_name(renamed.request->resolved_path);
+    if (str_equal(renamed.command, facts.action->command))
+        return outcome;
+    facts.action = &renamed;
+    Outcome real = judge_spelling(policy, arena, facts);
+    if (real.ruling <= outcome.ruling)
+        return outcome;
+    renamed.command = STR("/");
+    return judge_spelling(policy, arena, facts).rule == real.rule ? outcome : real;
+}
+
 static Outcome judge_action(const Policy *policy, Arena *arena, const Action *action,
                             int64_t now_us)
 {
     Facts facts = {&policy->run_context, action, action->path, now_us};
     Outcome outcome = judge_spelling(policy, arena, facts);
+    if (action->words.count && action->request->is_exact)
+        return judge_real_command(policy, arena, facts, outcome);
     if (outcome.ruling != RULING_DENY && !str_equal(action->resolved_path, action->path)) {
         facts.path = action->resolved_path;
         Outcome resolved = judge_spelling(policy, arena, facts);
@@ -368,15 +409,20 @@ Decision policy_preview(Policy *policy, Arena *arena, const ActionRequest *reque
                   ? STR_EMPTY
                   : contents_visit(arena, actions, judge_entry, &search);
     Decision decision = decision_of(arena, search.strictest, &search.deciding);
-    if (gap.length && decision.ruling != RULING_DENY)
+    if (gap.length && decision.ruling != RULING_DENY && request->is_exact) {
+        decision = final_denial(arena, STR(UNREADABLE_RULE), gap, *deciding);
+        decision.is_final = false;
+    } else if (gap.length && decision.ruling != RULING_DENY) {
         decision.reason = str_format(arena, "%.*s (%.*s)", STR_ARG(decision.reason), STR_ARG(gap));
+    }
     decision.actions = actions;
     return decision;
 }
 
 static void add_to_history(Policy *policy, Arena *scratch, const Decision *decision, int64_t now_us)
 {
-    if (policy->is_cacheable)
+    /* One build makes thousands of the kernel's actions, which no rule that counts has in mind. */
+    if (policy->is_cacheable || str_is(decision->action.request->source, SOURCE_KERNEL))
         return;
     Access strongest = decision->action.access;
     FOR_EACH (const Action, action, decision->actions)

@@ -20,6 +20,9 @@ typedef struct PolicyOptions {
     StrList protected_paths;
 } PolicyOptions;
 
+/* What a policy's `confine` asks for, in order of strictness. */
+typedef enum Confinement { CONFINEMENT_OFF, CONFINEMENT_WANTED, CONFINEMENT_REQUIRED } Confinement;
+
 /* In order of strictness. */
 typedef enum Ruling { RULING_ALLOW, RULING_APPROVAL_REQUIRED, RULING_DENY } Ruling;
 
@@ -51,6 +54,12 @@ Str policy_describe(Arena *arena, const Policy *policy);
 
 /* False when a rule looks at the time or the history, so that an answer may not be reused. */
 bool policy_is_cacheable(const Policy *policy);
+
+/* The strictest that any of the policies asks for, or only the project's. */
+Confinement policy_confinement(const Policy *policy, bool ignores_user);
+
+/* Finds which rules an exact request can skip. Says whether any could object to reading a file. */
+bool policy_prepare_for_kernel(Policy *policy);
 
 /* Normalises the request and judges each of its actions; the strictest ruling wins. It cannot fail:
  * a request that cannot be understood is denied. An allowed request joins the run's history, whose

@@ -135,7 +135,8 @@ static bool read_ruling(const Reader *reader, const Value *mapping, const char *
 
 static bool read_rule(const Reader *reader, const Value *written, Str id)
 {
-    Rule rule = {.id = id, .written = written, .position = reader->set->rules.count};
+    Rule rule = {
+        .id = id, .written = written, .position = reader->set->rules.count, .exact_kinds = ~0U};
     const Value *priority = value_get(written, "priority");
     if (!expect_mapping(reader, written, "a rule", RULE_KEYS) ||
         !read_text(reader, written, "name", true, &rule.name) ||
@@ -203,6 +204,23 @@ static bool check_other_section(const Reader *reader, const Member *section)
                    "unknown key '%.*s'; did you mean '%.*s'?", STR_ARG(key), STR_ARG(meant));
 }
 
+static bool read_confinement(const Reader *reader, const Value *root, const Value *value)
+{
+    Str word = STR_EMPTY;
+    if (!read_text(reader, root, "confine", true, &word))
+        return false;
+    if (value->type == VALUE_BOOLEAN) {
+        reader->set->confinement = value->boolean ? CONFINEMENT_WANTED : CONFINEMENT_OFF;
+        return true;
+    }
+    if (!expect_word(reader, value->line, value->column, "value of 'confine'", word,
+                     "true false required"))
+        return false;
+    if (!str_is(word, "false"))
+        reader->set->confinement = str_is(word, "true") ? CONFINEMENT_WANTED : CONFINEMENT_REQUIRED;
+    return true;
+}
+
 static bool read_section(const Reader *reader, const Value *root, const Member *section)
 {
     if (str_is(section->key, "default")) {
@@ -212,6 +230,8 @@ static bool read_section(const Reader *reader, const Value *root, const Member *
         reader->set->default_line = section->line;
         return ok;
     }
+    if (str_is(section->key, "confine"))
+        return read_confinement(reader, root, section->value);
     if (!str_is(section->key, "policies"))
         return check_other_section(reader, section);
     if (section->value->type != VALUE_NULL &&
@@ -278,4 +298,17 @@ bool rules_read_file(Arena *arena, Str file, RuleSet *set, Error *error)
         return fail_in_file(error, file);
     set->file = file;
     return true;
+}
+
+CelValue rule_test(const Rule *rule, CelRun *run, Str tool)
+{
+    if (rule->tool_match.length && !str_equal(rule->tool_match, tool)) {
+        GlobResult match = glob_match(rule->tool_match, tool);
+        if (match != GLOB_MATCHES)
+            return match == GLOB_DIFFERS ? cel_bool(false) : cel_error(run, "glob limit exceeded");
+    }
+    CelValue result = cel_evaluate(rule->program, run);
+    if (result.kind == CEL_BOOL || result.kind == CEL_ERROR)
+        return result;
+    return cel_error(run, "the result is of type %s, not bool", cel_kind_name(result.kind));
 }

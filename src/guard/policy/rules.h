@@ -15,6 +15,7 @@ typedef struct Rule {
     const CelProgram *program;
     const Value *written; /* the rule's mapping, for its place in the file */
     size_t position;      /* among the file's rules */
+    unsigned exact_kinds; /* of kernel.h: the kernel's actions for which it could hold */
 } Rule;
 
 typedef struct RuleSet {
@@ -22,6 +23,7 @@ typedef struct RuleSet {
     LIST(Rule) rules; /* in the order in which they are tried */
     bool denies_by_default;
     int default_line;
+    Confinement confinement;
 } RuleSet;
 
 typedef LIST(RuleSet) RuleSetList;
@@ -31,6 +33,9 @@ typedef LIST(RuleSet) RuleSetList;
 bool rules_parse(Arena *arena, Str text, RuleSet *set, Error *error);
 
 bool rules_read_file(Arena *arena, Str file, RuleSet *set, Error *error);
+
+/* True, false or an error. */
+CelValue rule_test(const Rule *rule, CelRun *run, Str tool);
 
 /* The policies of a run, the user's first. */
 RuleSetList policy_rule_sets(const Policy *policy);

@@ -116,6 +116,7 @@ static CelValue load_words(Arena *arena, const Facts *facts)
     TEXT(X, in_tool, request->in_tool)                                                           \
     TEXT(X, access, access_name(action->access))                                                 \
     TEXT(X, source, request->source)                                                             \
+    TEXT(X, program, request->actor)                                                             \
     X(is_tool_call, CEL_BOOL, CEL_ANY, VARIABLE_ANY, cel_bool(request->is_tool_call))            \
     X(arguments, CEL_MAP, CEL_ANY, VARIABLE_ANY, load_arguments(arena, facts))                   \
     X(tool_args, CEL_MAP, CEL_ANY, VARIABLE_ANY, load_arguments(arena, facts))                   \
@@ -177,6 +178,8 @@ static CelValue load(CelRun *evaluation, size_t slot)
     const RunContext *run = facts->run_context;
     const History *history = &run->history;
     const LinkedFolder *project = facts->project ? facts->project : &run->project;
+    if (facts->only_known && !str_is_one_of(str_from(declarations[slot].name), facts->only_known))
+        return (CelValue){CEL_ERROR, .text = STR("not known")};
     switch (slot) {
         VARIABLES(AS_CASE) /* NOLINT(bugprone-branch-clone): aliases have the same value */
     default:

@@ -28,6 +28,7 @@ typedef struct Facts {
     Str path; /* the spelling of the action's path that is being judged */
     int64_t now_us;
     const LinkedFolder *project; /* in place of the run's own; may be NULL */
+    const char *only_known;      /* when set, any variable that it does not name is an error */
 } Facts;
 
 /* The start folder or one above it. The user may have entered it through a link, and paths then

@@ -1,0 +1,95 @@
+/* Holding every process of a run to the rulings of an overseer, through the kernel.
+ *
+ * The kernel stops each call that could matter and hands it to a supervisor, which finds out what
+ * the call would really touch, asks the overseer, and then performs it for the caller on the very
+ * thing that was judged. Only Linux has this; docs/confinement.md says what it guarantees.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "platform/child_command.h"
+
+/* As a kernel's action names its call. A variant such as `fchmodat` goes by the plain name. */
+#define CONFINE_FILE_CALLS \
+    "open mkdir mknod symlink bind unlink rmdir rename link truncate chmod chown utime xattr"
+
+typedef enum AttemptKind {
+    ATTEMPT_READ,
+    ATTEMPT_WRITE,
+    ATTEMPT_READ_WRITE,
+    ATTEMPT_DELETE,
+    ATTEMPT_MOVE, /* `file` to `new_file`, as are the next two */
+    ATTEMPT_SWAP,
+    ATTEMPT_LINK,
+    ATTEMPT_START,
+    ATTEMPT_CONNECT, /* or send a datagram */
+} AttemptKind;
+
+/* Absolute and normalised, as they are outside any sandbox of the caller's own. */
+typedef struct FileNames {
+    Str written; /* with links as the caller gave them */
+    Str real;
+} FileNames;
+
+typedef struct Attempt {
+    AttemptKind kind;
+    Str call; /* one of CONFINE_FILE_CALLS, "exec", "connect" or "send"; with `refusal`, any */
+    int process_id;
+    Str program; /* the real path of the caller's executable; empty if it has none */
+
+    FileNames file; /* also what is started, and a Unix socket ("@NAME" if abstract) */
+    FileNames new_file;
+    bool is_folder; /* `file`, of a move or swap */
+    StrList words;  /* what is started, as it was named, and then its arguments */
+    Str scheme;     /* "tcp", "udp" or "unix" */
+    Str ip;
+    int port;
+
+    /* Why no policy could allow it, such as a write to the supervisor's memory. It is only told. */
+    Str refusal;
+
+    /* The overseer may have a TCP connection made to this port of 127.0.0.1 instead, with the
+     * preamble as its first bytes. */
+    bool can_detour;
+    int detour_port;
+    Str detour_preamble;
+
+    void *note; /* the overseer's own, from `permits` to `conclude` */
+} Attempt;
+
+/* Called on many threads at once. The arena is the call's, and both may block. */
+typedef struct Overseer {
+    bool (*permits)(void *context, Arena *arena, Attempt *attempt);
+    /* Follows `permits` before the caller learns the outcome, unless the call failed, or would
+     * have, for a reason of its own: a missing file is no denial and no change. */
+    void (*conclude)(void *context, Arena *arena, const Attempt *attempt);
+    void *context;
+    bool judges_reads; /* without it, opening a file only to read it is not even stopped */
+} Overseer;
+
+typedef enum ConfineLevel {
+    CONFINE_NONE,
+    CONFINE_FILES, /* connections are judged too, but a racing thread can change their address */
+    CONFINE_FULL,
+} ConfineLevel;
+
+typedef struct ConfineSupport {
+    ConfineLevel level;
+    Str shortfall; /* why the level is not higher, as a phrase */
+} ConfineSupport;
+
+/* Finds out by trying, in a child process. Call it before any thread is started. */
+ConfineSupport confine_probe(Arena *arena);
+
+typedef struct Supervisor Supervisor;
+
+/* Starts nothing yet. `level` is the probe's, and not CONFINE_NONE. */
+Supervisor *supervisor_create(Arena *arena, Overseer overseer, ConfineLevel level);
+
+/* Calls `start` on a thread whose children, and all of theirs, are confined. What that thread does
+ * itself, and its children's first `exec`, is not judged. */
+bool supervisor_launch(Supervisor *supervisor, void (*start)(void *context), void *context,
+                       Error *error);
+
+/* Once no confined process is left. The overseer is not called after this. Takes NULL too. */
+void supervisor_stop(Supervisor *supervisor);

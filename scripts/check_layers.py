@@ -44,6 +44,7 @@ HOMES = (
 )
 # The names that one file is about, besides those in its path.
 SUBJECTS = {
+    "guard/policy/hook_view.c": "python node",
     "agents/answer.c": "mise npm",  # their notices come before an agent's version
     "agents/scan.c": "node",  # it runs the agents that come from npm
     "check/machine/containers.c": "docker podman",

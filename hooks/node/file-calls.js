@@ -11,6 +11,7 @@ const {
   checkCreation,
   checkDescriptor,
   checkFile,
+  checkListing,
   checkMkdir,
   checkRemoval,
   checkRename,
@@ -32,7 +33,7 @@ function checkReading(name, [path]) {
 const FILE_CHECKS = {
   open: (name, [path, flags]) => checkFile(name, path, accessOf(flags)),
   readFile: (name, [path, options]) => checkFile(name, path, accessOf(options?.flag)),
-  'readdir opendir': checkReading,
+  'readdir opendir': checkListing,
   'writeFile appendFile chmod chown utimes': (name, [path]) => checkFile(name, path, 'write'),
   truncate: (name, [path]) => {
     checkFile(name, path, 'write');

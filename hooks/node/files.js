@@ -7,9 +7,22 @@ const { decide, noteModule, objection } = require('./decisions');
 const { inCall } = require('./guard');
 const { attempt, entryAt, isObject } = require('./helpers');
 const { absolute, resolve } = require('./paths');
-const { CHANNELS } = require('./settings');
+const { runningTool } = require('./running-tool');
+const { CHANNELS, IS_SUPERVISED } = require('./settings');
 
 const MODULE_FILE = /\/node_modules\/.*\.([cm]?[jt]s|json|node|wasm|map)$/;
+
+/** The kernel's supervisor judges all but listings, and does not know which tool is running. */
+function isLeftToSupervisor() {
+  return IS_SUPERVISED && !runningTool();
+}
+
+/** @param {string} path that is being read */
+function isModule(path) {
+  if (!MODULE_FILE.test(path)) return false;
+  if (!path.endsWith('.json')) noteModule(path);
+  return true;
+}
 
 /**
  * The path, and where it leads if the gate cannot find that out for itself.
@@ -35,13 +48,16 @@ function fileAction(name, path, access) {
 
 /** @param {string} name @param {unknown} given @param {string} access */
 function checkFile(name, given, access, follows = access !== 'delete') {
-  const path = absolute(given);
+  if (!isLeftToSupervisor()) judgeFile(name, absolute(given), access, follows);
+  else if (access === 'read') isModule(absolute(given));
+}
+
+/** @param {string} name @param {string} path @param {string} access @param {boolean} follows */
+function judgeFile(name, path, access, follows) {
   const key = `${access} ${follows} ${path}`;
   if (!path || inCall.judged?.has(key)) return;
   const resolved = resolve(path, follows);
-  if (access === 'read' && MODULE_FILE.test(resolved)) {
-    if (!resolved.endsWith('.json')) noteModule(resolved);
-  } else {
+  if (access !== 'read' || !isModule(resolved)) {
     for (const spelling of spellings(path, resolved)) {
       decide({ ...fileAction(name, spelling, access), follow_last_link: follows }, path, resolved);
     }
@@ -63,13 +79,19 @@ function accessOf(flags) {
 
 /** For calls that never replace anything. @param {string} name @param {unknown} given */
 function checkCreation(name, given) {
-  if (!entryAt(absolute(given))) checkFile(name, given, 'write', false);
+  if (!isLeftToSupervisor() && !entryAt(absolute(given))) checkFile(name, given, 'write', false);
 }
 
 /** @typedef {(name: string, args: any[]) => void} FileCheck */
 
 /** @type {FileCheck} */
+function checkListing(name, [given]) {
+  judgeFile(name, absolute(given), 'read', true);
+}
+
+/** @type {FileCheck} */
 function checkMkdir(name, [given, options]) {
+  if (isLeftToSupervisor()) return;
   const path = absolute(given);
   const parent = path.replace(/\/[^/]*\/*$/, '');
   if (options?.recursive && parent && !entryAt(parent)) checkMkdir(name, [parent, options]);
@@ -81,6 +103,7 @@ function checkMkdir(name, [given, options]) {
  * @type {FileCheck}
  */
 function checkRemoval(name, [given, options]) {
+  if (isLeftToSupervisor()) return;
   const path = absolute(given);
   checkFile(name, path, 'delete');
   if (!options?.recursive || !entryAt(path)?.isDirectory()) return;
@@ -91,6 +114,7 @@ function checkRemoval(name, [given, options]) {
 
 /** @type {FileCheck} */
 function checkRename(name, args) {
+  if (isLeftToSupervisor()) return;
   const [old, fresh] = [absolute(args[0]), absolute(args[1])];
   if (!old || !fresh) return;
   const olds = spellings(old, resolve(old, false));
@@ -113,6 +137,7 @@ function checkCopy(name, [source, target]) {
  * @type {FileCheck}
  */
 function checkTreeCopy(name, args) {
+  if (isLeftToSupervisor()) return;
   const hasOptions = args[2] !== undefined && typeof args[2] !== 'function';
   const options = hasOptions ? args[2] : {};
   const filter = options?.filter === undefined ? () => true : options.filter;
@@ -147,6 +172,7 @@ module.exports = {
   checkCreation,
   checkDescriptor,
   checkFile,
+  checkListing,
   checkMkdir,
   checkRemoval,
   checkRename,

@@ -5,12 +5,14 @@
 'use strict';
 
 // Bound before the hook patches them.
-const { closeSync, fsyncSync, openSync, readFileSync, renameSync, writeSync } = require('node:fs');
+const fs = require('node:fs');
+const { closeSync, fsyncSync, mkdirSync, openSync, readFileSync, renameSync, writeSync } = fs;
 const { Script } = require('node:vm');
 
 const INSTALLED = Symbol.for('sentinel-env.hook');
 const PARTS_FILE = `${__dirname}/sentinelgate-parts.js`;
-const CODE_FILE = `${__dirname}/compiled.${process.version}.${process.arch}`;
+const CODE_FOLDER = `${__dirname}/sentinelgate-compiled`; // all that a confined program may write
+const CODE_FILE = `${CODE_FOLDER}/compiled.${process.version}.${process.arch}`;
 
 function readCode() {
   try {
@@ -24,6 +26,7 @@ function readCode() {
 function keepCode(script) {
   const draft = `${CODE_FILE}.${process.pid}.tmp`;
   try {
+    mkdirSync(CODE_FOLDER, { recursive: true, mode: 0o755 });
     const descriptor = openSync(draft, 'wx', 0o644);
     const code = script.createCachedData();
     const isWhole = writeSync(descriptor, code) === code.length;

@@ -10,7 +10,7 @@ const { Module, closeSync, fs, openSync, unlinkSync, writeSync } = require('./bi
 const { FRAMEWORK_MODULES } = require('./frameworks');
 const { attempt, warn } = require('./helpers');
 const { withSlashes } = require('./paths');
-const { bun } = require('./settings');
+const { CHANNELS, bun } = require('./settings');
 const { wrap } = require('./wrap');
 
 const ADAPTER = 'sentinel-env.adapt';
@@ -77,6 +77,14 @@ function readForLoader(call, args) {
   return result.then?.(adaptedSource.bind(null, key)) ?? adaptedSource(key, result);
 }
 
+/** @param {string} folder */
+function openNameless(folder) {
+  const path = `${folder}/sentinel-env-${require('node:crypto').randomUUID()}`;
+  const descriptor = openSync(path, 'wx+', 0o600);
+  unlinkSync(path);
+  return descriptor;
+}
+
 /**
  * In Node 22 to 25, the loader may have bound `readFileSync` before any hook could patch that, but
  * not the `openSync` within it. So it is given an adapted copy that has no name.
@@ -87,10 +95,9 @@ function openForLoader(call, args) {
   const original = call(...args);
   if (!key || !isCalledByLoader()) return original;
   const copy = attempt(() => {
-    const name = `sentinel-env-${require('node:crypto').randomUUID()}`;
-    const path = `${require('node:os').tmpdir()}/${name}`;
-    const descriptor = openSync(path, 'wx+', 0o600);
-    unlinkSync(path);
+    // A confined program may write in the channels' folder whatever the policy.
+    const own = CHANNELS ? attempt(() => openNameless(CHANNELS)) : undefined;
+    const descriptor = own ?? openNameless(require('node:os').tmpdir());
     const source = Buffer.from(adaptedSource(key, fs.readFileSync(original)));
     return writeSync(descriptor, source, 0, source.length, 0) === source.length && descriptor;
   });

@@ -7,7 +7,16 @@ from .bindings import Action, Any, Callable, Iterable, OrderedDict, modules
 from .codec import JSON, to_json
 from .extensions import EACCES, EMFILE, ENFILE, monotonic
 from .running_tool import running_tool
-from .settings import CACHE_SIZE, CACHE_TTL, ENVIRONMENT, FAILS_OPEN, IS_QUIET, SILENCE_MS, warn
+from .settings import (
+    CACHE_SIZE,
+    CACHE_TTL,
+    ENVIRONMENT,
+    FAILS_OPEN,
+    IS_QUIET,
+    RUN_ID,
+    SILENCE_MS,
+    warn,
+)
 from .transport import Unreachable, is_from_hook
 
 # A module that shows each framework to be in use. Some import LangChain, so it comes last.
@@ -24,7 +33,7 @@ CONTEXT = {
     "source": "python",
     "protocol": "runtime",
     "gateway": "runtime",
-    "identity_name": "runtime-" + ENVIRONMENT.get("SENTINELGATE_AGENT_ID", ""),
+    "identity_name": "runtime-" + RUN_ID,
     "identity_roles": ["agent"],
     "silence_ms": SILENCE_MS,
 }

@@ -8,7 +8,8 @@ from .bindings import Action, Any, Callable
 from .decisions import decide, enforce
 from .events import hidden_options
 from .paths import absolute, exists, resolve, text_of
-from .settings import CHANNELS
+from .running_tool import running_tool
+from .settings import CHANNELS, IS_SUPERVISED
 from .transport import OwnPath
 
 ACCESS_BY_FLAG = {os.O_RDONLY: "read", os.O_WRONLY: "write", os.O_RDWR: "readwrite"}
@@ -18,6 +19,11 @@ NO_FOLLOW_FLAG = getattr(os, "O_NOFOLLOW", 0)
 MODULE_SUFFIXES = (".py", ".pyc", ".so", ".pyd", ".zip", ".egg")
 
 library_folders: list[str] = []  # resolved, each with a final slash
+
+
+def is_left_to_supervisor() -> bool:
+    """The kernel's supervisor judges all but listings, and does not know which tool is running."""
+    return IS_SUPERVISED and not running_tool()
 
 
 def is_library(resolved: str) -> bool:
@@ -42,7 +48,7 @@ def file_action(name: str, path: str, access: str, **arguments: str) -> Action:
 
 
 def check_file(name: str, path: str, access: str, follows: bool = True, **arguments: str) -> None:
-    if not path:
+    if not path or (name != "listdir" and is_left_to_supervisor()):
         return
     resolved = resolve(path, follows)
     may_load_module = name == "listdir" or resolved.endswith(MODULE_SUFFIXES)
@@ -55,7 +61,7 @@ def check_file(name: str, path: str, access: str, follows: bool = True, **argume
 
 
 def on_open(path: Any, mode: str | None, flags: int) -> None:
-    if isinstance(path, (int, OwnPath)):
+    if isinstance(path, (int, OwnPath)) or is_left_to_supervisor():
         return
     access = ACCESS_BY_FLAG.get(flags & ACCESS_FLAGS, "readwrite")
     if access == "read" and flags & CHANGING_FLAGS:
@@ -67,7 +73,8 @@ def on_open(path: Any, mode: str | None, flags: int) -> None:
 
 
 def on_list(path: Any) -> None:
-    if not isinstance(path, int):  # a descriptor was judged when it was opened
+    # Otherwise a descriptor was judged when it was opened.
+    if not isinstance(path, int) or is_left_to_supervisor():
         check_file("listdir", absolute("." if path is None else path), "read")
 
 
@@ -90,7 +97,7 @@ def check_change(name: str, path: Any, folder: int | None = None) -> None:
 
 def on_rename(source: Any, target: Any, source_folder: int, target_folder: int) -> None:
     old, new = absolute(source, source_folder), absolute(target, target_folder)
-    if not old or not new:
+    if not old or not new or is_left_to_supervisor():
         return
     olds, news = spellings(old, resolve(old, False)), spellings(new, resolve(new, False))
     for path, new_path in dict.fromkeys([(old, new), (olds[-1], news[-1])]):

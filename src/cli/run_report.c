@@ -41,7 +41,7 @@ static void add_variables(Buffer *out, Session session)
     };
     session.link.address = STR("http://127.0.0.1:PORT");
     session.link.key = STR("KEY");
-    session.link.hooks = hook_files_cache_place(out->arena, session.host);
+    session.link.hooks = hook_files_cache_place(out->arena, session.host, session.link.is_confined);
     ChildVariableList variables = session_variables(&session);
     FOR_EACH (const ChildVariable, variable, variables)
         add_row(out, variable == variables.items ? "Variables" : "",

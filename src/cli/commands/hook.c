@@ -16,6 +16,32 @@ static HookLink link_of(const Invocation *invocation, const Agent *agent)
     return link;
 }
 
+/* An agent counts a hook that leaves its input unread as failed, and a result has no size limit. */
+static void discard_input(void)
+{
+    for (bool has_more = true; has_more;) {
+        Arena scratch = {0};
+        Str text;
+        Error error = {0};
+        has_more = !console_read(&scratch, HOOK_INPUT_LIMIT, &text, &error) &&
+                   error.code == ERROR_CODE_PAST_LIMIT;
+        arena_free(&scratch);
+    }
+}
+
+static int report(const Invocation *invocation, const Agent *agent, const HookLink *link)
+{
+    Str event = option_value(invocation, "after");
+    const char *events = adapter_for(agent)->after_events;
+    if (!str_is_one_of(event, events)) {
+        print_notice(invocation, "'%.*s' does not follow a tool in %s; the events are: %s",
+                     STR_ARG(event), agent->title, events);
+        return EXIT_TROUBLE;
+    }
+    discard_input();
+    return print_result(invocation, hook_report(invocation->arena, link, event), EXIT_OK);
+}
+
 static int execute(const Invocation *invocation)
 {
     Arena *arena = invocation->arena;
@@ -29,6 +55,8 @@ static int execute(const Invocation *invocation)
     HookLink link = link_of(invocation, agent);
     if (!link.is_in_run)
         return EXIT_OK;
+    if (option_given(invocation, "after"))
+        return report(invocation, agent, &link);
 
     Str payload;
     Error error = {0};
@@ -43,6 +71,7 @@ static int execute(const Invocation *invocation)
 static const Option options[] = {
     {"gate", "ADDRESS", .help = "The run's gate, in place of SENTINELGATE_SERVER_ADDR"},
     {"fail-mode", .choices = "open closed", .help = "In place of SENTINELGATE_FAIL_MODE"},
+    {"after", "EVENT", .help = "The tool has run: tell the model what the kernel denied"},
     {0},
 };
 

@@ -31,6 +31,9 @@ typedef struct Adapter {
     /* Whether the shell that started the hook may have printed something from a start-up file. The
      * agent would then fail to parse a ruling, and go ahead. NULL where that cannot happen. */
     bool (*shell_may_print)(const Environment *environment);
+    /* What it calls the moments after a tool has run, separated by spaces. In a confined run, the
+     * hook then tells the model of the kernel's denials. */
+    const char *after_events;
 
     /* A variable that it gives its commands, and does not have itself. */
     const char *command_mark;
@@ -40,7 +43,7 @@ typedef struct Adapter {
     const char *hook_variables;  /* that can switch its hook off */
     const char *proxy_variables; /* of its own, that name a proxy */
     /* Adds what a hook in its settings has besides the command. NULL where they are not JSON. */
-    void (*write_hook_options)(JsonWriter *json);
+    void (*write_hook_options)(JsonWriter *json, bool may_block);
     /* The hook's line for a file that other sessions read too, where it must do nothing. The agent
      * runs a line once however many files have it. Needed where its row `shares_settings`. */
     Str (*shared_line)(Arena *arena, const Agent *agent, Str executable);

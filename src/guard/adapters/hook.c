@@ -6,6 +6,10 @@
 /* The agent would go ahead at its timeout, so the hook denies shortly before. */
 enum { LONGEST_WAIT_MS = HOOK_TIMEOUT_MS / 10 * 9 };
 
+#define REPORT_HEADING                                                                          \
+    "sentinel-env: the user's policy denied these actions, which programs see as \"Permission " \
+    "denied\". It holds for every program, so if you need one of them, ask the user.\n"
+
 const char *hook_variable(Arena *arena, const Agent *agent, const char *name)
 {
     return str_concat(arena, str_from(adapter_for(agent)->variable_prefix), str_from(name)).data;
@@ -132,6 +136,23 @@ HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, S
     if (!reply.is_answered && (!link->fail_mode.length || str_is(link->fail_mode, "open")))
         return pass_unchecked(arena, reply.reason);
     return rule(arena, agent, link, may_ask ? reply.ruling : RULING_DENY, reply.reason);
+}
+
+Str hook_report(Arena *arena, const HookLink *link, Str event)
+{
+    Str news = gate_take_denials(arena, link->address, link->key);
+    if (!news.length)
+        return STR_EMPTY;
+    Buffer out = {.arena = arena};
+    JsonWriter json = {.out = &out};
+    json_begin_object(&json, NULL);
+    json_begin_object(&json, "hookSpecificOutput");
+    json_string(&json, "hookEventName", event);
+    json_string(&json, "additionalContext", str_concat(arena, STR(REPORT_HEADING), news));
+    json_end_object(&json);
+    json_end_object(&json);
+    buffer_add_char(&out, '\n');
+    return buffer_text(&out);
 }
 
 void hook_write_permission_decision(JsonWriter *json, Ruling ruling, Str reason)

@@ -9,6 +9,8 @@
 #define VARIABLE_PROGRAM "SENTINELGATE_PROGRAM"
 /* 1 when the agent can ask a person. */
 #define VARIABLE_INTERACTIVE "SENTINELGATE_INTERACTIVE"
+/* Set in a confined run, for a hook in a file that other runs share. */
+#define VARIABLE_REPORTS "SENTINELGATE_REPORTS"
 
 /* The values of VARIABLE_HOOK_SCOPE. */
 #define SCOPE_RUN "run"
@@ -43,6 +45,10 @@ HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, S
 
 /* Denies and logs a call that could not be read. */
 HookAnswer hook_refuse(Arena *arena, const Agent *agent, const HookLink *link, const Error *error);
+
+/* After a tool has run: output that tells the model what the kernel has denied since the last one.
+ * Empty when that is nothing, or the gate does not say. `event` is one of `after_events`. */
+Str hook_report(Arena *arena, const HookLink *link, Str event);
 
 /* A `write_ruling` in Claude Code's form, which other agents have taken up. Its "allow" would skip
  * the user's own prompts, so an allowed call gets no ruling at all. */

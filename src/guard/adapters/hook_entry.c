@@ -29,6 +29,26 @@ Str hook_line_for_run(const AgentRun *run)
     return hook_line(arena, run->command.agent, program, options);
 }
 
+Str hook_report_line(Arena *arena, const Agent *agent, Str program, Str options, Str event)
+{
+    return str_format(arena, "%.*s hook %s --after %.*s%s%.*s 2>/dev/null || :", STR_ARG(program),
+                      agent->name, STR_ARG(event), options.length ? " " : "", STR_ARG(options));
+}
+
+EventHookList hook_reports_for_run(const AgentRun *run)
+{
+    Arena *arena = run->arena;
+    const Agent *agent = run->command.agent;
+    Str program = quote_word(arena, SHELL_POSIX, run->hook_program);
+    Str options = str_concat(arena, STR("--gate "), run->address);
+    EventHookList hooks = {0};
+    Str events = run->is_confined ? str_from(adapter_for(agent)->after_events) : STR_EMPTY;
+    for (Str event; str_next_word(&events, &event);)
+        LIST_PUSH(arena, &hooks,
+                  (EventHook){event, hook_report_line(arena, agent, program, options, event)});
+    return hooks;
+}
+
 static void set_for_hook(RunPlan *plan, const Agent *agent, const char *name, Str value)
 {
     plan_set_variable(plan, hook_variable(plan->arena, agent, name), value);
@@ -45,7 +65,7 @@ void hook_set_variables(const AgentRun *run, const Agent *agent, RunPlan *plan)
     set_for_hook(plan, agent, VARIABLE_FAIL_MODE, fail_mode_name(run->fail_mode));
 }
 
-void hook_entry_write(JsonWriter *json, const Agent *agent, Str command)
+static void write_entry(JsonWriter *json, const Agent *agent, Str command, bool may_block)
 {
     json_begin_object(json, NULL);
     json_string(json, "matcher", STR("*"));
@@ -53,7 +73,7 @@ void hook_entry_write(JsonWriter *json, const Agent *agent, Str command)
     json_begin_object(json, NULL);
     json_string(json, "type", STR("command"));
     json_string(json, "command", command);
-    adapter_for(agent)->write_hook_options(json);
+    adapter_for(agent)->write_hook_options(json, may_block);
     json_end_object(json);
     json_end_array(json);
     json_end_object(json);
@@ -63,27 +83,31 @@ Str hook_entry_shared(Arena *arena, const Agent *agent, Str executable)
 {
     Buffer out = {.arena = arena};
     Str line = adapter_for(agent)->shared_line(arena, agent, executable);
-    hook_entry_write(&(JsonWriter){.out = &out}, agent, line);
+    write_entry(&(JsonWriter){.out = &out}, agent, line, true);
     return buffer_text(&out);
 }
 
-static void write_event(JsonWriter *json, const Agent *agent, const char *event, Str line)
+void hook_entry_write_event(JsonWriter *json, const Agent *agent, EventHook hook,
+                            const Value *earlier)
 {
-    json_begin_array(json, event);
-    hook_entry_write(json, agent, line);
+    json_key(json, hook.event);
+    json_begin_array(json, NULL);
+    MemberList entries = value_members(earlier);
+    FOR_EACH (const Member, entry, entries)
+        json_value(json, NULL, entry->value);
+    write_entry(json, agent, hook.line,
+                !str_is_one_of(hook.event, adapter_for(agent)->after_events));
     json_end_array(json);
 }
 
 void hook_entry_add_bundle(Arena *arena, const HookBundle *bundle, PlannedFileList *files)
 {
-    const Agent *agent = bundle->agent;
     Buffer hooks = {.arena = arena};
     JsonWriter json = {.out = &hooks, .indent = 2};
     json_begin_object(&json, NULL);
     json_begin_object(&json, "hooks");
-    if (bundle->tool_line.length)
-        write_event(&json, agent, agent->hook_event, bundle->tool_line);
-    write_event(&json, agent, bundle->prompt_event, bundle->prompt_line);
+    FOR_EACH (const EventHook, hook, bundle->hooks)
+        hook_entry_write_event(&json, bundle->agent, *hook, NULL);
     json_end_object(&json);
     if (bundle->module) {
         json_begin_array(&json, "modules");

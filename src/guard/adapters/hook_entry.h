@@ -15,25 +15,39 @@ Str hook_line(Arena *arena, const Agent *agent, Str program, Str options);
  * redirect it, and one that loses the key gets denials. Once the gate has started. */
 Str hook_line_for_run(const AgentRun *run);
 
+/* A line for sh that has the hook report after a tool, at one of the adapter's `after_events`. It
+ * always succeeds, since a failure there can take the place of the tool's result. */
+Str hook_report_line(Arena *arena, const Agent *agent, Str program, Str options, Str event);
+
+/* A line, and when the agent runs it. */
+typedef struct EventHook {
+    Str event;
+    Str line;
+} EventHook;
+
+typedef LIST(EventHook) EventHookList;
+
+/* That line for each such event of this run alone; none unless it is confined. */
+EventHookList hook_reports_for_run(const AgentRun *run);
+
 /* Sets the variables that switch the shared entries on and give the hook its way to the gate, under
  * names that the agent lets through. Once the gate has started. */
 void hook_set_variables(const AgentRun *run, const Agent *agent, RunPlan *plan);
 
-/* Writes one item of the list `hooks.<agent->hook_event>`, which runs `command` before every tool.
- * For an agent whose settings are JSON. */
-void hook_entry_write(JsonWriter *json, const Agent *agent, Str command);
+/* Writes the member of `hooks` for that event: the items of `earlier`, which may be NULL, and then
+ * one that runs the line for every tool. For an agent whose settings are JSON. */
+void hook_entry_write_event(JsonWriter *json, const Agent *agent, EventHook hook,
+                            const Value *earlier);
 
-/* That item as text, with the adapter's `shared_line`. */
+/* One item of the list `hooks.<agent->hook_event>` as text, with the adapter's `shared_line`. */
 Str hook_entry_shared(Arena *arena, const Agent *agent, Str executable);
 
 /* A plugin or extension that holds nothing but hooks. */
 typedef struct HookBundle {
     const Agent *agent;
     Str folder;
-    const char *manifest;     /* its path in the folder */
-    Str tool_line;            /* runs before every tool; may be empty */
-    const char *prompt_event; /* what the agent calls the moment before a prompt is sent */
-    Str prompt_line;
+    const char *manifest; /* its path in the folder */
+    EventHookList hooks;
     const char *module; /* of code, beside the list of hooks; may be NULL */
 } HookBundle;
 

@@ -14,6 +14,7 @@ typedef struct AgentRun {
     Str program;          /* the file that the command starts */
     Str hook_program;     /* this program's absolute path; see hook_check_system */
     bool uses_user_hooks;
+    bool is_confined;
     FailMode fail_mode;
     Str id;
     Str key;

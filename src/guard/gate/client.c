@@ -1,8 +1,10 @@
 #include "guard/gate/client.h"
 
+#include "catalog/deadline.h"
 #include "formats/json.h"
 #include "formats/url.h"
 #include "guard/gate/evaluate.h"
+#include "guard/gate/link.h"
 #include "net/exchange.h"
 #include "net/flow.h"
 #include "platform/clock.h"
@@ -28,7 +30,9 @@ static GateReply outage(Arena *arena, Str cause)
                        .reason = str_concat(arena, STR("the gate did not answer: "), cause)};
 }
 
-static bool write_message(Arena *arena, const GateRequest *request, Message *message, Error *error)
+/* Gives a message that has its body the rest. */
+static bool address_message(Arena *arena, const GateRequest *request, Str path, Message *message,
+                            Error *error)
 {
     Url *url = &message->url;
     if (!url_parse(arena, request->address, url, NULL) || !str_is(url->scheme, "http") ||
@@ -36,14 +40,21 @@ static bool write_message(Arena *arena, const GateRequest *request, Message *mes
         return fail(arena, error, "the gate's address is not http://127.0.0.1:PORT");
     if (!http_is_target(request->key))
         return fail(arena, error, "the gate's key is missing or malformed");
-    url->path = STR(EVALUATE_PATH);
-    Str waits = str_format(arena, "{\"" EVALUATE_SILENCE "\":%d,\"" EVALUATE_TIME_LEFT "\":%d,",
-                           request->silence_ms, request->time_left_ms);
-    message->body = str_concat(arena, waits, str_skip(request->body, 1));
+    url->path = path;
     message->fields = str_format(arena,
                                  "Authorization: Bearer %.*s\r\n"
                                  "Content-Type: application/json\r\nContent-Length: %zu\r\n",
                                  STR_ARG(request->key), message->body.length);
+    return true;
+}
+
+static bool write_message(Arena *arena, const GateRequest *request, Message *message, Error *error)
+{
+    Str waits = str_format(arena, "{\"" EVALUATE_SILENCE "\":%d,\"" EVALUATE_TIME_LEFT "\":%d,",
+                           request->silence_ms, request->time_left_ms);
+    message->body = str_concat(arena, waits, str_skip(request->body, 1));
+    if (!address_message(arena, request, STR(EVALUATE_PATH), message, error))
+        return false;
     /* Said here, since the gate may hang up on such a body, which would look like an outage. */
     return message->body.length <= EVALUATE_SIZE_LIMIT ||
            fail(arena, error, "the request is larger than %d bytes", EVALUATE_SIZE_LIMIT);
@@ -73,19 +84,25 @@ static GateReply read_response(Arena *arena, Str text)
     return read_answer(arena, head.status, str_skip(text, head.size));
 }
 
+/* What came back, even if the exchange then failed. */
+static Str post(Arena *arena, const Message *message, LoopbackWait wait, Error *error)
+{
+    Str head = str_format(arena, "POST %.*s HTTP/1.0\r\nHost: 127.0.0.1:%d\r\n%.*s\r\n",
+                          STR_ARG(message->url.path), message->url.port, STR_ARG(message->fields));
+    Str text;
+    loopback_exchange(arena, message->url.port, str_concat(arena, head, message->body),
+                      EVALUATE_SIZE_LIMIT, wait, &text, error);
+    return text;
+}
+
 GateReply gate_ask(Arena *arena, GateRequest request, int limit_ms)
 {
     Message message = {0};
     Error error = {.cause = STR("the connection was closed")};
     if (!write_message(arena, &request, &message, &error))
         return refusal(error.cause);
-    Str head =
-        str_format(arena, "POST " EVALUATE_PATH " HTTP/1.0\r\nHost: 127.0.0.1:%d\r\n%.*s\r\n",
-                   message.url.port, STR_ARG(message.fields));
     LoopbackWait wait = {request.silence_ms, clock_monotonic_ms() + limit_ms};
-    Str text;
-    loopback_exchange(arena, message.url.port, str_concat(arena, head, message.body),
-                      EVALUATE_SIZE_LIMIT, wait, &text, &error);
+    Str text = post(arena, &message, wait, &error);
     bool was_deciding = false;
     while (str_take_prefix(&text, EVALUATE_INTERIM_HEAD))
         was_deciding = true;
@@ -94,6 +111,21 @@ GateReply gate_ask(Arena *arena, GateRequest request, int limit_ms)
     if (was_deciding && clock_monotonic_ms() >= wait.deadline_ms)
         return refusal(STR("the gate is still deciding, and this call cannot wait any longer"));
     return outage(arena, error.cause);
+}
+
+Str gate_take_denials(Arena *arena, Str address, Str key)
+{
+    Message message = {0};
+    if (!address_message(arena, &(GateRequest){address, key}, STR(GATE_DENIALS_PATH), &message,
+                         NULL))
+        return STR_EMPTY;
+    LoopbackWait wait = {GATE_SILENCE_MS, clock_monotonic_ms() + GATE_SILENCE_MS};
+    Str text = post(arena, &message, wait, NULL);
+    HttpHead head;
+    if (http_parse_response(arena, text, STR("POST"), &head, NULL) != HTTP_COMPLETE)
+        return STR_EMPTY;
+    const Value *body = json_parse(arena, str_skip(text, head.size), JSON_UNIQUE_KEYS, NULL);
+    return value_text(value_get(body, "denials"));
 }
 
 /* A request on an event loop. */

@@ -29,6 +29,10 @@ typedef struct GateReply {
  */
 GateReply gate_ask(Arena *arena, GateRequest request, int limit_ms);
 
+/* The lines that say what the kernel has denied since the gate was last asked for them. Empty when
+ * there are none, or the gate does not say. It blocks likewise. */
+Str gate_take_denials(Arena *arena, Str address, Str key);
+
 typedef void GateCallback(const GateReply *reply, void *context);
 
 /* Calls back exactly once, on the dialer's loop, perhaps before it returns. The arena must last

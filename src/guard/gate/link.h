@@ -11,9 +11,15 @@
 #define VARIABLE_AGENT_ID "SENTINELGATE_AGENT_ID"
 #define VARIABLE_FAIL_MODE "SENTINELGATE_FAIL_MODE"
 #define VARIABLE_CHANNELS "SENTINELGATE_CHANNELS"
+/* While it equals the agent id, which a nested run changes, the Python and Node hooks leave plain
+ * file actions to the kernel's supervisor. */
+#define VARIABLE_SUPERVISED "SENTINELGATE_SUPERVISED"
 /* Names of variables. Where it is set, the Node hook acts only in a process that has one of them.
  */
 #define VARIABLE_COMMAND_MARKS "SENTINEL_ENV_COMMAND_MARKS"
+
+/* Where the gate gives out the kernel's denials, each once. */
+#define GATE_DENIALS_PATH "/denials"
 
 /* "open" or "closed". */
 Str fail_mode_name(FailMode mode);

@@ -8,6 +8,7 @@
 
 #define PYTHON_HOOK "sitecustomize.py"
 #define PYTHON_BYTECODE "__pycache__"
+#define NODE_BYTECODE "sentinelgate-compiled"
 #define NODE_HOOK "sentinelgate-hook.js"
 
 static const unsigned char python_hook[] = {
@@ -79,18 +80,22 @@ bool hook_files_write(Arena *arena, HookKind kind, Str folder, Error *error)
     return true;
 }
 
+static Str bytecode_folder(Arena *arena, HookKind kind, Str folder)
+{
+    return path_join(arena, folder,
+                     kind == HOOK_PYTHON ? STR(PYTHON_BYTECODE) : STR(NODE_BYTECODE));
+}
+
 static void remove_bytecode(Arena *arena, HookKind kind, Str folder)
 {
-    if (kind == HOOK_PYTHON)
-        folder = path_join(arena, folder, STR(PYTHON_BYTECODE));
+    folder = bytecode_folder(arena, kind, folder);
     FolderEntryList entries = {0};
     folder_list(arena, folder, &entries, NULL);
     FOR_EACH (const FolderEntry, entry, entries) {
         if (str_starts_with(entry->name, kind == HOOK_PYTHON ? "sitecustomize." : "compiled."))
             file_remove(arena, path_join(arena, folder, entry->name), NULL);
     }
-    if (kind == HOOK_PYTHON)
-        folder_remove_if_empty(arena, folder);
+    folder_remove_if_empty(arena, folder);
 }
 
 bool hook_files_remove(Arena *arena, HookKind kind, Str folder, Error *error)
@@ -107,9 +112,13 @@ bool hook_files_remove(Arena *arena, HookKind kind, Str folder, Error *error)
     return true;
 }
 
-static HookFiles cached_below(Arena *arena, Str folder)
+static HookFiles cached_below(Arena *arena, Str folder, bool is_confined)
 {
-    return hook_files_at(arena, path_join(arena, folder, STR("hooks/" SENTINEL_ENV_HOOKS_HASH)));
+    Str name = is_confined ? STR("hooks/" SENTINEL_ENV_HOOKS_HASH "-confined")
+                           : STR("hooks/" SENTINEL_ENV_HOOKS_HASH);
+    HookFiles files = hook_files_at(arena, path_join(arena, folder, name));
+    files.is_confined = is_confined;
+    return files;
 }
 
 /* Any other module there would be imported ahead of the standard library's, or of the hook. */
@@ -185,22 +194,24 @@ static void add_reserve(HookFiles *files, const HookFiles *reserve, bool is_publ
         files->node_hook = reserve->node_hook;
 }
 
-HookFiles hook_files_cache_place(Arena *arena, const Host *host)
+HookFiles hook_files_cache_place(Arena *arena, const Host *host, bool is_confined)
 {
     Str cache = host_cache_folder(arena, host);
     bool is_usable = hook_files_check_folder(arena, host, cache, NULL);
-    HookFiles files = cached_below(arena, is_usable ? cache : spare_folder_path(arena, host));
+    HookFiles files =
+        cached_below(arena, is_usable ? cache : spare_folder_path(arena, host), is_confined);
     bool is_public = has_public_reserve(arena, host);
     Str folder = reserve_folder(arena, host, is_public);
-    HookFiles reserve = cached_below(arena, folder);
+    HookFiles reserve = cached_below(arena, folder, is_confined);
     if (folder.length)
         add_reserve(&files, &reserve, is_public);
     return files;
 }
 
-static bool fill_cache(Arena *arena, const Host *host, Str folder, HookFiles *files, Error *error)
+static bool fill_cache(Arena *arena, const Host *host, Str folder, bool is_confined,
+                       HookFiles *files, Error *error)
 {
-    *files = cached_below(arena, folder);
+    *files = cached_below(arena, folder, is_confined);
     return hook_files_check_folder(arena, host, folder, error) && mend(arena, files, error);
 }
 
@@ -225,19 +236,34 @@ static void fill_reserve(Arena *arena, const Host *host, HookFiles *files)
         is_public = false;
     }
     HookFiles reserve;
-    if (fill_cache(arena, host, folder, &reserve, NULL))
+    if (fill_cache(arena, host, folder, files->is_confined, &reserve, NULL))
         add_reserve(files, &reserve, is_public && publish(arena, folder, &reserve));
 }
 
-bool hook_files_cache(Arena *arena, const Host *host, HookFiles *files, Error *error)
+bool hook_files_cache(Arena *arena, const Host *host, bool is_confined, HookFiles *files,
+                      Error *error)
 {
     Str spare;
-    if (!fill_cache(arena, host, host_cache_folder(arena, host), files, NULL) &&
+    if (!fill_cache(arena, host, host_cache_folder(arena, host), is_confined, files, NULL) &&
         !(spare_folder_claim(arena, host, &spare, error) &&
-          fill_cache(arena, host, spare, files, error)))
+          fill_cache(arena, host, spare, is_confined, files, error)))
         return false;
     fill_reserve(arena, host, files);
     return true;
+}
+
+static void add_compiled_folder(Arena *arena, HookKind kind, Str folder, StrList *folders)
+{
+    Str real = folder.length ? file_real_path(arena, folder) : STR_EMPTY;
+    if (real.length)
+        LIST_PUSH(arena, folders, bytecode_folder(arena, kind, real));
+}
+
+void hook_files_add_compiled_folders(Arena *arena, const HookFiles *files, StrList *folders)
+{
+    add_compiled_folder(arena, HOOK_PYTHON, files->python_folder, folders);
+    add_compiled_folder(arena, HOOK_PYTHON, files->reserve_python_folder, folders);
+    add_compiled_folder(arena, HOOK_NODE, path_parent(files->node_hook), folders);
 }
 
 void hook_files_restore(const Host *host, const HookFiles *files)
@@ -246,6 +272,6 @@ void hook_files_restore(const Host *host, const HookFiles *files)
     HookFiles again;
     if (!file_is_regular(&arena, files->node_hook) ||
         !file_is_regular(&arena, hook_files_path(&arena, HOOK_PYTHON, files->python_folder)))
-        hook_files_cache(&arena, host, &again, NULL);
+        hook_files_cache(&arena, host, files->is_confined, &again, NULL);
     arena_free(&arena);
 }

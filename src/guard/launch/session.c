@@ -62,6 +62,7 @@ static AgentRun describe_run(const Session *session)
         .program = session->program.path,
         .hook_program = session->hook_program,
         .uses_user_hooks = session->options.uses_user_hooks,
+        .is_confined = session->link.is_confined,
         .fail_mode = session->link.fail_mode,
         .id = session->link.agent_id,
         .key = session->link.key,
@@ -289,7 +290,8 @@ static bool prepare_folders(Session *session, Error *error)
     session->is_entered = registry_enter(arena, session->host, &session->entry, error);
     return session->is_entered &&
            gate_setup_create_folders(arena, &session->gate_config, &session->entry, error) &&
-           hook_files_cache(arena, session->host, &session->link.hooks, error);
+           hook_files_cache(arena, session->host, session->link.is_confined, &session->link.hooks,
+                            error);
 }
 
 static bool check_other_users(const Session *session, Error *error)

@@ -79,6 +79,8 @@ ChildVariableList variables_for_child(Arena *arena, const GateLink *link)
     add(arena, &list, "SENTINELGATE_FRAMEWORK", link->framework, MERGE_REPLACE);
     add(arena, &list, VARIABLE_CHANNELS, path_to_native(arena, link->channel_folder),
         link->channel_folder.length ? MERGE_REPLACE : MERGE_REMOVE);
+    if (link->leaves_files)
+        add(arena, &list, VARIABLE_SUPERVISED, link->agent_id, MERGE_REPLACE);
 
     if (link->hooks.reserve_python_folder.length)
         add(arena, &list, "PYTHONPATH", path_to_native(arena, link->hooks.reserve_python_folder),
@@ -120,5 +122,6 @@ Environment variables_merge(Arena *arena, const Host *host, const Environment *p
     Environment inherited = environment_copy(arena, parent);
     remove_outer_hook(arena, host, &inherited);
     environment_unset(&inherited, VARIABLE_COMMAND_MARKS);
+    environment_unset(&inherited, VARIABLE_SUPERVISED);
     return child_environment(arena, host, &inherited, variables);
 }

@@ -16,6 +16,8 @@ typedef struct GateLink {
     FailMode fail_mode;
     Str framework;
     HookFiles hooks;
+    bool is_confined;
+    bool leaves_files;    /* the hooks leave plain file actions to the kernel's supervisor */
     bool skips_node_hook; /* for Node and Bun alike */
     bool skips_proxy;     /* for a server that is none */
     StrList site_packages;
@@ -25,6 +27,6 @@ typedef struct GateLink {
 
 ChildVariableList variables_for_child(Arena *arena, const GateLink *link);
 
-/* child_environment, less the Python hook and the command marks of a run around this one. */
+/* child_environment, less what a run around this one has told its own hooks alone. */
 Environment variables_merge(Arena *arena, const Host *host, const Environment *parent,
                             ChildVariableList variables);

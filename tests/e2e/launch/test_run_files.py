@@ -82,7 +82,7 @@ def test_cached_hooks_are_written_once_and_compiled_once(sandbox):
 @pytest.mark.parametrize("share_kept", [0, 0.5])
 def test_nodes_compiled_code_is_made_again_if_it_is_cut_short(sandbox, share_kept):
     assert_guarded(sandbox)
-    [compiled] = sandbox.home.glob(".cache/*/hooks/*/node/compiled.*")
+    [compiled] = sandbox.home.glob(".cache/*/hooks/*/node/*/compiled.*")
     size = int(compiled.stat().st_size * share_kept)
     os.truncate(compiled, size)
     assert_guarded(sandbox)

@@ -26,10 +26,11 @@ static const OptionKinds options = {
     .prompting = "-p --print",
 };
 
-static void write_hook_options(JsonWriter *json)
+static void write_hook_options(JsonWriter *json, bool may_block)
 {
     json_integer(json, "timeout", HOOK_TIMEOUT_SECONDS);
-    json_string(json, "onFailure", STR("block"));
+    if (may_block)
+        json_string(json, "onFailure", STR("block"));
 }
 
 static Str shared_line(Arena *arena, const Agent *agent, Str executable)
@@ -117,11 +118,16 @@ static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
     Str line = run->uses_user_hooks ? shared_line(arena, agent, run->hook_program)
                                     : hook_line_for_run(run);
 
+    /* The reports are the plugin's where it may load, since a wrapped Claude gets that too. */
+    bool has_plugin = !claude_settings_forbid_plugin(run);
+    EventHookList hooks = has_plugin ? (EventHookList){0} : hook_reports_for_run(run);
+    LIST_PUSH(arena, &hooks, (EventHook){str_from(agent->hook_event), line});
+
     Str file = path_join(arena, run->temporary_folder, STR("claude-settings.json"));
-    LIST_PUSH(arena, &plan->files, (PlannedFile){file, claude_settings_merge(run, line)});
+    LIST_PUSH(arena, &plan->files, (PlannedFile){file, claude_settings_merge(run, hooks)});
     plan_add_argument(plan, STR(SETTINGS_OPTION));
     plan_add_argument(plan, file);
-    if (!claude_settings_forbid_plugin(run))
+    if (has_plugin)
         claude_plugin_add(run, plan, line);
     hook_set_variables(run, agent, plan);
     return true;
@@ -131,6 +137,7 @@ const Adapter claude_adapter = {
     .approval = APPROVAL_OR_DENIAL,
     .tools = claude_tools,
     .write_ruling = hook_write_permission_decision,
+    .after_events = "PostToolUse PostToolUseFailure",
     .command_mark = "CLAUDECODE",
     .hook_variables = CLAUDE_HOOK_SWITCHES,
     .proxy_variables = "CLAUDE_CODE_HTTP_PROXY CLAUDE_CODE_HTTPS_PROXY CLAUDE_CODE_PROXY_URL",

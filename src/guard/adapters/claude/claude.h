@@ -1,7 +1,7 @@
 /* What the files of Claude Code's adapter share. */
 #pragma once
 
-#include "guard/adapters/adapter.h"
+#include "guard/adapters/hook_entry.h"
 
 /* tools.c */
 
@@ -11,7 +11,7 @@ extern const AgentTool claude_tools[];
 
 #define CLAUDE_UNJUDGED "the shell lines of skills and the files named with @ go unjudged"
 
-/* Adds the plugin, whose hooks run `line`. */
+/* Adds the plugin, whose hooks run `line`, and in a confined run report too. */
 void claude_plugin_add(const AgentRun *run, RunPlan *plan, Str line);
 
 /* settings.c: finding what in the settings would defeat the hook, and writing our own */
@@ -32,5 +32,5 @@ bool claude_settings_check_files(const AgentRun *run, RunPlan *plan, Error *erro
 /* Whether an administrator has forbidden `--plugin-dir`, with which Claude would not start. */
 bool claude_settings_forbid_plugin(const AgentRun *run);
 
-/* The text of the user's `--settings` with our hook, which runs `line`, added. */
-Str claude_settings_merge(const AgentRun *run, Str line);
+/* The text of the user's `--settings` with our hooks added. */
+Str claude_settings_merge(const AgentRun *run, EventHookList hooks);

@@ -51,17 +51,17 @@ void claude_plugin_add(const AgentRun *run, RunPlan *plan, Str line)
     /* Behind `--hooks user`, where the arguments are a wrapper's. */
     bool is_wrapped = run->uses_user_hooks && run->command.is_assumed;
     Str folder = path_join(arena, run->temporary_folder, STR(HOOK_NAME));
-    HookBundle bundle = {run->command.agent,
-                         folder,
-                         ".claude-plugin/plugin.json",
-                         .prompt_event = "UserPromptSubmit",
-                         .prompt_line = missing_module_line(run),
-                         .module = "./" MODULE_FILE};
+    const Agent *agent = run->command.agent;
+    HookBundle bundle = {agent, folder, ".claude-plugin/plugin.json", hook_reports_for_run(run),
+                         "./" MODULE_FILE};
+    LIST_PUSH(arena, &bundle.hooks, (EventHook){STR("UserPromptSubmit"), missing_module_line(run)});
     /* One value of the wrong type voids a whole source of settings, and the user's could void ours.
      * So the plugin has the hook too, and runs it only when our settings' mark is missing. */
-    if (run->command.settings && !is_wrapped)
-        bundle.tool_line = str_format(arena, "[ \"$" CLAUDE_SETTINGS_MARK "\" = %.*s ] || %.*s",
-                                      STR_ARG(run->id), STR_ARG(line));
+    if (run->command.settings && !is_wrapped) {
+        Str spare = str_format(arena, "[ \"$" CLAUDE_SETTINGS_MARK "\" = %.*s ] || %.*s",
+                               STR_ARG(run->id), STR_ARG(line));
+        LIST_PUSH(arena, &bundle.hooks, (EventHook){str_from(agent->hook_event), spare});
+    }
     hook_entry_add_bundle(arena, &bundle, &plan->files);
     Str module = path_join(arena, folder, STR("hooks/" MODULE_FILE));
     LIST_PUSH(arena, &plan->files, (PlannedFile){module, module_text(run, line)});

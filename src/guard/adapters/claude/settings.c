@@ -166,21 +166,21 @@ static void copy_members(JsonWriter *json, const Value *object, const char *left
     }
 }
 
-static void write_hooks(JsonWriter *json, const Agent *agent, const Value *given, Str line)
+static void write_hooks(JsonWriter *json, const AgentRun *run, const Value *given,
+                        EventHookList hooks)
 {
-    const char *event = agent->hook_event;
+    StrList events = {0};
+    FOR_EACH (const EventHook, hook, hooks)
+        LIST_PUSH(run->arena, &events, hook->event);
     json_begin_object(json, "hooks");
-    copy_members(json, given, event);
-    json_begin_array(json, event);
-    MemberList entries = value_members(value_get(given, event));
-    FOR_EACH (const Member, entry, entries)
-        json_value(json, NULL, entry->value);
-    hook_entry_write(json, agent, line);
-    json_end_array(json);
+    copy_members(json, given, str_to_c(run->arena, str_join(run->arena, events, " ")));
+    FOR_EACH (const EventHook, hook, hooks)
+        hook_entry_write_event(json, run->command.agent, *hook,
+                               value_get(given, str_to_c(run->arena, hook->event)));
     json_end_object(json);
 }
 
-Str claude_settings_merge(const AgentRun *run, Str line)
+Str claude_settings_merge(const AgentRun *run, EventHookList hooks)
 {
     const Value *given = run->command.settings;
     Buffer out = {.arena = run->arena};
@@ -199,7 +199,7 @@ Str claude_settings_merge(const AgentRun *run, Str line)
     json_string(&json, CLAUDE_SETTINGS_MARK, run->id);
     json_end_object(&json);
 
-    write_hooks(&json, run->command.agent, value_get(given, "hooks"), line);
+    write_hooks(&json, run, value_get(given, "hooks"), hooks);
     json_end_object(&json);
     return buffer_text(&out);
 }

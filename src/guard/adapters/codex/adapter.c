@@ -11,6 +11,7 @@
 #include "platform/repository.h"
 
 #define SETTING_OPTIONS "-c --config --enable --disable"
+#define AFTER_EVENT "PostToolUse"
 #define HOOK_FEATURES "hooks codex_hooks"
 /* What is typed into a command's terminal reaches no hook, so commands get none. */
 #define TERMINAL_FEATURE "unified_exec_tty"
@@ -50,6 +51,7 @@ static bool check_override(const AgentRun *run, Str assignment, Error *error)
         return refuse_run(run, STR_EMPTY, NULL, key, TYPES_UNSEEN, error);
     if (str_is_one_of(key, "hooks features") || str_starts_with(key, "hooks.PreToolUse") ||
         str_starts_with(key, "hooks.state") ||
+        (run->is_confined && str_starts_with(key, "hooks." AFTER_EVENT)) ||
         (is_feature && str_is_one_of(feature, HOOK_FEATURES)))
         return refuse_run(run, STR_EMPTY, NULL, key, "replace the hook's settings", error);
     return !str_take_prefix(&key, VARIABLES_TABLE ".set.") ||
@@ -204,25 +206,26 @@ static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
 
 /* Prepare */
 
-/* Codex runs hooks with the user's shell, which may be one that cannot read our line. */
-static Str command_of(const AgentRun *run)
-{
-    Arena *arena = run->arena;
-    Str line = hook_line_for_run(run);
-    return str_concat(arena, STR("/bin/sh -c "), quote_word(arena, SHELL_POSIX, line));
-}
-
 static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
 {
-    Str command = command_of(run);
-    Buffer hook = {.arena = run->arena};
-    buffer_add_c(&hook, "hooks.PreToolUse=[{matcher=\"*\",hooks=[{type=\"command\",command=");
-    json_quote(&hook, command);
-    buffer_format(&hook, ",timeout=%d}]}]", HOOK_TIMEOUT_SECONDS);
-    plan_add_argument(plan, STR("-c"));
-    plan_add_argument(plan, buffer_text(&hook));
-    hook_set_variables(run, run->command.agent, plan);
-    return codex_trust_hook(run, plan, command, error);
+    Arena *arena = run->arena;
+    const Agent *agent = run->command.agent;
+    EventHookList hooks = hook_reports_for_run(run);
+    LIST_PUSH(arena, &hooks, (EventHook){str_from(agent->hook_event), hook_line_for_run(run)});
+    FOR_EACH (EventHook, hook, hooks) {
+        /* Codex runs hooks with the user's shell, which may be one that cannot read our line. */
+        hook->line =
+            str_concat(arena, STR("/bin/sh -c "), quote_word(arena, SHELL_POSIX, hook->line));
+        Buffer setting = {.arena = arena};
+        buffer_format(&setting, "hooks.%.*s=[{matcher=\"*\",hooks=[{type=\"command\",command=",
+                      STR_ARG(hook->event));
+        json_quote(&setting, hook->line);
+        buffer_format(&setting, ",timeout=%d}]}]", HOOK_TIMEOUT_SECONDS);
+        plan_add_argument(plan, STR("-c"));
+        plan_add_argument(plan, buffer_text(&setting));
+    }
+    hook_set_variables(run, agent, plan);
+    return codex_trust_hooks(run, plan, hooks, error);
 }
 
 const Adapter codex_adapter = {
@@ -230,6 +233,7 @@ const Adapter codex_adapter = {
     .tools = codex_tools,
     .write_ruling = hook_write_permission_decision,
     .shell_may_print = shell_may_print,
+    .after_events = AFTER_EVENT,
     .command_mark = "CODEX_THREAD_ID",
     .plan = plan_run,
     .prepare = prepare,

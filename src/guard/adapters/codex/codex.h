@@ -1,7 +1,7 @@
 /* What the files of Codex's adapter share. */
 #pragma once
 
-#include "guard/adapters/adapter.h"
+#include "guard/adapters/hook_entry.h"
 
 /* tools.c */
 
@@ -19,7 +19,7 @@ ToolFileList codex_patched_files(Arena *arena, Str patch);
 
 /* trust.c */
 
-/* Adds the override that trusts the hook which runs `command`, after the one that defines it.
- * Fails when Codex says that it will not run the hook. When it cannot be asked, the fail mode
- * decides between a warning and failing. */
-bool codex_trust_hook(const AgentRun *run, RunPlan *plan, Str command, Error *error);
+/* Adds the override that trusts these hooks, after those that define them. Fails when Codex says
+ * that it will not run the one before a tool, and warns of another. When it cannot be asked, the
+ * fail mode decides between a warning and failing. */
+bool codex_trust_hooks(const AgentRun *run, RunPlan *plan, EventHookList hooks, Error *error);

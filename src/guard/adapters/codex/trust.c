@@ -1,5 +1,6 @@
 /* Codex skips, without a word, a hook whose hash it has not been told to trust. How it computes the
  * hash is not documented, so ours is a first guess and Codex is asked what it makes of it. */
+#include "base/ascii.h"
 #include "formats/json.h"
 #include "guard/adapters/codex/codex.h"
 #include "guard/adapters/hook.h"
@@ -8,21 +9,37 @@
 
 #include <openssl/sha.h>
 
-#define FIRST_OVERRIDE_KEY "/<session-flags>/config.toml:pre_tool_use:0:0"
+#define FIRST_OVERRIDE_KEY "/<session-flags>/config.toml:%s:0:0" /* of an event */
 
 enum { QUESTION_ID = 2, ANSWER_TIMEOUT_MS = 60000 };
 
 typedef struct Trust {
+    EventHook hook;
     Str key;
     Str hash;
 } Trust;
 
-static Trust guess(Arena *arena, Str command)
+typedef LIST(Trust) TrustList;
+
+/* "PreToolUse" is "pre_tool_use". */
+static const char *in_snake_case(Arena *arena, Str name)
 {
+    Buffer out = {.arena = arena};
+    for (size_t i = 0; i < name.length; i++) {
+        if (i > 0 && ascii_is_upper(name.data[i]))
+            buffer_add_char(&out, '_');
+        buffer_add_char(&out, name.data[i]);
+    }
+    return str_to_c(arena, str_lower(arena, buffer_text(&out)));
+}
+
+static Trust guess(Arena *arena, EventHook hook)
+{
+    const char *event = in_snake_case(arena, hook.event);
     Buffer identity = {.arena = arena};
-    buffer_add_c(&identity,
-                 "{\"event_name\":\"pre_tool_use\",\"hooks\":[{\"async\":false,\"command\":");
-    json_quote(&identity, command);
+    buffer_format(&identity,
+                  "{\"event_name\":\"%s\",\"hooks\":[{\"async\":false,\"command\":", event);
+    json_quote(&identity, hook.line);
     buffer_format(&identity, ",\"timeout\":%d,\"type\":\"command\"}],\"matcher\":\"*\"}",
                   HOOK_TIMEOUT_SECONDS);
     unsigned char digest[SHA256_DIGEST_LENGTH] = {0};
@@ -31,18 +48,21 @@ static Trust guess(Arena *arena, Str command)
     buffer_add_c(&hash, "sha256:");
     for (size_t i = 0; i < sizeof(digest); i++)
         buffer_format(&hash, "%02x", digest[i]);
-    return (Trust){STR(FIRST_OVERRIDE_KEY), buffer_text(&hash)};
+    return (Trust){hook, str_format(arena, FIRST_OVERRIDE_KEY, event), buffer_text(&hash)};
 }
 
 /* The user's configuration may have disabled a hook under the same key. */
-static Str override_for(Arena *arena, Trust trust)
+static Str override_for(Arena *arena, TrustList trusts)
 {
     Buffer out = {.arena = arena};
-    buffer_add_c(&out, "hooks.state={");
-    json_quote(&out, trust.key);
-    buffer_add_c(&out, "={enabled=true,trusted_hash=");
-    json_quote(&out, trust.hash);
-    buffer_add_c(&out, "}}");
+    FOR_EACH (const Trust, trust, trusts) {
+        buffer_add_c(&out, trust == trusts.items ? "hooks.state={" : ",");
+        json_quote(&out, trust->key);
+        buffer_add_c(&out, "={enabled=true,trusted_hash=");
+        json_quote(&out, trust->hash);
+        buffer_add_char(&out, '}');
+    }
+    buffer_add_char(&out, '}');
     return buffer_text(&out);
 }
 
@@ -118,25 +138,50 @@ static bool go_on_unconfirmed(const AgentRun *run, RunPlan *plan, Error *error)
     return true;
 }
 
-bool codex_trust_hook(const AgentRun *run, RunPlan *plan, Str command, Error *error)
+/* Takes Codex's word for each hook that it would skip. Says whether there was one. */
+static bool correct(TrustList trusts, const Value *listed)
+{
+    bool is_corrected = false;
+    FOR_EACH (Trust, trust, trusts) {
+        const Value *hook = find_hook(listed, trust->hook.line);
+        if (!hook || will_run(hook))
+            continue;
+        trust->key = value_text(value_get(hook, "key"));
+        trust->hash = value_text(value_get(hook, "currentHash"));
+        is_corrected = true;
+    }
+    return is_corrected;
+}
+
+bool codex_trust_hooks(const AgentRun *run, RunPlan *plan, EventHookList hooks, Error *error)
 {
     Arena *arena = run->arena;
+    TrustList trusts = {0};
+    FOR_EACH (const EventHook, hook, hooks)
+        LIST_PUSH(arena, &trusts, guess(arena, *hook));
     plan_add_argument(plan, STR("-c"));
-    plan_add_argument(plan, override_for(arena, guess(arena, command)));
+    plan_add_argument(plan, override_for(arena, trusts));
     /* A wrapper may do things that must not be done twice. */
-    const Value *hooks = run->command.is_assumed ? NULL : list_hooks(run, plan);
-    if (!hooks)
+    const Value *listed = run->command.is_assumed ? NULL : list_hooks(run, plan);
+    if (!listed)
         return go_on_unconfirmed(run, plan, error);
 
-    const Value *hook = find_hook(hooks, command);
-    if (hook && !will_run(hook)) {
-        Trust told = {value_text(value_get(hook, "key")),
-                      value_text(value_get(hook, "currentHash"))};
-        plan->command.words.items[plan->command.first_argument - 1] = override_for(arena, told);
-        hook = find_hook(list_hooks(run, plan), command);
+    if (correct(trusts, listed)) {
+        plan->command.words.items[plan->command.first_argument - 1] = override_for(arena, trusts);
+        listed = list_hooks(run, plan);
     }
-    return will_run(hook) ||
-           fail(arena, error,
-                "Codex says that it will not run the hook, so it is not started; its configuration "
-                "may be broken, or an administrator's may allow only managed hooks");
+    FOR_EACH (const EventHook, hook, hooks) {
+        if (will_run(find_hook(listed, hook->line)))
+            continue;
+        if (str_is(hook->event, run->command.agent->hook_event))
+            return fail(arena, error,
+                        "Codex says that it will not run the hook, so it is not started; its "
+                        "configuration may be broken, or an administrator's may allow only "
+                        "managed hooks");
+        plan_warn(plan,
+                  "Codex will not run our %.*s hook, so the model is not told which rule has "
+                  "denied a program",
+                  STR_ARG(hook->event));
+    }
+    return true;
 }

@@ -14,6 +14,8 @@
 /* For sh. Gemini expands the usual spellings itself, in its settings but not in an extension. */
 #define VALUE_OF(name) "\"${" VARIABLE_PREFIX name "-}\""
 
+#define AFTER_EVENT "AfterTool"
+
 #define INTERACTIVE_VALUE_OPTIONS                                                            \
     "-m --model -i --prompt-interactive -r --resume -e --extensions -w --worktree --policy " \
     "--approval-mode --include-directories --allowed-tools --allowed-mcp-server-names"
@@ -33,8 +35,9 @@ static bool shell_may_print(const Environment *environment)
            str_is(environment_get(environment, "SHLVL"), "1");
 }
 
-static void write_hook_options(JsonWriter *json)
+static void write_hook_options(JsonWriter *json, bool may_block)
 {
+    (void)may_block;
     json_string(json, "name", STR(HOOK_NAME));
     json_integer(json, "timeout", HOOK_TIMEOUT_MS);
 }
@@ -129,12 +132,28 @@ static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
 
 /* Prepare */
 
+/* Runs share the extension, so each writes the same one and variables say what is awake. */
+static EventHookList extension_hooks(Arena *arena, const Agent *agent, Str line)
+{
+    Str report = hook_report_line(arena, agent, STR(VALUE_OF(VARIABLE_PROGRAM)), STR_EMPTY,
+                                  STR(AFTER_EVENT));
+    report = str_concat(arena, STR("[ -z " VALUE_OF(VARIABLE_REPORTS) " ] || "), report);
+    EventHookList hooks = {0};
+    LIST_PUSH(arena, &hooks, (EventHook){str_from(agent->hook_event), line});
+    LIST_PUSH(arena, &hooks, (EventHook){STR(GEMINI_PROMPT_EVENT), line});
+    LIST_PUSH(arena, &hooks, (EventHook){STR(AFTER_EVENT), report});
+    return hooks;
+}
+
 static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
 {
-    Str line = shared_line(run->arena, run->command.agent, run->hook_program);
-    hook_set_variables(run, run->command.agent, plan);
+    const Agent *agent = run->command.agent;
+    Str line = shared_line(run->arena, agent, run->hook_program);
+    hook_set_variables(run, agent, plan);
+    if (run->is_confined)
+        plan_set_variable(plan, VARIABLE_PREFIX VARIABLE_REPORTS, STR("1"));
     return gemini_inline_shell_add(run, plan, line, error) &&
-           gemini_extension_join(run, plan, line, error);
+           gemini_extension_join(run, plan, extension_hooks(run->arena, agent, line), error);
 }
 
 const Adapter gemini_adapter = {
@@ -145,6 +164,7 @@ const Adapter gemini_adapter = {
     .read_prompt = gemini_read_prompt,
     .write_ruling = write_ruling,
     .shell_may_print = shell_may_print,
+    .after_events = AFTER_EVENT,
     .command_mark = "GEMINI_CLI",
     .hook_variables = "GEMINI_CLI_HOME GEMINI_SANDBOX",
     .write_hook_options = write_hook_options,

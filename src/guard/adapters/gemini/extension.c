@@ -57,12 +57,11 @@ static bool mark_made(Arena *arena, Str folder, CreatedFolders made, Error *erro
            (!made.gemini || mark(arena, folder, MADE_GEMINI, error));
 }
 
-static bool write_bundle(const AgentRun *run, Str folder, Str line, Error *error)
+static bool write_bundle(const AgentRun *run, Str folder, EventHookList hooks, Error *error)
 {
     Arena *arena = run->arena;
     PlannedFileList files = {0};
-    HookBundle bundle = {run->command.agent,  folder, "gemini-extension.json", line,
-                         GEMINI_PROMPT_EVENT, line};
+    HookBundle bundle = {run->command.agent, folder, "gemini-extension.json", hooks};
     hook_entry_add_bundle(arena, &bundle, &files);
     FOR_EACH (const PlannedFile, file, files) {
         if (!folder_create(arena, path_parent(file->path), PERMISSIONS_PRIVATE, error) ||
@@ -73,7 +72,8 @@ static bool write_bundle(const AgentRun *run, Str folder, Str line, Error *error
 }
 
 /* The marks go in the run's folder first, in case it is killed before the extension has them. */
-static bool install(const AgentRun *run, RunPlan *plan, Str folder, Str line, Error *error)
+static bool install(const AgentRun *run, RunPlan *plan, Str folder, EventHookList hooks,
+                    Error *error)
 {
     Arena *arena = run->arena;
     if (!is_missing(arena, folder) && !is_ours(arena, folder)) {
@@ -91,11 +91,11 @@ static bool install(const AgentRun *run, RunPlan *plan, Str folder, Str line, Er
         !folder_lock(arena, own, 0, &lock, error))
         return false;
     LIST_PUSH(arena, &plan->locks, lock);
-    return mark_made(arena, folder, made, error) && write_bundle(run, folder, line, error);
+    return mark_made(arena, folder, made, error) && write_bundle(run, folder, hooks, error);
 }
 
 /* Runs take turns by locking the home: the one folder that they share and never remove. */
-bool gemini_extension_join(const AgentRun *run, RunPlan *plan, Str line, Error *error)
+bool gemini_extension_join(const AgentRun *run, RunPlan *plan, EventHookList hooks, Error *error)
 {
     Arena *arena = run->arena;
     const Agent *agent = run->command.agent;
@@ -106,7 +106,7 @@ bool gemini_extension_join(const AgentRun *run, RunPlan *plan, Str line, Error *
         !folder_create(arena, home, PERMISSIONS_PRIVATE, error) ||
         !folder_lock(arena, home, LOCK_TIMEOUT_MS, &turn, error))
         return false;
-    bool is_installed = install(run, plan, extension_folder(arena, agent, home), line, error);
+    bool is_installed = install(run, plan, extension_folder(arena, agent, home), hooks, error);
     folder_unlock(&turn);
     return is_installed;
 }

@@ -1,7 +1,7 @@
 /* What the files of Gemini CLI's adapter share. */
 #pragma once
 
-#include "guard/adapters/adapter.h"
+#include "guard/adapters/hook_entry.h"
 
 #define GEMINI_EXTENSIONS "extensions" /* in its settings folder */
 #define GEMINI_PROMPT_EVENT "BeforeAgent"
@@ -66,8 +66,8 @@ bool gemini_start_up_may_print(const Environment *environment);
 
 /* extension.c */
 
-/* Installs or mends the extension, with a hook that runs `line`, and adds its lock to the plan. */
-bool gemini_extension_join(const AgentRun *run, RunPlan *plan, Str line, Error *error);
+/* Installs or mends the extension, with these hooks, and adds its lock to the plan. */
+bool gemini_extension_join(const AgentRun *run, RunPlan *plan, EventHookList hooks, Error *error);
 
 /* The adapter's `undo` and `remove_abandoned`. */
 bool gemini_extension_leave(Arena *arena, const Agent *agent, Str run_id, Str notes_folder,

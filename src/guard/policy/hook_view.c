@@ -1,0 +1,119 @@
+#include "guard/policy/hook_view.h"
+
+#include "guard/policy/kernel.h"
+
+/* Variables that a hook fills in its own way. `program` is left out, since a rule that has it is
+ * written for the kernel. */
+#define CALL_VARIABLES "source action_name tool_name"
+#define CONTEXT_VARIABLES "arguments tool_args protocol gateway framework"
+
+/* A source, and a name, that no rule has in mind. */
+#define STRANGER "?"
+
+/* What each hook calls the file actions that it can leave. tests/e2e/confine/test_hooks.py holds
+ * these against the hooks. */
+static const struct {
+    const char *source;
+    const char *suffix;
+    const char *names;
+} calls[] = {
+    {"python", "",
+     "open truncate rename link mkdir symlink remove rmdir chmod chown utime setxattr removexattr "
+     "mkfifo mknod bind sqlite3.connect"},
+#define NODE_STEMS                                                                                \
+    "open readFile writeFile appendFile chmod chown utimes truncate lchmod lchown lutimes "       \
+    "fchmod fchown futimes mkdir mkdtemp mkdtempDisposable mkstemp symlink link unlink rm rmdir " \
+    "rename copyFile cp openAsBlob"
+    {"node", "", NODE_STEMS},
+    {"node", "Sync", NODE_STEMS},
+    {"node", "",
+     "loadEnvFile env-file localstorage-file DatabaseSync backup writeHeapSnapshot fetch listen "
+     "bind text json bytes arrayBuffer formData stream slice write writer delete"},
+};
+
+typedef struct Inquiry {
+    Arena *arena;
+    RunContext run_context;
+    CelEnvironment environment;
+    const Rule *rule;
+} Inquiry;
+
+static bool uses(const Inquiry *inquiry, const char *names)
+{
+    const CelEnvironment *environment = &inquiry->environment;
+    for (size_t slot = 0; slot < environment->variable_count; slot++) {
+        if (cel_uses_variable(inquiry->rule->program, slot) &&
+            str_is_one_of(str_from(environment->variables[slot].name), names))
+            return true;
+    }
+    return false;
+}
+
+static unsigned file_kinds(const Inquiry *inquiry, const char *source, Str name)
+{
+    Arena scratch = {0};
+    unsigned kinds =
+        rule_possible_kinds(&scratch, &inquiry->run_context, inquiry->rule, str_from(source), name);
+    arena_free(&scratch);
+    return kinds & KIND_FILES;
+}
+
+/* For which kinds the rule could hold, over all of the hooks' calls. */
+typedef struct Reach {
+    unsigned for_some;
+    unsigned for_each;
+} Reach;
+
+static Reach reach_in_hooks(const Inquiry *inquiry)
+{
+    bool reads_name = inquiry->rule->tool_match.length || uses(inquiry, "action_name tool_name");
+    Reach reach = {0, KIND_FILES};
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        Str names = str_from(reads_name ? calls[i].names : STRANGER);
+        for (Str stem; str_next_word(&names, &stem);) {
+            Str name = str_concat(inquiry->arena, stem, str_from(calls[i].suffix));
+            unsigned kinds = file_kinds(inquiry, calls[i].source, name);
+            reach.for_some |= kinds;
+            reach.for_each &= kinds;
+        }
+    }
+    return reach;
+}
+
+/* An allow may keep a later denial from the kernel's action alone. One that names the kernel or its
+ * call, and also a place or a program, is meant to. */
+static bool may_spare_only_kernel(const Inquiry *inquiry)
+{
+    unsigned spared = file_kinds(inquiry, SOURCE_KERNEL, STR_EMPTY);
+    if (spared && uses(inquiry, CONTEXT_VARIABLES))
+        return true;
+    if (uses(inquiry, "dest_path program"))
+        spared &= file_kinds(inquiry, STRANGER, STR(STRANGER));
+    return spared && (spared & ~reach_in_hooks(inquiry).for_each);
+}
+
+static bool needs_hook_view(const Inquiry *inquiry)
+{
+    const Rule *rule = inquiry->rule;
+    if (!rule->tool_match.length && !uses(inquiry, CALL_VARIABLES " " CONTEXT_VARIABLES))
+        return false;
+    return rule->ruling == RULING_ALLOW ? may_spare_only_kernel(inquiry)
+                                        : reach_in_hooks(inquiry).for_some != 0;
+}
+
+bool policy_needs_hook_view(const Policy *policy, const Host *host)
+{
+    Arena arena = {0};
+    Inquiry inquiry = {&arena, {.os = host->os}, variables_environment(&arena, false)};
+    bool is_needed = !policy_is_cacheable(policy);
+    RuleSetList sets = policy_rule_sets(policy);
+    FOR_EACH (const RuleSet, set, sets) {
+        is_needed |= set->denies_by_default; /* which spares the kernel's baseline */
+        FOR_EACH (const Rule, rule, set->rules) {
+            inquiry.rule = rule;
+            is_needed = is_needed || needs_hook_view(&inquiry);
+        }
+    }
+    arena_free(&arena);
+    return is_needed;
+}

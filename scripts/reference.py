@@ -16,15 +16,21 @@ from typing import Any
 VARIABLES = {
     "action_type": "`file_access`, `command_exec`, `http_request`, `network_connect` or "
     "`tool_call`",
-    "action_name tool_name": "The tool, function or HTTP method, as its source calls it",
-    "source": "`python`, `node`, `proxy`, `sdk` or the agent's name",
+    "action_name tool_name": "The tool, function or HTTP method, as its source calls it. The "
+    "kernel's are {kernel_calls}, `exec`, `connect` and `send`.",
+    "source": "`kernel` in a [confined run](../confinement.md), `python`, `node`, `proxy`, `sdk` "
+    "or the agent's name",
+    "program": "The real path of the executable that acts, so a script's interpreter. Only the "
+    "kernel knows it.",
     "is_tool_call": "Whether a model asked for it through an agent's tool",
     "in_tool": "The [framework's tool](../integrations/agent-frameworks.md) that is running",
     "access": "`read`, `write` or `delete`",
-    "dest_path": "A file's absolute path, or a URL's path",
+    "dest_path": "A file's or Unix socket's absolute path (`@NAME` for an abstract socket), or a "
+    "URL's path",
     "dest_command": "A program's base name",
     "dest_args": "Its arguments, without quotes",
-    "dest_url dest_scheme dest_port": "The URL, without credentials or fragment, and its parts",
+    "dest_url dest_scheme dest_port": "The URL, without credentials or fragment, and its parts. "
+    "The kernel sees no URL, and its schemes are `tcp`, `udp` and `unix`.",
     "dest_domain": "In lower case and Punycode, mapped as in UTS 46, with no final dot. Combining "
     "accents, rarer scripts and emoji are refused, except in the `xn--` form.",
     "dest_ip": "In its usual spelling. A named host has one only in connections and in the proxy.",
@@ -38,7 +44,7 @@ VARIABLES = {
     "SentinelGate. The identity is `runtime-<agent id>`, with the role `agent`.",
     "request_time session_duration_seconds": "Now, and the age of the run",
     "session_call_count session_write_count session_delete_count": "Requests allowed so far, "
-    "but for frameworks' tool calls",
+    "but for frameworks' tool calls and the kernel's actions",
     "session_action_history": "The latest 1,000, as `{tool_name, call_type, timestamp, arg_keys}`",
     "session_action_set session_arg_key_set": "Every tool name and argument key so far",
     "identity_id session_cumulative_cost user_deny_rate user_drift_score user_error_rate "
@@ -143,11 +149,12 @@ def function_rows(arities: dict[str, int]) -> str:
 def pages(build: Path) -> dict[str, str]:
     tables = json.loads(run_driver(build, "reference"))
     commands = "\n\n".join(synopsis(command) for command in tables["commands"])
+    kernel_calls = ", ".join(f"`{call}`" for call in tables["kernel_calls"].split())
     return {
         "commands.md": COMMANDS_PAGE.format(commands=commands),
         "findings.md": run_driver(build, "findings"),
         "policy-variables.md": POLICY_PAGE.format(
-            variables=variable_rows(tables["variables"]),
+            variables=variable_rows(tables["variables"]).replace("{kernel_calls}", kernel_calls),
             functions=function_rows(tables["functions"]),
         ),
     }

@@ -2,6 +2,7 @@
 #include "cli/help.h"
 #include "formats/json_writer.h"
 #include "guard/policy/variables.h"
+#include "platform/confine.h"
 
 #include <stdio.h>
 
@@ -53,6 +54,7 @@ int main(void)
 
     CelEnvironment environment = variables_environment(&arena, true);
     write_policy_names(&json, &environment);
+    json_string(&json, "kernel_calls", STR(CONFINE_FILE_CALLS));
 
     json_end_object(&json);
     printf("%.*s\n", STR_ARG(buffer_text(&out)));

@@ -51,6 +51,9 @@ static int execute(const Invocation *invocation)
         return print_error(invocation, &error);
     print_notice(invocation, "wrote the %.*s policy to %.*s", STR_ARG(name), STR_ARG(file));
     mention_displaced_policy(invocation, file);
+    if (str_is_one_of(path_name(file), PRESET_NAMES))
+        print_notice(invocation, "in its folder, '--policy %.*s' now means it and not the preset",
+                     STR_ARG(path_name(file)));
     return EXIT_OK;
 }
 

@@ -1,9 +1,10 @@
 #include "base/utf8.h"
+#include "cli/commands/policy_option.h"
 #include "cli/output.h"
 #include "guard/policy/lint.h"
 
 static const Option options[] = {
-    {"policy", "FILE", .help = "The user's policy, as for 'run'"},
+    POLICY_OPTION,
     {"strict", .help = "Exit 1 when there are warnings"},
     {0},
 };
@@ -20,7 +21,7 @@ static int report(const Invocation *invocation, RuleSetList sets)
             buffer_add(&out, utf8_printable(arena, error_describe(arena, warning)));
             buffer_add_char(&out, '\n');
         }
-        Str name = set->file.length ? utf8_printable(arena, set->file) : STR("the built-in policy");
+        Str name = utf8_printable(arena, rules_describe(arena, set->file));
         buffer_format(&out, "%.*s: %zu rule%s, %zu warning%s\n", STR_ARG(name), set->rules.count,
                       set->rules.count == 1 ? "" : "s", warnings.count,
                       warnings.count == 1 ? "" : "s");
@@ -36,8 +37,9 @@ static int lint_files(const Invocation *invocation)
     FOR_EACH (const Str, typed, invocation->operands) {
         RuleSet set;
         Error error;
-        if (!rules_read_file(invocation->arena, resolve_typed_path(invocation, *typed), &set,
-                             &error))
+        Str file;
+        if (!policy_find_typed(invocation, *typed, &file, &error) ||
+            !rules_read(invocation->arena, file, &set, &error))
             return print_error(invocation, &error);
         LIST_PUSH(invocation->arena, &sets, set);
     }
@@ -49,10 +51,10 @@ static int execute(const Invocation *invocation)
     if (invocation->operands.count)
         return lint_files(invocation);
     PolicyOptions wanted = {0};
-    if (option_given(invocation, "policy"))
-        wanted.file = resolve_typed_path(invocation, option_value(invocation, "policy"));
     Error error;
-    Policy *policy = policy_load(invocation->arena, invocation->host, &wanted, &error);
+    Policy *policy = policy_option(invocation, &wanted.file, &error)
+                         ? policy_load(invocation->arena, invocation->host, &wanted, &error)
+                         : NULL;
     if (!policy)
         return print_error(invocation, &error);
     int status = report(invocation, policy_rule_sets(policy));

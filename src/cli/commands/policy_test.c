@@ -1,12 +1,17 @@
 #include "base/utf8.h"
+#include "cli/commands/policy_option.h"
 #include "cli/output.h"
 #include "formats/json.h"
 #include "formats/json_writer.h"
 #include "formats/url.h"
+#include "guard/launch/program.h"
 #include "guard/policy/policy.h"
 #include "guard/policy/rules.h"
 #include "platform/clock.h"
+#include "platform/file.h"
+#include "platform/file_name.h"
 #include "platform/path.h"
+#include "shell/syntax.h"
 
 static const Option options[] = {
     {"read", "PATH", .help = "Reading a file"},
@@ -14,14 +19,15 @@ static const Option options[] = {
     {"delete", "PATH", .help = "Deleting a file or folder"},
     {"exec", "LINE", .help = "Running a shell line"},
     {"url", "URL", .help = "An HTTP request"},
-    {"connect", "HOST:PORT", .help = "A network connection"},
+    {"connect", "HOST:PORT", .help = "A connection; /PATH or @NAME is a Unix socket"},
     {"tool", "NAME", .help = "A call of any other tool"},
     {"request", "JSON", .help = "The body of a SentinelGate evaluate call"},
     {"arguments", "JSON", .help = "The arguments of the actions"},
     {"ip", "ADDRESS", .help = "What the host resolves to"},
-    {"source", "NAME", .help = "python, node, proxy, sdk or an agent's name (default: agent)"},
+    {"source", "NAME", .help = "kernel, python, node, proxy, sdk or an agent (the default)"},
+    {"program", "PATH", .help = "The executable that acts; implies --source kernel"},
     {"in-tool", "NAME", .help = "The agent framework's tool in which the actions happen"},
-    {"policy", "FILE", .help = "The user's policy, as for 'run'"},
+    POLICY_OPTION,
     {"format", .choices = "text json", .help = "How to print the decisions"},
     {0},
 };
@@ -44,6 +50,22 @@ static const struct ActionOption {
 };
 
 typedef LIST(ActionRequest) RequestList;
+
+static bool describe_connection(Arena *arena, Str place, ActionRequest *request, Error *error)
+{
+    if (place.data[0] == '@' || place.data[0] == '/') {
+        request->scheme = STR("unix");
+        request->host = STR("localhost");
+        request->path = place;
+        return true;
+    }
+    Url url = {0};
+    if (!url_parse_authority(arena, place, 0, &url, error))
+        return false;
+    request->host = url.host;
+    request->port = url.port;
+    return true;
+}
 
 static bool describe_action(Arena *arena, const struct ActionOption *kind, const GivenOption *given,
                             ActionRequest *request, Error *error)
@@ -68,11 +90,67 @@ static bool describe_action(Arena *arena, const struct ActionOption *kind, const
         request->command_line = value;
     if (str_is(given->name, "url"))
         request->url = value;
-    Url url = {0};
-    if (str_is(given->name, "connect") && !url_parse_authority(arena, value, 0, &url, error))
+    return !str_is(given->name, "connect") || describe_connection(arena, value, request, error);
+}
+
+/* The kernel sees no shell line, but each program that the shell starts. */
+static bool make_command_exact(Arena *arena, const Host *host, ActionRequest *request, Error *error)
+{
+    Str line = request->command_line;
+    ShellScript script = {0};
+    EffectList effects = {0};
+    if (!shell_parse(arena, line, 0, &script, error) ||
+        !shell_line_effects(arena, host, host->working_directory, line, &effects, error))
         return false;
-    request->host = url.host;
-    request->port = url.port;
+    const ShellNode *node = script.count == 1 ? script.items[0] : NULL;
+    bool is_plain =
+        node && node->kind == NODE_COMMAND && !node->redirects.count && !node->substitutions.count;
+    FOR_EACH (const Effect, effect, effects) {
+        if (is_plain && effect->kind == EFFECT_COMMAND && !request->argv.count)
+            request->argv = effect->words;
+    }
+    if (!request->argv.count)
+        return fail(arena, error,
+                    "the kernel sees no shell line, only one command with its arguments");
+    request->command_line = STR_EMPTY;
+    Str real = file_real_path(arena, program_find(arena, host, request->argv.items[0]));
+    request->resolved_path = real.length ? real : request->argv.items[0];
+    return true;
+}
+
+/* Turns a request into the one that the supervisor would make. */
+static bool make_exact(Arena *arena, const Host *host, ActionRequest *request, Error *error)
+{
+    request->is_exact = true;
+    if (request->command_line.length)
+        return make_command_exact(arena, host, request, error);
+    bool is_connection = str_is(request->type, ACTION_NETWORK_CONNECT);
+    if (!is_connection && request->access == ACCESS_NONE)
+        return fail(arena, error, "the kernel sees only files, commands and connections");
+    if (is_connection && !request->scheme.length)
+        request->scheme = STR("tcp");
+    Str written = request->resolved_path = request->path;
+    if (written.length && !(is_connection && written.data[0] == '@')) {
+        Str folder = host->working_directory;
+        request->path = path_absolute(arena, folder, written);
+        request->resolved_path =
+            file_name_resolve(arena, folder, written, request->access == ACCESS_DELETE);
+    }
+    return true;
+}
+
+static bool read_program(const Invocation *invocation, ActionRequest *request, Error *error)
+{
+    Arena *arena = invocation->arena;
+    if (!option_given(invocation, "program"))
+        return true;
+    if (!str_is(request->source, SOURCE_KERNEL))
+        return fail(arena, error, "only the kernel knows the program; leave out --source");
+    Str typed = path_from_native(arena, option_value(invocation, "program"));
+    Str found = str_contains(typed, "/") ? typed : program_find(arena, invocation->host, typed);
+    if (!found.length)
+        return fail(arena, error, "--program: '%.*s' is not on PATH", STR_ARG(typed));
+    request->actor = file_name_resolve(arena, invocation->host->working_directory, found, false);
     return true;
 }
 
@@ -80,13 +158,17 @@ static bool read_requests(const Invocation *invocation, RequestList *requests, E
 {
     Arena *arena = invocation->arena;
     Str source = option_value(invocation, "source");
-    ActionRequest common = {.source = source.length ? source : STR("agent"),
+    if (!source.length)
+        source = option_given(invocation, "program") ? STR(SOURCE_KERNEL) : STR("agent");
+    ActionRequest common = {.source = source,
                             .in_tool = option_value(invocation, "in-tool"),
                             .protocol = STR("runtime"),
                             .identity_name = STR("runtime-test"),
                             .ip = option_value(invocation, "ip")};
     common.is_tool_call = source_is_agent(common.source);
     LIST_PUSH(arena, &common.identity_roles, STR("agent"));
+    if (!read_program(invocation, &common, error))
+        return false;
     if (option_given(invocation, "arguments")) {
         common.arguments =
             json_parse(arena, option_value(invocation, "arguments"), JSON_STRICT, error);
@@ -100,7 +182,9 @@ static bool read_requests(const Invocation *invocation, RequestList *requests, E
             if (!str_is(given->name, action_options[i].option))
                 continue;
             ActionRequest request = common;
-            if (!describe_action(arena, &action_options[i], given, &request, error))
+            if (!describe_action(arena, &action_options[i], given, &request, error) ||
+                (str_is(source, SOURCE_KERNEL) &&
+                 !make_exact(arena, invocation->host, &request, error)))
                 return fail_in_file(error, str_concat(arena, STR("--"), given->name));
             LIST_PUSH(arena, requests, request);
         }
@@ -157,11 +241,10 @@ static int execute(const Invocation *invocation)
 {
     Arena *arena = invocation->arena;
     PolicyOptions wanted = {0};
-    if (option_given(invocation, "policy"))
-        wanted.file = resolve_typed_path(invocation, option_value(invocation, "policy"));
     RequestList requests = {0};
     Error error;
-    Policy *policy = read_requests(invocation, &requests, &error)
+    Policy *policy = policy_option(invocation, &wanted.file, &error) &&
+                             read_requests(invocation, &requests, &error)
                          ? policy_load(arena, invocation->host, &wanted, &error)
                          : NULL;
     if (!policy)
@@ -179,7 +262,7 @@ static int execute(const Invocation *invocation)
     policy_free(policy);
     if (!is_json && source_is_agent(requests.items[0].source))
         print_notice(invocation, "judging an agent's tool calls; for what a program does by "
-                                 "itself, give --source python or node");
+                                 "itself, give --source kernel, python or node");
     return print_result(invocation, buffer_text(&out), status);
 }
 
@@ -189,6 +272,7 @@ const Command policy_test_command = {
     .details = "No file is opened, no command started and no connection made. Several actions are\n"
                "judged in order, as in one run. It exits 0 when all are allowed, and 1 otherwise.",
     .example = "sentinel-env policy test --read ~/.ssh/id_ed25519\n"
+               "sentinel-env policy test --program ssh --read ~/.ssh/id_ed25519\n"
                "sentinel-env policy test --source python --exec 'cd src && rm -rf ../build'",
     .options = options,
     .run = execute,

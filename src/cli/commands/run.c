@@ -2,6 +2,7 @@
 #include "catalog/agents.h"
 #include "check/check.h"
 #include "check/report/report.h"
+#include "cli/commands/policy_option.h"
 #include "cli/output.h"
 #include "cli/run_report.h"
 #include "platform/console.h"
@@ -45,8 +46,8 @@ static bool read_options(const Invocation *invocation, RunOptions *options, Erro
     };
     if (str_is(option_value(invocation, "fail-mode"), "closed"))
         options->fail_mode = FAIL_CLOSED;
-    if (option_given(invocation, "policy"))
-        options->policy_file = resolve_typed_path(invocation, option_value(invocation, "policy"));
+    if (!policy_option(invocation, &options->policy_file, error))
+        return false;
     FOR_EACH (Str, file, options->ca_files)
         *file = resolve_typed_path(invocation, *file);
     if (option_given(invocation, "server-addr") && !options->server_address.length)
@@ -120,7 +121,7 @@ static Str agent_choices(Arena *arena)
 }
 
 static const Option options[] = {
-    {"policy", "FILE", .help = "Use this policy in place of your usual one"},
+    POLICY_OPTION,
     {"server-addr", "URL", .help = "Have your team's SentinelGate server judge each action too"},
     {"agent", .list_choices = agent_choices, .help = "The agent that the command starts"},
     {"gemini-mcp", .help = "Give Gemini the server's MCP tools in place of its own"},

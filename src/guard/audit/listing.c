@@ -285,6 +285,11 @@ static void add_suggestions(Buffer *out, const PolicySuggestions *policy)
 {
     Str place = policy->file.length ? utf8_printable(out->arena, policy->file)
                                     : STR("your policy ('sentinel-env policy init' creates it)");
+    if (rules_is_preset(policy->file))
+        place = str_format(
+            out->arena,
+            "a copy of the preset ('sentinel-env policy init %s' makes one; then leave out --policy)",
+            place.data);
     if (policy->rules.count)
         buffer_format(out, "\n# above the first rule in %s\n", place.data);
     int indentation = rule_indentation(&policy->set);

@@ -1,6 +1,5 @@
 #include "guard/audit/suggestions.h"
 
-#include "guard/policy/presets.h"
 #include "guard/policy/rules.h"
 
 enum { MOST_SUGGESTIONS = 10 };
@@ -12,8 +11,7 @@ static PolicySuggestions *for_policy(Arena *arena, Suggestions *suggestions, Str
             return policy;
     PolicySuggestions policy = {str_copy(arena, file)};
     Error error;
-    if (file.length ? !rules_read_file(arena, policy.file, &policy.set, &error)
-                    : !rules_parse(arena, preset_text(arena, STR("default")), &policy.set, &error))
+    if (!rules_read(arena, policy.file, &policy.set, &error))
         policy.set = (RuleSet){0};
     LIST_PUSH(arena, &suggestions->policies, policy);
     return &suggestions->policies.items[suggestions->policies.count - 1];

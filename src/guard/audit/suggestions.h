@@ -5,7 +5,7 @@
 #include "guard/policy/rules.h"
 
 typedef struct PolicySuggestions {
-    Str file;      /* empty for the built-in policy */
+    Str file;      /* as in RuleSet */
     RuleSet set;   /* as it is now; without rules when it does not load */
     StrList rules; /* YAML list items */
 } PolicySuggestions;

@@ -5,7 +5,7 @@
 
 typedef struct RunOptions {
     StrList command; /* at least one word */
-    Str policy_file; /* absolute; may be empty */
+    Str policy_file; /* as in PolicyOptions */
     Str agent;       /* a guarded agent's name, "none", or empty to go by the command */
     FailMode fail_mode;
     int64_t cache_seconds;

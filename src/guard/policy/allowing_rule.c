@@ -69,11 +69,10 @@ static void add_list(Condition *condition, StrList texts)
     buffer_add_char(&condition->text, ']');
 }
 
-static void describe_file(Arena *arena, Condition *condition, Str access, Str path)
+static void require_path(Arena *arena, Condition *condition, Str path, bool keeps_last_link)
 {
-    require(condition, "access", access);
-    Str spellings[] = {path, file_name_resolve(arena, STR_EMPTY, path, str_is(access, "delete"))};
-    if (str_equal(spellings[0], spellings[1])) {
+    Str spellings[] = {path, file_name_resolve(arena, STR_EMPTY, path, keeps_last_link)};
+    if (!path_is_absolute(path) || str_equal(spellings[0], spellings[1])) {
         require(condition, "dest_path", path);
         return;
     }
@@ -165,7 +164,13 @@ Str allowing_rule(Arena *arena, const Denial *denial)
     const char *subject = "tool";
     if (denial->access.length && path_is_absolute(target)) {
         subject = "file";
-        describe_file(arena, &condition, denial->access, target);
+        require(&condition, "access", denial->access);
+        require_path(arena, &condition, target, str_is(denial->access, "delete"));
+    } else if (str_is(type, ACTION_NETWORK_CONNECT) &&
+               (path_is_absolute(target) || str_starts_with(target, "@"))) {
+        subject = "socket";
+        require(&condition, "dest_scheme", STR("unix"));
+        require_path(arena, &condition, target, false);
     } else if (str_is(type, ACTION_COMMAND_EXEC)) {
         subject = "command";
         describe_command(arena, &condition, target);

@@ -4,7 +4,6 @@
 #include "guard/policy/action.h"
 #include "guard/policy/kernel.h"
 #include "guard/policy/locations.h"
-#include "guard/policy/presets.h"
 #include "guard/policy/protection.h"
 #include "guard/policy/rules.h"
 #include "guard/policy/variables.h"
@@ -32,6 +31,8 @@ static bool is_present(Arena *arena, Str file)
 static bool load_user_policy(Arena *arena, Policy *policy, Str file, Error *error)
 {
     protection_add(&policy->protection, file);
+    if (rules_is_preset(file))
+        policy->protection.displacing = path_join(arena, policy->host->working_directory, file);
     StrList places = policy_user_files(arena, policy->host);
     FOR_EACH (const Str, place, places) {
         protection_add(&policy->protection, *place);
@@ -39,8 +40,7 @@ static bool load_user_policy(Arena *arena, Policy *policy, Str file, Error *erro
             file = *place;
     }
     RuleSet set;
-    if (file.length ? !rules_read_file(arena, file, &set, error)
-                    : !rules_parse(arena, preset_text(arena, STR("default")), &set, error))
+    if (!rules_read(arena, file, &set, error))
         return false;
     LIST_PUSH(arena, &policy->sets, set);
     return true;
@@ -53,7 +53,7 @@ static bool load_project_policies(Arena *arena, Policy *policy, StrList places, 
         if (!is_present(arena, *place) || str_equal(*place, policy->sets.items[0].file))
             continue;
         RuleSet set;
-        if (!rules_read_file(arena, *place, &set, error))
+        if (!rules_read(arena, *place, &set, error))
             return false;
         LIST_PUSH(arena, &policy->sets, set);
     }
@@ -163,8 +163,8 @@ Str policy_describe(Arena *arena, const Policy *policy)
     Buffer out = {.arena = arena};
     FOR_EACH (const RuleSet, set, policy->sets) {
         buffer_add_c(&out, out.length ? " and " : "");
-        if (!set->file.length)
-            buffer_add_c(&out, "the built-in policy");
+        if (!path_is_absolute(set->file))
+            buffer_add(&out, rules_describe(arena, set->file));
         else if (str_equal(path_parent(set->file), host->working_directory))
             buffer_format(&out, "./%.*s", STR_ARG(path_name(set->file)));
         else if (path_is_within(host->home, set->file))

@@ -13,7 +13,7 @@
 typedef struct Policy Policy;
 
 typedef struct PolicyOptions {
-    Str file;           /* --policy, absolute; empty to look in the usual places */
+    Str file;           /* absolute, or a preset's name; empty to look in the usual places */
     Str project_folder; /* the working directory when empty */
     /* Absolute files and folders that may never be written: the log, bootstrap and cached hooks.
      * Every policy file, and every one that would take over if created, is added to these. */
@@ -30,7 +30,7 @@ typedef struct Decision {
     Ruling ruling;
     Str rule_name;   /* empty only when no rule matched and the default allowed */
     Str rule_id;     /* "<policy>-rule-<index>" for a rule from a file */
-    Str policy_file; /* empty for the built-in policy and our own checks */
+    Str policy_file; /* or a preset's name; empty for the built-in policy and our own checks */
     int rule_line;
     Str reason;    /* a phrase that names the rule; it may hold users' text */
     bool is_final; /* it stands even when only observing: a protected file, a malformed request */

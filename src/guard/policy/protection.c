@@ -43,10 +43,22 @@ static bool endangers(const Protection *protection, Arena *scratch, const Action
             file_link_status(scratch, protected_path).kind != FILE_MISSING);
 }
 
+/* A shell line does not tell a folder from a file, so there the kernel has to judge. */
+static bool displaces_preset(const Protection *protection, Arena *scratch, const Action *action)
+{
+    Str path = protection->displacing;
+    return action->access == ACCESS_WRITE && path.length &&
+           str_equal(action->resolved_path, path) && !action->line.length &&
+           !action->contents.length && !str_is(action->request->name, "mkdir") &&
+           !file_is_folder(scratch, path);
+}
+
 Str protection_find(Protection *protection, Arena *scratch, const Action *action)
 {
     if (action->access != ACCESS_WRITE && action->access != ACCESS_DELETE)
         return STR_EMPTY;
+    if (displaces_preset(protection, scratch, action))
+        return protection->displacing;
     while (protection->resolved_count < protection->paths.count)
         add_spellings(protection, scratch, protection->paths.items[protection->resolved_count++]);
     FOR_EACH (const Str, spelling, protection->spellings) {

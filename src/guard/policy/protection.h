@@ -10,6 +10,8 @@ typedef struct Protection {
     /* Links are looked up when something is first written, which keeps starting a run quick. */
     size_t resolved_count;
     StrList spellings;
+    /* A file here would take the place of the preset in use. A folder would not. May be empty. */
+    Str displacing;
 } Protection;
 
 /* A file, or a folder with all it holds. It need not exist. */

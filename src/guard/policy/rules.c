@@ -5,6 +5,7 @@
 #include "formats/encoding.h"
 #include "formats/glob.h"
 #include "formats/yaml.h"
+#include "guard/policy/presets.h"
 #include "guard/policy/variables.h"
 #include "platform/file.h"
 
@@ -289,15 +290,36 @@ bool rules_parse(Arena *arena, Str text, RuleSet *set, Error *error)
     return true;
 }
 
-bool rules_read_file(Arena *arena, Str file, RuleSet *set, Error *error)
+bool rules_is_preset(Str file)
 {
+    return str_is_one_of(file, PRESET_NAMES);
+}
+
+static bool read_text_of(Arena *arena, Str file, Str *text, Error *error)
+{
+    if (!file.length || rules_is_preset(file)) {
+        *text = preset_text(arena, file.length ? file : STR("default"));
+        return true;
+    }
     Str bytes;
+    return file_read(arena, file, FILE_SIZE_LIMIT, &bytes, error) &&
+           encoding_decode(arena, bytes, text, NULL, error);
+}
+
+bool rules_read(Arena *arena, Str file, RuleSet *set, Error *error)
+{
     Str text;
-    if (!file_read(arena, file, FILE_SIZE_LIMIT, &bytes, error) ||
-        !encoding_decode(arena, bytes, &text, NULL, error) || !rules_parse(arena, text, set, error))
+    if (!read_text_of(arena, file, &text, error) || !rules_parse(arena, text, set, error))
         return fail_in_file(error, file);
     set->file = file;
     return true;
+}
+
+Str rules_describe(Arena *arena, Str file)
+{
+    if (rules_is_preset(file))
+        return str_format(arena, "the %.*s preset", STR_ARG(file));
+    return file.length ? file : STR("the built-in policy");
 }
 
 CelValue rule_test(const Rule *rule, CelRun *run, Str tool)

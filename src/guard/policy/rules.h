@@ -19,7 +19,7 @@ typedef struct Rule {
 } Rule;
 
 typedef struct RuleSet {
-    Str file;         /* empty for the built-in policy */
+    Str file;         /* as rules_read was given it */
     LIST(Rule) rules; /* in the order in which they are tried */
     bool denies_by_default;
     int default_line;
@@ -32,7 +32,12 @@ typedef LIST(RuleSet) RuleSetList;
  * like a mistake for one that is; any other unknown key is an error. */
 bool rules_parse(Arena *arena, Str text, RuleSet *set, Error *error);
 
-bool rules_read_file(Arena *arena, Str file, RuleSet *set, Error *error);
+/* `file` is an absolute path, a preset's name, or empty for the built-in policy. */
+bool rules_read(Arena *arena, Str file, RuleSet *set, Error *error);
+bool rules_is_preset(Str file);
+
+/* The path, "the workspace preset" or "the built-in policy". */
+Str rules_describe(Arena *arena, Str file);
 
 /* True, false or an error. */
 CelValue rule_test(const Rule *rule, CelRun *run, Str tool);

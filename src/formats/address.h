@@ -22,6 +22,11 @@ bool address_parse(Str text, Address *address);
 /* The one canonical spelling: dotted decimal, or RFC 5952 without brackets. */
 Str address_text(Arena *arena, const Address *address);
 
+static inline bool address_equal(const Address *one, const Address *other)
+{
+    return one->size == other->size && memcmp(one->bytes, other->bytes, one->size) == 0;
+}
+
 /* Also true of 0.0.0.0 and ::, which reach this machine when dialled. */
 bool address_is_loopback(const Address *address);
 

@@ -386,6 +386,16 @@ void connection_set_deadline(Connection *connection, int timeout_ms)
         uv_timer_stop(&connection->timer);
 }
 
+static void on_alarm(uv_timer_t *timer)
+{
+    wake(timer->data);
+}
+
+void connection_set_alarm(Connection *connection, int timeout_ms)
+{
+    uv_timer_start(&connection->timer, on_alarm, (uint64_t)timeout_ms, 0);
+}
+
 bool connection_is_established(const Connection *connection)
 {
     size_t count = connection->session_count;

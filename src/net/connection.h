@@ -40,6 +40,9 @@ void connection_start_tls(Connection *connection, TlsSession *session);
 /* Fails the connection when the time is up. 0 lifts the deadline. */
 void connection_set_deadline(Connection *connection, int timeout_ms);
 
+/* Wakes the owner when the time is up, in place of any deadline. */
+void connection_set_alarm(Connection *connection, int timeout_ms);
+
 /* Connected, with every TLS handshake done. */
 bool connection_is_established(const Connection *connection);
 

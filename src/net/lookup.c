@@ -30,7 +30,7 @@ static void add_address(Arena *arena, AddressList *addresses, Address address)
     if (memcmp(address.bytes, unspecified, address.size) == 0)
         address = address.size == ADDRESS_SIZE_V4 ? loopback_v4 : loopback_v6;
     FOR_EACH (const Address, known, *addresses) {
-        if (known->size == address.size && memcmp(known->bytes, address.bytes, address.size) == 0)
+        if (address_equal(known, &address))
             return;
     }
     LIST_PUSH(arena, addresses, address);
@@ -155,8 +155,9 @@ static void start_job(HostLookup *lookup)
     uv_mutex_init(&job->mutex);
     uv_async_init(lookup->resolver->loop, &job->answered, on_answered);
     uv_timer_init(lookup->resolver->loop, &job->timer);
-    uv_timer_start(&job->timer, on_timeout, lookup->is_optional ? OPTIONAL_TIMEOUT_MS : TIMEOUT_MS,
-                   0);
+    int usual_ms = lookup->is_optional ? OPTIONAL_TIMEOUT_MS : TIMEOUT_MS;
+    uv_timer_start(&job->timer, on_timeout,
+                   (uint64_t)(lookup->timeout_ms ? lookup->timeout_ms : usual_ms), 0);
     lookup->job = job;
 
     uv_thread_t thread;
@@ -191,7 +192,7 @@ void lookup_start(HostLookup *lookup)
     } else if (is_in_domain(lookup->host, "localhost")) {
         add_address(lookup->arena, &addresses, loopback_v4);
         add_address(lookup->arena, &addresses, loopback_v6);
-    } else if (str_equal(slot->host, lookup->host) &&
+    } else if (!lookup->skips_cache && str_equal(slot->host, lookup->host) &&
                slot->expiry_ms > uv_now(lookup->resolver->loop) &&
                (slot->addresses.count > 0 || lookup->is_optional)) {
         addresses = slot->addresses;

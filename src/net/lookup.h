@@ -35,6 +35,8 @@ typedef struct HostLookup {
     Waker waker;
     Str host;
     bool is_optional; /* wait only briefly, and do not retry a recent failure */
+    bool skips_cache;
+    int timeout_ms; /* 0 for the usual */
 
     Progress progress;
     AddressList addresses;

@@ -113,18 +113,29 @@ GateReply gate_ask(Arena *arena, GateRequest request, int limit_ms)
     return outage(arena, error.cause);
 }
 
-Str gate_take_denials(Arena *arena, Str address, Str key)
+const Value *gate_post(Arena *arena, GateRequest request, Str path, Error *error)
 {
-    Message message = {0};
-    if (!address_message(arena, &(GateRequest){address, key}, STR(GATE_DENIALS_PATH), &message,
-                         NULL))
-        return STR_EMPTY;
+    Message message = {.body = request.body};
+    if (!address_message(arena, &request, path, &message, error))
+        return NULL;
     LoopbackWait wait = {GATE_SILENCE_MS, clock_monotonic_ms() + GATE_SILENCE_MS};
     Str text = post(arena, &message, wait, NULL);
     HttpHead head;
-    if (http_parse_response(arena, text, STR("POST"), &head, NULL) != HTTP_COMPLETE)
-        return STR_EMPTY;
-    const Value *body = json_parse(arena, str_skip(text, head.size), JSON_UNIQUE_KEYS, NULL);
+    if (http_parse_response(arena, text, STR("POST"), &head, NULL) != HTTP_COMPLETE) {
+        fail(arena, error, "its gate does not answer");
+        return NULL;
+    }
+    const Value *body = json_parse(arena, str_skip(text, head.size), JSON_UNIQUE_KEYS, error);
+    if (head.status == STATUS_OK)
+        return body;
+    Str cause = value_text(value_get(body, "message"));
+    fail(arena, error, "%.*s", STR_ARG(cause));
+    return NULL;
+}
+
+Str gate_take_denials(Arena *arena, Str address, Str key)
+{
+    const Value *body = gate_post(arena, (GateRequest){address, key}, STR(GATE_DENIALS_PATH), NULL);
     return value_text(value_get(body, "denials"));
 }
 

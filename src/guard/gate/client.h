@@ -29,6 +29,9 @@ typedef struct GateReply {
  */
 GateReply gate_ask(Arena *arena, GateRequest request, int limit_ms);
 
+/* Posts the body as it is, and blocks. NULL unless the answer is a 200 with JSON. */
+const Value *gate_post(Arena *arena, GateRequest request, Str path, Error *error);
+
 /* The lines that say what the kernel has denied since the gate was last asked for them. Empty when
  * there are none, or the gate does not say. It blocks likewise. */
 Str gate_take_denials(Arena *arena, Str address, Str key);

@@ -9,21 +9,14 @@ static const struct {
     const char *name;
     ValueType type;
 } additions[] = {
-    {"source", VALUE_STRING},
-    {"cwd", VALUE_STRING},
-    {"is_tool_call", VALUE_BOOLEAN},
-    {"is_framework_call", VALUE_BOOLEAN},
-    {"in_tool", VALUE_STRING},
-    {"can_ask", VALUE_BOOLEAN},
-    {"access", VALUE_STRING},
-    {"follow_last_link", VALUE_BOOLEAN},
-    {"new_path", VALUE_STRING},
-    {"argv", VALUE_ARRAY},
-    {"program", VALUE_STRING},
-    {"command_line", VALUE_STRING},
-    {"actions", VALUE_ARRAY},
-    {EVALUATE_SILENCE, VALUE_INTEGER},
-    {EVALUATE_TIME_LEFT, VALUE_INTEGER},
+    {"source", VALUE_STRING},          {"cwd", VALUE_STRING},
+    {"is_tool_call", VALUE_BOOLEAN},   {"is_framework_call", VALUE_BOOLEAN},
+    {"in_tool", VALUE_STRING},         {"can_ask", VALUE_BOOLEAN},
+    {"access", VALUE_STRING},          {"follow_last_link", VALUE_BOOLEAN},
+    {"new_path", VALUE_STRING},        {"argv", VALUE_ARRAY},
+    {"program", VALUE_STRING},         {"command_line", VALUE_STRING},
+    {"actions", VALUE_ARRAY},          {EVALUATE_KERNEL, VALUE_OBJECT},
+    {EVALUATE_SILENCE, VALUE_INTEGER}, {EVALUATE_TIME_LEFT, VALUE_INTEGER},
 };
 
 static bool check_types(Arena *arena, const Value *body, Error *error)
@@ -96,6 +89,31 @@ static bool read_command_fields(Arena *arena, const Value *body, ActionRequest *
     return true;
 }
 
+/* What the supervisor of a run inside this one saw. */
+static bool read_kernel_fields(Arena *arena, const Value *body, ActionRequest *request,
+                               Error *error)
+{
+    const Value *kernel = value_get(body, EVALUATE_KERNEL);
+    if (!value_is(kernel, VALUE_OBJECT))
+        return true;
+    request->source = STR(SOURCE_KERNEL);
+    request->is_tool_call = request->is_framework_call = false;
+    request->protocol = value_text(value_get(body, "protocol"));
+    request->actor = value_text(value_get(kernel, "program"));
+    request->is_exact = value_is_true(value_get(kernel, "is_exact"));
+    request->resolved_path = value_text(value_get(kernel, "real_path"));
+    request->resolved_new_path = value_text(value_get(kernel, "real_new_path"));
+    request->is_folder = value_is_true(value_get(kernel, "is_folder"));
+    request->keeps_path = value_is_true(value_get(kernel, "is_hard_link"));
+    bool is_file = str_is(request->type, ACTION_FILE_ACCESS);
+    bool is_command = str_is(request->type, ACTION_COMMAND_EXEC);
+    return !request->is_exact ||
+           ((is_file || is_command || str_is(request->type, ACTION_NETWORK_CONNECT)) &&
+            is_file == (request->access != ACCESS_NONE) &&
+            is_command == (request->argv.count > 0)) ||
+           fail(arena, error, "the kernel reports no such action");
+}
+
 static bool read_action(GateQuery *query, const Value *top, const Value *body, Error *error)
 {
     Arena *arena = query->arena;
@@ -110,6 +128,8 @@ static bool read_action(GateQuery *query, const Value *top, const Value *body, E
     read_context(top, &request);
     if (body != top)
         read_context(body, &request);
+    if (!read_kernel_fields(arena, body, &request, error))
+        return false;
     LIST_PUSH(arena, &query->requests, request);
     return true;
 }

@@ -10,6 +10,9 @@
 #define EVALUATE_SILENCE "silence_ms"
 #define EVALUATE_TIME_LEFT "time_left_ms"
 
+/* What only a supervisor knows of an action. */
+#define EVALUATE_KERNEL "kernel"
+
 /* "Still deciding", on a channel and over HTTP. */
 #define EVALUATE_INTERIM_LINE "{\"decision\":\"pending\"}\n"
 #define EVALUATE_INTERIM_HEAD "HTTP/1.1 102 Processing\r\n\r\n"

@@ -101,6 +101,7 @@ static void close_shared_parts(void *owner)
     const Advisor *advisor = &gate->config.advisor;
     if (advisor->close)
         advisor->close(advisor->context);
+    directory_close(&gate->judge.names.directory);
     dialer_close(&gate->dialer);
     mailbox_close(&gate->mailbox);
 }
@@ -133,6 +134,8 @@ static void init_parts(Gate *gate)
     judge_init(&gate->judge, &gate->arena, &gate->config, &gate->mailbox, &gate->dialer);
     gate->peers = (Peers){&gate->config, &gate->judge, &gate->dialer, gate->peers.authority};
     ring_init(&gate->peers.all);
+    tickets_init(&gate->peers.tickets);
+    inner_runs_init(&gate->peers.inner_runs, &gate->mailbox, &gate->dialer);
     uv_tcp_init(&gate->loop, &gate->listener);
     uv_timer_init(&gate->loop, &gate->accept_pause);
     gate->listener.data = gate->accept_pause.data = gate;
@@ -147,6 +150,8 @@ static void init_parts(Gate *gate)
 static GateCounts close_parts(Gate *gate)
 {
     uv_loop_close(&gate->loop);
+    tickets_close(&gate->peers.tickets);
+    inner_runs_close(&gate->peers.inner_runs);
     return judge_close(&gate->judge);
 }
 

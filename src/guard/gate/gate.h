@@ -34,6 +34,18 @@ typedef struct McpProxy {
     Str key;
 } McpProxy;
 
+/* The confined run around this one, which keeps the log for it. */
+typedef struct Confiner {
+    Str address;
+    Str key;
+
+    /* Rules on what its supervisor asks about this run's programs, on any thread but the loop's.
+     * May be NULL. */
+    Str (*answer)(void *context, Arena *arena, const Value *question);
+    void *context;
+    Str own_key; /* for those questions; this run's programs do not have it */
+} Confiner;
+
 /* All that it points to must stay unchanged until gate_stop returns. */
 typedef struct GateConfig {
     const Host *host; /* its environment names the parent proxy and the trusted roots */
@@ -53,6 +65,9 @@ typedef struct GateConfig {
     GateEndpointList forbidden; /* denied under every policy, observing or not */
     StrList hidden_files;       /* likewise; real paths */
     Advisor advisor;            /* zeroed for none */
+
+    bool has_supervisor; /* so it admits runs inside it */
+    Confiner confiner;   /* zeroed for none */
 
     bool relays_mcp; /* serve GATE_MCP_PATH, for those who have `key`, by passing it to `mcp` */
     McpProxy mcp;

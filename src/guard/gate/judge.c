@@ -25,12 +25,14 @@ void judge_init(Judge *judge, Arena *arena, const GateConfig *config, Mailbox *m
     LIST_PUSH(arena, &judge->identity_roles, STR("agent"));
     judge->is_policy_cacheable = policy_is_cacheable(config->policy);
     uv_mutex_init(&judge->mutex);
+    names_init(&judge->names, judge);
     recorder_init(&judge->recorder, config, mailbox);
 }
 
 GateCounts judge_close(Judge *judge)
 {
     uv_mutex_destroy(&judge->mutex);
+    names_close(&judge->names);
     return recorder_close(&judge->recorder);
 }
 
@@ -70,6 +72,11 @@ static Decision ask_policy(Judge *judge, PolicyCall *call, Arena *arena, ActionR
         request->framework = config->framework;
 
     uv_mutex_lock(&judge->mutex);
+    /* Without a supervisor, an exact request comes from a confined run inside this one. */
+    if (request->is_exact && !config->has_supervisor && !judge->is_policy_prepared) {
+        policy_prepare_for_kernel(config->policy);
+        judge->is_policy_prepared = true;
+    }
     Decision decision = call(config->policy, arena, request, now_us);
     uv_mutex_unlock(&judge->mutex);
     FOR_EACH (const Action, action, decision.actions) {
@@ -83,9 +90,14 @@ static Decision ask_policy(Judge *judge, PolicyCall *call, Arena *arena, ActionR
     return decision;
 }
 
+Decision judge_preview(Judge *judge, Arena *arena, ActionRequest *request)
+{
+    return ask_policy(judge, policy_preview, arena, request, clock_wall_us());
+}
+
 Precheck judge_precheck(Judge *judge, Arena *arena, ActionRequest request)
 {
-    Decision decision = ask_policy(judge, policy_preview, arena, &request, clock_wall_us());
+    Decision decision = judge_preview(judge, arena, &request);
     if (decision.ruling == RULING_ALLOW)
         return PRECHECK_CLEAR;
     return decision.is_final ? PRECHECK_FORBIDDEN : PRECHECK_DENIED;
@@ -183,6 +195,8 @@ static void conclude(GateQuery *query)
         query->is_cacheable &=
             part->decision.ruling == RULING_ALLOW && !part->advisor_call.is_uncacheable;
 
+        if (decision.ruling == RULING_ALLOW)
+            names_report(&judge->names, decision.action.domain);
         if (decision.ruling == RULING_ALLOW && !part->is_remembered)
             policy_remember(judge->config->policy, &part->decision, query->started_us);
     }

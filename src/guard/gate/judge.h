@@ -1,6 +1,7 @@
 /* The one path that every action takes: the local policy, the advisor, observe mode, the log. */
 #pragma once
 
+#include "guard/gate/naming.h"
 #include "guard/gate/recorder.h"
 
 typedef struct Judge {
@@ -8,11 +9,13 @@ typedef struct Judge {
     Mailbox *mailbox;
     Dialer *dialer;
     Recorder recorder;
+    Names names;
     Str identity_name;
     StrList identity_roles;
     bool is_policy_cacheable; /* its rulings depend on neither time nor history */
 
-    uv_mutex_t mutex; /* guards the policy and the count */
+    uv_mutex_t mutex; /* guards the policy and the rest */
+    bool is_policy_prepared;
     uint64_t decided_count;
 } Judge;
 
@@ -62,4 +65,5 @@ void judge_decide(Judge *judge, GateQuery *query, Waker waker);
 void judge_decide_and_wait(Judge *judge, GateQuery *query);
 
 /* What the local policy would say, leaving no trace. */
+Decision judge_preview(Judge *judge, Arena *arena, ActionRequest *request);
 Precheck judge_precheck(Judge *judge, Arena *arena, ActionRequest request);

@@ -21,6 +21,11 @@
 /* Where the gate gives out the kernel's denials, each once. */
 #define GATE_DENIALS_PATH "/denials"
 
+/* Between a confined run and one inside it, which is the same release. */
+#define GATE_INNER_RUNS_PATH "/inner/runs"
+#define GATE_INNER_RECORDS_PATH "/inner/records"
+#define GATE_ATTEMPT_PATH "/inner/attempt"
+
 /* "open" or "closed". */
 Str fail_mode_name(FailMode mode);
 

@@ -1,6 +1,7 @@
 #include "guard/gate/peer.h"
 
 #include "formats/json_writer.h"
+#include "guard/gate/detour.h"
 #include "guard/gate/proxy.h"
 #include "guard/gate/routes.h"
 
@@ -42,10 +43,13 @@ static void advance(void *owner)
     if (peer->current.is_deciding)
         return;
     bool is_streaming = peer->current.tunnel.ends[0] || peer->current.relay.has_response;
-    if (peer->peers->on_last_gone.wake)
+    bool is_stopping = peer->peers->on_last_gone.wake != NULL;
+    if (is_stopping && !peer->current.detour.naming.names)
         peer_end(peer, is_streaming ? connection_reset : connection_close);
     while (peer->connection && peer->step(peer)) {
     }
+    if (is_stopping && peer->connection && !peer->current.is_deciding && !detour_lingers(peer))
+        peer_end(peer, connection_close);
     if (!peer->connection)
         destroy(peer);
 }
@@ -59,8 +63,11 @@ static bool read_head(Peer *peer)
         return false;
     if (!connection_is_writable(connection))
         return peer_end(peer, connection_close);
+    Str input = connection_input(connection);
+    if (input.length > 0 && input.data[0] == TICKET_FIRST_BYTE && !peer->inspected.host.length)
+        return peer_go_to(peer, detour_begin);
     Error error;
-    HttpParse result = http_parse_request(&peer->arena, connection_input(connection), head, &error);
+    HttpParse result = http_parse_request(&peer->arena, input, head, &error);
     if (result == HTTP_INCOMPLETE)
         return connection_has_ended(connection) && peer_end(peer, connection_release);
     if (result == HTTP_INVALID) {
@@ -115,14 +122,19 @@ static void on_decided(void *owner)
     advance(peer);
 }
 
-bool peer_decide(Peer *peer, Step *step)
+Waker peer_suspend(Peer *peer, Step *step)
 {
     peer->step = step;
     peer->current.is_deciding = true;
+    return (Waker){on_decided, peer};
+}
+
+bool peer_decide(Peer *peer, Step *step)
+{
     /* Others may well arrive while an advisor is being asked. */
     peer->current.query.is_alone =
         peer->link.next == peer->link.previous && !peer->peers->config->advisor.consult;
-    judge_decide(peer->peers->judge, &peer->current.query, (Waker){on_decided, peer});
+    judge_decide(peer->peers->judge, &peer->current.query, peer_suspend(peer, step));
     return false;
 }
 
@@ -197,6 +209,7 @@ bool peer_end(Peer *peer, void (*let_go)(Connection *))
 {
     CurrentRequest *current = &peer->current;
     lookup_cancel(&current->lookup);
+    naming_cancel(&current->detour.naming);
     dial_cancel(&current->dial);
     relay_cancel(&current->relay);
     if (current->tunnel.ends[1])

@@ -1,12 +1,16 @@
 /* One client's connection to the gate's port, and its requests one after another.
  *
  * A peer is a state machine: each wake runs its current step, and then the next, until one has
- * to wait. routes.c and proxy.c supply the steps that follow a request's head.
+ * to wait. routes.c and proxy.c supply the steps that follow a request's head, and detour.c those
+ * that follow a ticket.
  */
 #pragma once
 
+#include "guard/gate/inner_runs.h"
 #include "guard/gate/judge.h"
+#include "guard/gate/tickets.h"
 #include "net/authority.h"
+#include "net/greeting.h"
 #include "net/relay.h"
 
 /* The proxy leaves this many descriptors to decisions and the log, and to clients that are to be
@@ -22,12 +26,21 @@ typedef struct Peers {
     Dialer *dialer;
     Authority *authority; /* NULL unless TLS is inspected */
 
+    Tickets tickets;
+    InnerRuns inner_runs;
     Ring all;
     Waker on_last_gone; /* set while stopping */
 } Peers;
 
 /* True to run the peer's step again at once; false to wait for a wake. */
 typedef bool Step(Peer *peer);
+
+typedef struct Detour {
+    Naming naming;
+    Greeting greeting;
+    uint64_t greeting_until_ms;
+    uint64_t linger_until_ms;
+} Detour;
 
 /* Zeroed for each request. */
 typedef struct CurrentRequest {
@@ -37,6 +50,7 @@ typedef struct CurrentRequest {
     GateQuery query;
     bool is_deciding;
     bool is_unauthorized;
+    Str ruling; /* for the supervisor of an outer run */
 
     ActionRequest action;
     Precheck precheck_by_name;
@@ -45,6 +59,7 @@ typedef struct CurrentRequest {
     Relay relay;
     Str gateway_failure; /* what to tell the client in place of the relay's own failure */
     Tunnel tunnel;
+    Detour detour;
 } CurrentRequest;
 
 struct Peer {
@@ -67,13 +82,16 @@ typedef struct Reply {
 
 void peers_accept(Peers *peers, uv_stream_t *listener);
 
-/* Ends every peer, at once unless it awaits a decision. Wakes when none is left, perhaps before
- * it returns. */
+/* Ends every peer, at once unless it awaits a decision or lingers. Wakes when none is left, perhaps
+ * before it returns. */
 void peers_stop(Peers *peers, Waker on_last_gone);
 
 /* The rest are for steps to end with: `return peer_reply(...)`. */
 
 bool peer_go_to(Peer *peer, Step *step);
+
+/* Leaves the peer alone until the result is woken, on the loop; `step` runs then. */
+Waker peer_suspend(Peer *peer, Step *step);
 
 /* Puts `current.query` to the judge; `step` runs once it is answered. */
 bool peer_decide(Peer *peer, Step *step);

@@ -18,7 +18,7 @@ static bool report_gateway_error(Peer *peer, Str message)
     return peer_reply_error(peer, 502, "gateway_error", message);
 }
 
-static bool run_tunnel(Peer *peer)
+bool proxy_run_tunnel(Peer *peer)
 {
     Progress progress = tunnel_advance(&peer->current.tunnel);
     return progress != PROGRESS_PENDING &&
@@ -41,7 +41,7 @@ static bool open_tunnel(Peer *peer)
         return !connection_is_writable(peer->connection) && peer_end(peer, connection_close);
     confirm_connect(peer);
     peer->current.tunnel = tunnel_start(peer->connection, dial->connection);
-    return peer_go_to(peer, run_tunnel);
+    return peer_go_to(peer, proxy_run_tunnel);
 }
 
 /* Some clients use CONNECT for plain HTTP too, so the first byte tells which is coming. */
@@ -74,7 +74,7 @@ static bool is_inspected(const Peers *peers, Arena *arena, Str host)
 }
 
 /* Clients show the status line of a refused CONNECT and drop the body, so both name the rule. */
-static bool deny(Peer *peer, const Decision *decision)
+bool proxy_deny(Peer *peer, const Decision *decision)
 {
     Buffer body = {.arena = &peer->arena};
     JsonWriter json = {.out = &body};
@@ -100,7 +100,7 @@ static bool act_on_decision(Peer *peer)
     CurrentRequest *current = &peer->current;
     const Route *route = &current->dial.route;
     if (current->query.answer.ruling != RULING_ALLOW)
-        return deny(peer, &current->query.answer);
+        return proxy_deny(peer, &current->query.answer);
     if (descriptors_headroom() <= RESERVED_DESCRIPTORS) {
         current->head.keeps_alive = false;
         return report_gateway_error(

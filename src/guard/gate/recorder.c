@@ -1,6 +1,7 @@
 #include "guard/gate/recorder.h"
 
 #include "catalog/deadline.h"
+#include "guard/gate/inner_records.h"
 #include "platform/clock.h"
 #include "platform/thread.h"
 
@@ -64,6 +65,13 @@ static bool refuses_entries(const Recorder *recorder)
 static bool append(Recorder *recorder, const RecorderEntry *batch, Error *error)
 {
     Arena *arena = &recorder->arena;
+    RecordBatch records = {0};
+    for (const RecorderEntry *entry = batch; entry; entry = entry->next) {
+        for (size_t index = 0; index < entry->count; index++)
+            LIST_PUSH(arena, &records, entry->records[index]);
+    }
+    if (recorder->config->confiner.address.length)
+        return inner_records_send(arena, recorder->config, records, error);
     bool is_gone = is_log_gone(recorder);
     if (is_gone)
         drop_log(recorder);
@@ -71,11 +79,6 @@ static bool append(Recorder *recorder, const RecorderEntry *batch, Error *error)
         open_log(recorder, is_gone, error);
     if (batch && refuses_entries(recorder))
         return fail(arena, error, "it was removed or replaced; start the run again");
-    LIST(AuditRecord) records = {0};
-    for (const RecorderEntry *entry = batch; entry; entry = entry->next) {
-        for (size_t index = 0; index < entry->count; index++)
-            LIST_PUSH(arena, &records, entry->records[index]);
-    }
     return recorder->log &&
            (records.count == 0 || audit_log_append(arena, recorder->log, records.items,
                                                    records.count, LEAST_WAIT_MS, error));

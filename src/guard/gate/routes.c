@@ -1,5 +1,6 @@
 #include "guard/gate/routes.h"
 
+#include "guard/gate/detour.h"
 #include "guard/gate/evaluate.h"
 #include "guard/gate/key.h"
 
@@ -31,13 +32,37 @@ static bool decide(Peer *peer, GateQuery query)
     return peer_decide(peer, send_answer);
 }
 
+static bool await_name(Peer *peer)
+{
+    CurrentRequest *current = &peer->current;
+    Naming *naming = &current->detour.naming;
+    if (!naming_advance(naming))
+        return false;
+    *current->query.requests.items = naming->best.request;
+    *naming = (Naming){0};
+    return decide(peer, current->query);
+}
+
+/* A run inside this one may know only a connection's address, where our rules know its name. */
+static bool name_and_decide(Peer *peer, GateQuery query)
+{
+    const ActionRequest *request = query.requests.items;
+    if (!request->is_exact || !request->ip.length || !str_equal(request->host, request->ip))
+        return decide(peer, query);
+    peer->current.query = query;
+    peer->current.detour.naming =
+        detour_naming(peer->peers, &peer->arena, &(DirectConnection){*request});
+    peer->current.detour.naming.waker = peer->waker;
+    return peer_go_to(peer, await_name);
+}
+
 static bool read_query(Peer *peer)
 {
     CurrentRequest *current = &peer->current;
     Arena *arena = &peer->arena;
     HttpPiece last = flow_collect(&current->body, peer->connection, &current->body_text);
     if (last == HTTP_PIECE_END || current->body_text.length > EVALUATE_SIZE_LIMIT)
-        return decide(peer, evaluate_read(arena, buffer_text(&current->body_text)));
+        return name_and_decide(peer, evaluate_read(arena, buffer_text(&current->body_text)));
     if (last == HTTP_PIECE_INVALID)
         return decide(peer, evaluate_refuse(arena, STR("malformed request: bad chunks")));
     return connection_has_ended(peer->connection) && peer_end(peer, connection_close);
@@ -78,6 +103,8 @@ bool routes_begin(Peer *peer)
     str_cut(head->target, "?", &path, NULL);
     if (peer->peers->config->relays_mcp && str_is(path, GATE_MCP_PATH))
         return mcp_begin(peer);
+    if (inner_routes_serve(peer))
+        return inner_routes_begin(peer);
     for (size_t index = 0; index < COUNT_OF(routes); index++) {
         if (str_is(path, routes[index].path) && str_is_one_of(head->method, routes[index].methods))
             return routes[index].serve(peer);

@@ -1,10 +1,14 @@
-/* The gate's own routes. None of them changes anything. */
+/* The gate's own routes. None of them can loosen the policy. */
 #pragma once
 
 #include "guard/gate/peer.h"
 
 /* The step for a request whose target is a bare path. */
 bool routes_begin(Peer *peer);
+
+/* Whether the request is between a confined run and one inside it, and its step. */
+bool inner_routes_serve(const Peer *peer);
+bool inner_routes_begin(Peer *peer);
 
 /* The step for a request to GATE_MCP_PATH. It passes MCP's streamable HTTP on to a team server's
  * proxy, with the server's key in place of the run's. The client learns neither that key nor the

@@ -3,6 +3,8 @@
 #include "catalog/deadline.h"
 #include "formats/json_writer.h"
 #include "guard/gate/client.h"
+#include "guard/gate/evaluate.h"
+#include "guard/gate/inner_records.h"
 #include "guard/launch/variables.h"
 #include "net/head.h"
 #include "net/parent.h"
@@ -79,6 +81,18 @@ static void add_destination(JsonWriter *json, const ActionRequest *request)
     json_end_object(json);
 }
 
+static void add_kernel_fields(JsonWriter *json, const ActionRequest *request)
+{
+    json_begin_object(json, EVALUATE_KERNEL);
+    add_text(json, "program", request->actor);
+    json_boolean(json, "is_exact", request->is_exact);
+    add_text(json, "real_path", request->resolved_path);
+    add_text(json, "real_new_path", request->resolved_new_path);
+    json_boolean(json, "is_folder", request->is_folder);
+    json_boolean(json, "is_hard_link", request->keeps_path);
+    json_end_object(json);
+}
+
 /* The body of an evaluate call. The outer run started in another folder, perhaps. */
 static Str encode(Arena *arena, const Outer *outer, const ActionRequest *request, bool can_ask)
 {
@@ -108,6 +122,8 @@ static Str encode(Arena *arena, const Outer *outer, const ActionRequest *request
     if (request->arguments)
         json_value(&json, "arguments", request->arguments);
     add_destination(&json, request);
+    if (str_is(request->source, SOURCE_KERNEL))
+        add_kernel_fields(&json, request);
     json_end_object(&json);
     return buffer_text(&out);
 }
@@ -132,7 +148,7 @@ static void overrule(AdvisorCall *advisor_call, Ruling ruling, Str rule_name, St
     *decision = (Decision){
         .ruling = ruling,
         .rule_name = rule_name.length ? rule_name : STR(RULE_NAME),
-        .reason = str_concat(advisor_call->arena, STR("in the outer run: "), reason),
+        .reason = str_concat(advisor_call->arena, STR(FROM_OUTER_RUN), reason),
         .is_final = true,
         .action = decision->action,
     };

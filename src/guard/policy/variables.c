@@ -118,14 +118,14 @@ static CelValue load_words(Arena *arena, const Facts *facts)
     TEXT(X, source, request->source)                                                             \
     TEXT(X, program, request->actor)                                                             \
     X(is_tool_call, CEL_BOOL, CEL_ANY, VARIABLE_ANY, cel_bool(request->is_tool_call))            \
-    X(arguments, CEL_MAP, CEL_ANY, VARIABLE_ANY, load_arguments(arena, facts))                   \
-    X(tool_args, CEL_MAP, CEL_ANY, VARIABLE_ANY, load_arguments(arena, facts))                   \
+    X(arguments, CEL_MAP, CEL_ANY, VARIABLE_HOST, load_arguments(arena, facts))                  \
+    X(tool_args, CEL_MAP, CEL_ANY, VARIABLE_HOST, load_arguments(arena, facts))                  \
     X(dest_path, CEL_STRING, CEL_ANY, VARIABLE_PATH, cel_string(facts->path))                    \
     TEXT(X, dest_command, action->command)                                                       \
     X(dest_args, CEL_LIST, CEL_STRING, VARIABLE_ANY, load_words(arena, facts))                   \
-    TEXT(X, dest_url, action->url)                                                               \
+    X(dest_url, CEL_STRING, CEL_ANY, VARIABLE_HOST, cel_string(action->url))                     \
     TEXT(X, dest_scheme, action->scheme)                                                         \
-    TEXT(X, dest_domain, action->domain)                                                         \
+    X(dest_domain, CEL_STRING, CEL_ANY, VARIABLE_HOST, cel_string(action->domain))               \
     TEXT(X, dest_ip, action->ip)                                                                 \
     X(dest_port, CEL_INT, CEL_ANY, VARIABLE_ANY, cel_int(action->port))                          \
     X(home, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, run->home))                \

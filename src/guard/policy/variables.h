@@ -50,6 +50,7 @@ typedef enum VariableTrait {
     VARIABLE_PLACEHOLDER, /* only a SentinelGate server has a value for it */
     VARIABLE_PATH,
     VARIABLE_NAME,
+    VARIABLE_HOST, /* it may hold a host's name */
 } VariableTrait;
 
 /* The name of a variable with the trait that the program reads, or NULL. */

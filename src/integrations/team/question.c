@@ -128,6 +128,7 @@ static void add_arguments(Question *question, int64_t moment)
     add_text(question, "source", clean(question, action->request->source));
     add_text(question, "gateway", clean(question, action->request->gateway));
     add_text(question, "in_tool", clean(question, action->request->in_tool));
+    add_text(question, "program", clean_parts(question, action->request->actor, "/"));
     add_destination(question);
     json_integer(json, "time", moment);
     json_end_object(json);

@@ -3,7 +3,7 @@
 
 #include "base/str.h"
 
-enum { RECENT_SLOTS = 1024, FINGERPRINT_SIZE = 32 };
+enum { RECENT_SLOTS = 8192, FINGERPRINT_SIZE = 32 };
 
 typedef struct Fingerprint {
     unsigned char bytes[FINGERPRINT_SIZE];

@@ -17,17 +17,17 @@ include(cmake/Embed.cmake)
 
 # The folders of src/platform/ that hold this system's side of each twin file.
 if(WIN32)
-  set(systems windows)
+  set(systems windows unconfined)
 elseif(APPLE)
-  set(systems posix macos)
+  set(systems posix macos unconfined)
 else()
   set(systems posix linux)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "/src/(platform/[a-z]+/[^/]+|library/[^/]+|cli/main\\.c)$")
+list(FILTER sources EXCLUDE REGEX "/src/(platform/[a-z]+/.+|library/[^/]+|cli/main\\.c)$")
 foreach(system IN LISTS systems)
-  file(GLOB system_sources CONFIGURE_DEPENDS src/platform/${system}/*.c)
+  file(GLOB_RECURSE system_sources CONFIGURE_DEPENDS src/platform/${system}/*.c)
   list(APPEND sources ${system_sources})
 endforeach()
 

@@ -15,6 +15,7 @@ LAYERS = [
     "guard/launch",
     "guard/adapters",
     "integrations/team",
+    "guard/confine",
     "guard/gate",
     "guard/audit",
     "guard/policy check",

@@ -6,6 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
+from support.confine import confined_sandbox  # noqa: E402
 from support.sandbox import Sandbox  # noqa: E402
 
 # A test run started in the background or under nohup ignores these, and so would every child.
@@ -17,6 +18,12 @@ for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
 @pytest.fixture
 def sandbox(tmp_path):
     return Sandbox(tmp_path.resolve())
+
+
+@pytest.fixture
+def confined():
+    with confined_sandbox() as box:
+        yield box
 
 
 @pytest.fixture(scope="session")

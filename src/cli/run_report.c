@@ -4,22 +4,54 @@
 #include "guard/audit/redact.h"
 #include "platform/path.h"
 
-Str run_report_start(const Session *session)
+static const char *const confined_phrases[] = {
+    [CONFINE_FILES] =
+        "confined: every program's files and commands, and connections short of a race",
+    [CONFINE_FULL] = "confined: every program's files, commands and connections",
+};
+
+static Str coverage_of(const Session *session)
 {
-    Str name = path_name(session->program.path);
-    Str policies = policy_describe(session->arena, session->gate_config.policy);
-    return str_format(session->arena, "%s %.*s (%.*s) with %.*s%s",
-                      session->options.observes ? "observing" : "guarding", STR_ARG(name),
-                      STR_ARG(session->coverage), STR_ARG(policies),
-                      session->options.server_address.length ? " and the team server" : "");
+    if (!session->link.is_confined)
+        return session->coverage;
+    return str_format(session->arena, "%s%s%.*s", confined_phrases[session->confinement.level],
+                      session->coverage.length ? "; " : "", STR_ARG(session->coverage));
 }
 
-Str run_report_end(Arena *arena, GateCounts counts)
+static Str what_is_left_open(const Session *session)
+{
+    bool may_be_had = session->host->os == OS_LINUX && !session->confinement.was_tried;
+    return str_format(session->arena, "other programs can reach any file or host%s",
+                      may_be_had ? " unless you add --confine" : "");
+}
+
+Str run_report_start(const Session *session)
+{
+    Arena *arena = session->arena;
+    Str name = path_name(session->program.path);
+    Str coverage = coverage_of(session);
+    Str policies = policy_describe(arena, session->gate_config.policy);
+    Buffer out = {.arena = arena};
+    buffer_format(&out, "%s %.*s (%.*s) with %.*s%s",
+                  session->options.observes ? "observing" : "guarding", STR_ARG(name),
+                  STR_ARG(coverage), STR_ARG(policies),
+                  session->options.server_address.length ? " and the team server" : "");
+    if (!session->link.is_confined)
+        buffer_format(&out, "; not confined: %s", what_is_left_open(session).data);
+    return buffer_text(&out);
+}
+
+Str run_report_end(Arena *arena, const RunEnd *end)
 {
     Buffer out = {.arena = arena};
-    buffer_add(&out, audit_counts_describe(arena, counts));
-    if (counts.denied || counts.observed)
+    buffer_add(&out, audit_counts_describe(arena, end->counts));
+    if (end->oversight.allowed_reads)
+        buffer_format(&out, ", besides %llu allowed reads",
+                      (unsigned long long)end->oversight.allowed_reads);
+    if (end->counts.denied || end->counts.observed)
         buffer_add_c(&out, "; see 'sentinel-env audit --denied'");
+    if (end->has_survivors)
+        buffer_add_c(&out, "; what the command left running stays confined, see 'sentinel-env ps'");
     return buffer_text(&out);
 }
 
@@ -56,7 +88,11 @@ Str run_report_plan(const Session *session)
     Buffer out = {.arena = arena};
     add_row(&out, "Command", redact_command(arena, &session->secrets, session->command.words));
     add_row(&out, "Program", session->program.path);
-    add_row(&out, gate->observes ? "Observes" : "Guards", session->coverage);
+    add_row(&out, gate->observes ? "Observes" : "Guards", coverage_of(session));
+    add_row(&out, "Confined",
+            session->link.is_confined
+                ? confinement_name(session->confinement.level)
+                : str_concat(arena, STR("none: "), what_is_left_open(session)));
     add_row(&out, "Policy", policy_describe(arena, gate->policy));
     if (session->options.server_address.length)
         add_row(&out, "Server", session->options.server_address);

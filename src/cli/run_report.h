@@ -6,8 +6,14 @@
 /* The line at the start: what is guarded, and by which policies. */
 Str run_report_start(const Session *session);
 
+typedef struct RunEnd {
+    GateCounts counts;
+    OversightReport oversight; /* zeroed unless it was confined */
+    bool has_survivors;
+} RunEnd;
+
 /* The line at the end: how many actions were allowed and denied. */
-Str run_report_end(Arena *arena, GateCounts counts);
+Str run_report_end(Arena *arena, const RunEnd *end);
 
 /* All that a planned session would do, without its secrets. */
 Str run_report_plan(const Session *session);

@@ -6,8 +6,7 @@
  */
 #pragma once
 
-#include "base/error.h"
-#include "platform/child_command.h"
+#include "platform/foreground.h"
 
 /* As a kernel's action names its call. A variant such as `fchmodat` goes by the plain name. */
 #define CONFINE_FILE_CALLS \
@@ -22,7 +21,9 @@ typedef enum AttemptKind {
     ATTEMPT_SWAP,
     ATTEMPT_LINK,
     ATTEMPT_START,
-    ATTEMPT_CONNECT, /* or send a datagram */
+    ATTEMPT_CONNECT,   /* or send a datagram */
+    ATTEMPT_FORBIDDEN, /* whatever the policy, such as a write to our memory; it is only told */
+    ATTEMPT_UNCHECKED, /* harmless as it stands, but the caller could change it after the ruling */
 } AttemptKind;
 
 /* Absolute and normalised, as they are outside any sandbox of the caller's own. */
@@ -33,7 +34,7 @@ typedef struct FileNames {
 
 typedef struct Attempt {
     AttemptKind kind;
-    Str call; /* one of CONFINE_FILE_CALLS, "exec", "connect" or "send"; with `refusal`, any */
+    Str call; /* one of CONFINE_FILE_CALLS, "exec", "connect" or "send"; any, if forbidden */
     int process_id;
     Str program; /* the real path of the caller's executable; empty if it has none */
 
@@ -45,8 +46,10 @@ typedef struct Attempt {
     Str ip;
     int port;
 
-    /* Why no policy could allow it, such as a write to the supervisor's memory. It is only told. */
-    Str refusal;
+    Str reason;     /* why it is forbidden or unchecked; `file` then says what it is about */
+    bool is_setuid; /* what is started, which will not get its owner's rights */
+    bool
+        is_tentative; /* a read whose name may be wrong: when in doubt, say no and leave no trace */
 
     /* The overseer may have a TCP connection made to this port of 127.0.0.1 instead, with the
      * preamble as its first bytes. */
@@ -54,7 +57,7 @@ typedef struct Attempt {
     int detour_port;
     Str detour_preamble;
 
-    void *note; /* the overseer's own, from `permits` to `conclude` */
+    void *note; /* the overseer's own, from `permits` to `conclude`; NULL skips that */
 } Attempt;
 
 /* Called on many threads at once. The arena is the call's, and both may block. */
@@ -81,15 +84,26 @@ typedef struct ConfineSupport {
 /* Finds out by trying, in a child process. Call it before any thread is started. */
 ConfineSupport confine_probe(Arena *arena);
 
-typedef struct Supervisor Supervisor;
+/* A confined run is two processes. The front is the one that was started: it passes signals on, and
+ * ends with the command. Its child, the keeper, does all the rest. It is the ancestor of every
+ * confined process, and stays until the last has gone. */
+typedef struct Keeper Keeper;
 
-/* Starts nothing yet. `level` is the probe's, and not CONFINE_NONE. */
-Supervisor *supervisor_create(Arena *arena, Overseer overseer, ConfineLevel level);
+/* Returns twice: at once in the keeper, and in the front, with `*keeper` NULL and the status to
+ * exit with, when the command is over. Call it before any thread is started or file is locked. */
+bool keeper_split(Foreground *foreground, Keeper **keeper, int *status, Error *error);
 
-/* Calls `start` on a thread whose children, and all of theirs, are confined. What that thread does
- * itself, and its children's first `exec`, is not judged. */
-bool supervisor_launch(Supervisor *supervisor, void (*start)(void *context), void *context,
-                       Error *error);
+/* As foreground_run, with the command confined unless `level` is CONFINE_NONE. Its own start is not
+ * judged. */
+bool keeper_run(Keeper *keeper, const ChildCommand *child, Overseer overseer, ConfineLevel level,
+                int *status, Error *error);
 
-/* Once no confined process is left. The overseer is not called after this. Takes NULL too. */
-void supervisor_stop(Supervisor *supervisor);
+/* Whether the command has left any process behind. */
+bool keeper_has_survivors(const Keeper *keeper);
+
+/* Lets the front exit, gives up every stream, and waits for the survivors. A signal that would end
+ * the keeper is passed on to them. */
+void keeper_outlast(Keeper *keeper, int status);
+
+/* The overseer is not called after this. */
+void keeper_stop(Keeper *keeper);

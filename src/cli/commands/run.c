@@ -35,6 +35,8 @@ static bool read_options(const Invocation *invocation, RunOptions *options, Erro
         .agent = option_value(invocation, "agent"),
         .cache_seconds = DEFAULT_CACHE_SECONDS,
         .observes = option_given(invocation, "observe"),
+        .requires_confinement = option_given(invocation, "confine"),
+        .declines_confinement = option_given(invocation, "no-confine"),
         .adds_site_packages = option_given(invocation, "python-site-packages"),
         .inspects_tls = option_given(invocation, "inspect-tls"),
         .uninspected_hosts = option_values(invocation, "no-inspect"),
@@ -52,6 +54,8 @@ static bool read_options(const Invocation *invocation, RunOptions *options, Erro
         *file = resolve_typed_path(invocation, *file);
     if (option_given(invocation, "server-addr") && !options->server_address.length)
         return fail(invocation->arena, error, "--server-addr needs a URL");
+    if (options->requires_confinement && options->declines_confinement)
+        return fail(invocation->arena, error, "give --confine or --no-confine, not both");
     if (options->relays_mcp && !options->server_address.length)
         return fail(invocation->arena, error, "--gemini-mcp needs --server-addr");
     if (options->uninspected_hosts.count && !options->inspects_tls)
@@ -87,8 +91,32 @@ static bool launch(const Invocation *invocation, Session *session, Error *error)
     Str start_line = run_report_start(session); /* the policy is the gate's alone after this */
     if (!session_prepare(session, error))
         return false;
+    if (session->is_front)
+        return true;
     tell(invocation, start_line);
     return session_start(session, error);
+}
+
+static void tell_end(const Invocation *invocation, const RunEnd *end)
+{
+    FOR_EACH (const Str, line, end->oversight.denials)
+        tell(invocation, *line);
+    tell(invocation, run_report_end(invocation->arena, end));
+}
+
+static void finish(const Invocation *invocation, Session *session, bool has_run)
+{
+    RunEnd end = {.has_survivors = has_run && session_has_survivors(session)};
+    if (session->oversight)
+        end.oversight = oversight_report(invocation->arena, session->oversight);
+    if (end.has_survivors) {
+        end.counts = gate_counts(session->gate);
+        tell_end(invocation, &end);
+        session_outlast(session);
+    }
+    end.counts = session_finish(session);
+    if (has_run && !end.has_survivors)
+        tell_end(invocation, &end);
 }
 
 static int execute(const Invocation *invocation)
@@ -109,9 +137,7 @@ static int execute(const Invocation *invocation)
         print_error(invocation, &error);
     else if (is_dry)
         session.status = print_result(invocation, run_report_plan(&session), EXIT_OK);
-    GateCounts counts = session_finish(&session);
-    if (is_done && !is_dry)
-        tell(invocation, run_report_end(invocation->arena, counts));
+    finish(invocation, &session, is_done && !is_dry && !session.is_front);
     return session.status;
 }
 
@@ -122,6 +148,8 @@ static Str agent_choices(Arena *arena)
 
 static const Option options[] = {
     POLICY_OPTION,
+    {"confine", .help = "Have the kernel hold every program to the policy, or refuse to run"},
+    {"no-confine", .help = "Do without that, though your own policy asks for it"},
     {"server-addr", "URL", .help = "Have your team's SentinelGate server judge each action too"},
     {"agent", .list_choices = agent_choices, .help = "The agent that the command starts"},
     {"gemini-mcp", .help = "Give Gemini the server's MCP tools in place of its own"},
@@ -145,11 +173,11 @@ const Command run_command = {
     .operands = "[--] COMMAND [ARGUMENT...]",
     .summary = "Start an agent under your policy, and record what it does",
     .details =
-        "This stops mistakes, overreach and injected instructions in a cooperating process.\n"
-        "It is no sandbox: native code, or a program that ignores the proxy, gets past it.\n"
+        "Confined, on Linux, the rules hold for every program. Otherwise they hold for agents'\n"
+        "tool calls, Python, Node.js and proxied HTTP, and other programs get past them.\n"
         "Exits with the command's status, 128+N after signal N, 126 or 127 when it cannot\n"
         "start, 1 when --check is blocked, and 2 when the run is refused.",
-    .example = "sentinel-env run -- python agent.py\n"
+    .example = "sentinel-env run --policy workspace -- claude\n"
                "sentinel-env run --policy strict.yaml --fail-mode closed -- node agent.js",
     .options = options,
     .fewest_operands = 1,

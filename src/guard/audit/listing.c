@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "formats/json.h"
 #include "formats/json_writer.h"
+#include "platform/path.h"
 
 enum {
     MILLISECOND_DIGITS = 3,
@@ -157,6 +158,14 @@ static const char *outcome_of(AuditCounts decision)
     return decision.denied ? "DENY" : "ASK";
 }
 
+static void add_program(Buffer *out, const AuditRecord *record)
+{
+    const Value *arguments = json_parse(out->arena, record->arguments, JSON_STRICT, NULL);
+    Str program = path_name(value_text(value_get(arguments, "program")));
+    if (program.length)
+        buffer_format(out, "  [by %s]", utf8_printable(out->arena, program).data);
+}
+
 static void add_text_line(const AuditListing *listing, Buffer *out, const AuditRecord *record)
 {
     Arena *arena = out->arena;
@@ -168,6 +177,8 @@ static void add_text_line(const AuditListing *listing, Buffer *out, const AuditR
                   utf8_printable(arena, subject_of(arena, record)).data);
     if (record->in_tool.length)
         buffer_format(out, "  [in %s]", utf8_printable(arena, record->in_tool).data);
+    if (str_is(record->source, SOURCE_KERNEL))
+        add_program(out, record);
     if (!is_allowed)
         buffer_format(out, "  (%s)", utf8_printable(arena, record->reason).data);
     buffer_add_char(out, '\n');

@@ -1,5 +1,7 @@
 #include "guard/audit/record.h"
 
+#include "formats/json_writer.h"
+
 /* "api-token: why" is a rule and its description, not a secret's name and its value. */
 static Str redact_reason(Arena *arena, const Secrets *secrets, const Decision *decision)
 {
@@ -59,6 +61,22 @@ static Str redact_part(Arena *arena, const Secrets *secrets, const Action *actio
                : redact_name(arena, secrets, action->target);
 }
 
+/* The kernel's actions have no arguments, so a record has these in their place. */
+static Str describe_caller(Arena *arena, const Secrets *secrets, const ActionRequest *request)
+{
+    Buffer out = {.arena = arena};
+    JsonWriter json = {.out = &out};
+    json_begin_object(&json, NULL);
+    json_string(&json, "program", redact_name(arena, secrets, request->actor));
+    json_integer(&json, "pid", request->process_id);
+    if (request->new_path.length) {
+        json_string(&json, "path", redact_name(arena, secrets, request->path));
+        json_string(&json, "new_path", redact_name(arena, secrets, request->new_path));
+    }
+    json_end_object(&json);
+    return buffer_text(&out);
+}
+
 AuditRecord audit_record_from(Arena *arena, const Secrets *secrets, const Decision *decision)
 {
     static const ActionRequest unreadable = {0};
@@ -74,8 +92,9 @@ AuditRecord audit_record_from(Arena *arena, const Secrets *secrets, const Decisi
         .access = access_name(action->access),
         .target = targets_line(action) ? audit_redact_line(arena, secrets, action)
                                        : redact_part(arena, expanded, action),
-        .arguments =
-            redact_arguments(arena, secrets, request->name, request->arguments, action->argv),
+        .arguments = request->is_exact ? describe_caller(arena, secrets, request)
+                                       : redact_arguments(arena, secrets, request->name,
+                                                          request->arguments, action->argv),
         .decision = ruling_name(decision->ruling),
         .rule = decision->rule_name,
         .reason = redact_reason(arena, expanded, decision),

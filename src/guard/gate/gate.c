@@ -222,6 +222,21 @@ Str gate_address(Arena *arena, const Gate *gate)
     return str_format(arena, "http://" LISTEN_HOST ":%d", gate->port);
 }
 
+int gate_port(const Gate *gate)
+{
+    return gate->port;
+}
+
+Judge *gate_judge(Gate *gate)
+{
+    return &gate->judge;
+}
+
+GateCounts gate_counts(Gate *gate)
+{
+    return recorder_counts(&gate->judge.recorder);
+}
+
 Str gate_trust_bundle(const Gate *gate)
 {
     return gate->trust_bundle;

@@ -64,7 +64,9 @@ typedef struct GateConfig {
 
     GateEndpointList forbidden; /* denied under every policy, observing or not */
     StrList hidden_files;       /* likewise; real paths */
-    Advisor advisor;            /* zeroed for none */
+    StrList plumbing;  /* real folders of ours in which a confined program may do anything */
+    StrList own_files; /* real paths that it may read, or start as a hook, under any policy */
+    Advisor advisor;   /* zeroed for none */
 
     bool has_supervisor; /* so it admits runs inside it */
     Confiner confiner;   /* zeroed for none */
@@ -100,6 +102,14 @@ void gate_open_log(Gate *gate);
 
 /* "http://127.0.0.1:PORT", for SENTINELGATE_SERVER_ADDR. */
 Str gate_address(Arena *arena, const Gate *gate);
+
+int gate_port(const Gate *gate);
+
+/* For the kernel's supervisor, which asks from threads of its own. */
+struct Judge *gate_judge(Gate *gate);
+
+/* The counts so far. */
+GateCounts gate_counts(Gate *gate);
 
 /* The certificates that the child should trust, in PEM: the roots it had, `ca_files`, and the
  * run's own authority. roots_add_variables names it to a child. Empty without `inspects_tls` or

@@ -27,12 +27,14 @@ void judge_init(Judge *judge, Arena *arena, const GateConfig *config, Mailbox *m
     uv_mutex_init(&judge->mutex);
     names_init(&judge->names, judge);
     recorder_init(&judge->recorder, config, mailbox);
+    denials_init(&judge->denials);
 }
 
 GateCounts judge_close(Judge *judge)
 {
     uv_mutex_destroy(&judge->mutex);
     names_close(&judge->names);
+    denials_free(&judge->denials);
     return recorder_close(&judge->recorder);
 }
 
@@ -116,8 +118,10 @@ static void decide_locally(Judge *judge, GateQuery *query)
         QueryPart *part = &query->parts[index];
         part->query = query;
         if (query->refusal.length > 0) {
-            part->decision.action = (Action){request, request->type};
-            overrule(&part->decision, STR("invalid-request"), query->refusal);
+            part->decision.action = (Action){request, request->type, request->path};
+            overrule(&part->decision,
+                     query->refusal_rule.length ? query->refusal_rule : STR("invalid-request"),
+                     query->refusal);
         } else {
             part->decision =
                 ask_policy(judge, policy_decide, query->arena, request, query->started_us);
@@ -164,6 +168,9 @@ static void prepare_records(GateQuery *query)
         records[index].agent_id = config->agent_id;
         records[index].is_tool_call = is_tool_call(&query->requests.items[index]);
         records[index].is_observed = part->is_observed;
+        if (part->decision.ruling == RULING_DENY && query->requests.items[index].is_exact)
+            denials_add(&query->judge->denials, query->arena, &records[index],
+                        query->requests.items[index].actor);
         query->entry.is_denial |= part->decision.ruling == RULING_DENY && !part->is_observed;
     }
 }
@@ -310,9 +317,39 @@ static void on_log_delay(void *owner)
         query->send_interim.wake(query->send_interim.owner);
 }
 
+LocalRuling judge_local_ruling(const GateQuery *query)
+{
+    LocalRuling ruling = LOCALLY_ALLOWED;
+    for (size_t index = 0; index < query->requests.count; index++) {
+        const Decision *decision = &query->parts[index].decision;
+        if (is_only_observed(query, decision))
+            ruling = LOCALLY_OBSERVED;
+        else if (decision->ruling != RULING_ALLOW)
+            return LOCALLY_DENIED;
+    }
+    return ruling;
+}
+
+const Decision *judge_decision(const GateQuery *query, size_t index)
+{
+    return &query->parts[index].decision;
+}
+
+LocalRuling judge_decide_locally(Judge *judge, GateQuery *query)
+{
+    decide_locally(judge, query);
+    return judge_local_ruling(query);
+}
+
 void judge_decide_and_wait(Judge *judge, GateQuery *query)
 {
     decide_locally(judge, query);
+    judge_finish_and_wait(query);
+}
+
+void judge_finish_and_wait(GateQuery *query)
+{
+    Judge *judge = query->judge;
     if (judge->config->advisor.consult) {
         wait_for_loop(query);
         return;

@@ -1,6 +1,7 @@
 /* The one path that every action takes: the local policy, the advisor, observe mode, the log. */
 #pragma once
 
+#include "guard/gate/denials.h"
 #include "guard/gate/naming.h"
 #include "guard/gate/recorder.h"
 
@@ -10,6 +11,7 @@ typedef struct Judge {
     Dialer *dialer;
     Recorder recorder;
     Names names;
+    Denials denials;
     Str identity_name;
     StrList identity_roles;
     bool is_policy_cacheable; /* its rulings depend on neither time nor history */
@@ -29,6 +31,7 @@ typedef struct GateQuery {
     bool can_ask;
     bool is_alone; /* the loop serves no one else, so a wait for the disk would stall no stream */
     Str refusal;   /* why it is denied unjudged; the requests then say what little is known */
+    Str refusal_rule;     /* when it is not for being invalid */
     int64_t time_left_ms; /* of a decision that began elsewhere; 0 for one that begins here */
     int64_t silence_ms;   /* how long the caller waits for a word; 0 for no interim answers */
     Waker send_interim;   /* needed with `silence_ms`; woken on the caller's thread */
@@ -63,6 +66,15 @@ void judge_decide(Judge *judge, GateQuery *query, Waker waker);
 
 /* On any other thread. */
 void judge_decide_and_wait(Judge *judge, GateQuery *query);
+
+/* The same in two halves, for a caller that may not need the second. */
+typedef enum LocalRuling { LOCALLY_ALLOWED, LOCALLY_OBSERVED, LOCALLY_DENIED } LocalRuling;
+LocalRuling judge_decide_locally(Judge *judge, GateQuery *query);
+void judge_finish_and_wait(GateQuery *query);
+
+/* Between the halves. */
+LocalRuling judge_local_ruling(const GateQuery *query);
+const Decision *judge_decision(const GateQuery *query, size_t index);
 
 /* What the local policy would say, leaving no trace. */
 Decision judge_preview(Judge *judge, Arena *arena, ActionRequest *request);

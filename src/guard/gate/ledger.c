@@ -33,10 +33,15 @@ void ledger_publish(Ledger *ledger)
     ledger->arena = arena;
 }
 
-AuditCounts ledger_close(Ledger *ledger)
+AuditCounts ledger_counts(const Ledger *ledger)
 {
-    arena_free(&ledger->arena);
     AuditCounts counts = ledger->decided;
     counts.unlogged = audit_counts_total(ledger->gap.counts);
     return counts;
+}
+
+AuditCounts ledger_close(Ledger *ledger)
+{
+    arena_free(&ledger->arena);
+    return ledger_counts(ledger);
 }

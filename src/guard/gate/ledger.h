@@ -22,5 +22,7 @@ void ledger_widen_gap(Ledger *ledger, int64_t first_us, int64_t last_us);
 /* Makes the note agree with the counts. */
 void ledger_publish(Ledger *ledger);
 
+AuditCounts ledger_counts(const Ledger *ledger);
+
 /* The run's counts. */
 AuditCounts ledger_close(Ledger *ledger);

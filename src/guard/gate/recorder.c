@@ -355,6 +355,14 @@ void recorder_open(Recorder *recorder)
     recorder_submit(recorder, &recorder->opening, NULL);
 }
 
+GateCounts recorder_counts(Recorder *recorder)
+{
+    uv_mutex_lock(&recorder->mutex);
+    GateCounts counts = ledger_counts(&recorder->ledger);
+    uv_mutex_unlock(&recorder->mutex);
+    return counts;
+}
+
 GateCounts recorder_close(Recorder *recorder)
 {
     uv_mutex_lock(&recorder->mutex);

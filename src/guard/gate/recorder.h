@@ -83,6 +83,8 @@ bool recorder_try_write(Recorder *recorder, RecorderEntry *entry);
 /* Returns at once, and posts `item` when the entry is no longer waiting. */
 void recorder_submit(Recorder *recorder, RecorderEntry *entry, MailboxItem *item);
 
+GateCounts recorder_counts(Recorder *recorder);
+
 /* Waits for the lock until the last deadline of the deferred entries. Returns the counts of all
  * entries. */
 GateCounts recorder_close(Recorder *recorder);

@@ -10,6 +10,8 @@ typedef struct RunOptions {
     FailMode fail_mode;
     int64_t cache_seconds;
     bool observes;
+    bool requires_confinement;
+    bool declines_confinement; /* that the user's own policy asks for */
     bool adds_site_packages;
     bool inspects_tls;
     StrList uninspected_hosts;

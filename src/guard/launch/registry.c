@@ -9,11 +9,17 @@
 #include "platform/spare_folder.h"
 
 #include <stdlib.h>
+#include <uv.h>
 
 #define RUNS "runs"
 #define RECORD "record"
 
-enum { RECORD_LIMIT = 1024 * 1024, LOCK_WAIT_MS = 1000, MOST_ATTEMPTS = 5 };
+enum {
+    RECORD_LIMIT = 1024 * 1024,
+    LOCK_WAIT_MS = 1000,
+    MOST_ATTEMPTS = 5,
+    PERMISSIONS_RECORD = 0600
+};
 
 RunEntry registry_new_entry(Arena *arena, const Host *host, Str agent_id, Str command)
 {
@@ -37,6 +43,7 @@ static Str encode(Arena *arena, const RunEntry *entry)
     json_integer(&json, "started", entry->started);
     json_string(&json, "command", entry->command);
     json_string(&json, "folder", entry->working_directory);
+    json_string(&json, "confinement", entry->confinement);
     json_end_object(&json);
     /* After the JSON and as it is, because a path need not be UTF-8. */
     buffer_format(&out, "\n%.*s", STR_ARG(entry->bootstrap));
@@ -60,6 +67,7 @@ static bool read_record(Arena *arena, RunEntry *entry)
     entry->started = integer_at(record, "started");
     entry->command = value_text(value_get(record, "command"));
     entry->working_directory = value_text(value_get(record, "folder"));
+    entry->confinement = value_text(value_get(record, "confinement"));
     return record != NULL;
 }
 
@@ -88,6 +96,13 @@ bool registry_enter(Arena *arena, const Host *host, RunEntry *entry, Error *erro
     return (state.length && enter_below(arena, state, entry, NULL)) ||
            (spare_folder_claim(arena, host, &spare, error) &&
             enter_below(arena, spare, entry, error));
+}
+
+void registry_take_over(Arena *arena, RunEntry *entry)
+{
+    entry->process_id = (int)uv_os_getpid();
+    file_write_atomically(arena, path_join(arena, entry->folder, STR(RECORD)), encode(arena, entry),
+                          PERMISSIONS_RECORD, NULL);
 }
 
 static void list_below(Arena *arena, Str base, RunEntryList *entries)

@@ -17,7 +17,8 @@ typedef struct RunEntry {
     int64_t started; /* seconds since 1970 */
     Str command;     /* redacted */
     Str working_directory;
-    Str bootstrap; /* its temporary folder, which may not exist yet */
+    Str confinement; /* a level's name; empty for none */
+    Str bootstrap;   /* its temporary folder, which may not exist yet */
 
     /* Set by the registry. `folder` is private, and the place for notes of what must be undone. */
     Str folder;
@@ -31,6 +32,9 @@ RunEntry registry_new_entry(Arena *arena, const Host *host, Str agent_id, Str co
 
 /* Creates and locks the run's folder. */
 bool registry_enter(Arena *arena, const Host *host, RunEntry *entry, Error *error);
+
+/* Names this process as the run's, now that the one that began it has gone. */
+void registry_take_over(Arena *arena, RunEntry *entry);
 
 /* The runs that are alive, oldest first. Their locks are not ours. */
 RunEntryList registry_live(Arena *arena, const Host *host);

@@ -155,8 +155,6 @@ static bool plan_program(Session *session, Error *error)
     choose_agent(session);
     warn_of_lost_variables(session);
     if (program->hook_obstacle.length) {
-        warn(session, "'%.*s' turns the hook off: files and processes are not guarded",
-             STR_ARG(program->hook_obstacle));
         session->coverage = STR("no hook, so at most proxied HTTP");
     } else if (program->runtime == RUNTIME_OTHER) {
         session->coverage =
@@ -207,6 +205,25 @@ static bool plan_gate(Session *session, Error *error)
     return gate_setup_plan(arena, &session->gate_config, options->command,
                            (PolicyOptions){.file = options->policy_file}, &session->secrets,
                            &session->entry, error);
+}
+
+static bool plan_confinement(Session *session, Error *error)
+{
+    ConfinementPlan *plan = &session->confinement;
+    Str obstacle = session->program.hook_obstacle;
+    if (!confinement_plan(session->arena, &session->options, session->gate_config.policy, plan,
+                          error))
+        return false;
+    pass_on_warnings(session, plan->warnings);
+    session->link.is_confined = plan->level != CONFINE_NONE;
+    session->gate_config.has_supervisor = session->link.is_confined;
+    session->entry.confinement = confinement_name(plan->level);
+    if (session->link.is_confined)
+        session->coverage = STR_EMPTY; /* a runtime's hook adds nothing worth a mention */
+    else if (obstacle.length)
+        warn(session, "'%.*s' turns the hook off: files and processes are not guarded",
+             STR_ARG(obstacle));
+    return true;
 }
 
 static void plan_link(Session *session)
@@ -264,7 +281,7 @@ bool session_plan(Session *session, Arena *arena, const Host *host, const RunOpt
 {
     *session = (Session){arena, host, *options, .status = STATUS_REFUSED};
     if (!plan_program(session, error) || !refuse_if_disabled(session, error) ||
-        !plan_gate(session, error))
+        !plan_gate(session, error) || !plan_confinement(session, error))
         return false;
     plan_link(session);
     return plan_team(session, error) && plan_user_settings(session, error) &&
@@ -360,8 +377,14 @@ static bool prepare_gate(Session *session, Error *error)
 {
     Arena *arena = session->arena;
     session->gate_config.each_second = (Waker){restore_hooks, session};
+    if (session->link.is_confined)
+        confinement_open_own_files(arena, &session->entry, &session->link.hooks,
+                                   &session->gate_config);
     if (!gate_setup_start(arena, &session->gate_config, &session->entry, &session->gate, error))
         return false;
+    if (session->link.is_confined)
+        session->oversight =
+            oversight_create(arena, session->gate, session->confinement.judges_reads);
     session->link.address = gate_address(arena, session->gate);
     return true;
 }
@@ -390,6 +413,13 @@ static bool prepare_user_settings(Session *session, Error *error)
 bool session_prepare(Session *session, Error *error)
 {
     session->foreground = foreground_reserve(session->arena);
+    if (session->link.is_confined) {
+        if (!keeper_split(session->foreground, &session->keeper, &session->status, error))
+            return false;
+        session->is_front = !session->keeper;
+        if (session->is_front)
+            return true;
+    }
     return prepare_folders(session, error) && prepare_team(session, error) &&
            prepare_nesting(session, error) && check_other_users(session, error) &&
            prepare_gate(session, error) && prepare_agent(session, error) &&
@@ -432,13 +462,31 @@ bool session_start(Session *session, Error *error)
     if (!admit_package_script(session, error))
         return false;
     ChildCommand child = describe_child(session);
-    return foreground_run(session->foreground, &child, &session->status, error);
+    if (!session->keeper)
+        return foreground_run(session->foreground, &child, &session->status, error);
+    return keeper_run(session->keeper, &child, oversight_overseer(session->oversight),
+                      session->confinement.level, &session->status, error);
+}
+
+bool session_has_survivors(const Session *session)
+{
+    return session->keeper && keeper_has_survivors(session->keeper);
+}
+
+void session_outlast(Session *session)
+{
+    registry_take_over(session->arena, &session->entry);
+    keeper_outlast(session->keeper, session->status);
 }
 
 /* Finish */
 
 GateCounts session_finish(Session *session)
 {
+    if (session->keeper)
+        keeper_stop(session->keeper);
+    if (session->oversight)
+        oversight_close(session->oversight);
     GateCounts counts = session->gate ? gate_stop(session->gate) : (GateCounts){0};
     policy_free(session->gate_config.policy);
     FOR_EACH (Share, share, session->shares)

@@ -5,7 +5,8 @@
  *     start    runs the program to its end
  *     finish   stops the gate and undoes what was prepared
  *
- * Call session_finish whichever of the others failed. A Session must not move once planned.
+ * A confined run is split in two before it is prepared, and only its keeper goes on. Call
+ * session_finish whichever of the others failed. A Session must not move once planned.
  *
  * Only session.c changes it. Adapters, team.c and user_settings.c are told what they need, and
  * return plans as data.
@@ -13,6 +14,8 @@
 #pragma once
 
 #include "guard/adapters/plan.h"
+#include "guard/confine/overseer.h"
+#include "guard/launch/confinement.h"
 #include "guard/launch/options.h"
 #include "guard/launch/program.h"
 #include "guard/launch/registry.h"
@@ -40,13 +43,17 @@ typedef struct Session {
     TeamServer team_server; /* zeroed without one */
     ShareList shares;       /* of the agents' own settings files */
     GateConfig gate_config;
+    ConfinementPlan confinement;
     GateLink link;                     /* its address is known once the gate has started */
     ChildVariableList extra_variables; /* applied after the usual ones */
 
     /* From preparing. */
     Foreground *foreground;
+    Keeper *keeper; /* of a confined run, as is its oversight */
+    bool is_front;  /* the run is over, and another process has seen to it */
     bool is_entered;
     Gate *gate;
+    Oversight *oversight;
     FolderLockList locks; /* from the plans */
 } Session;
 
@@ -55,6 +62,11 @@ bool session_plan(Session *session, Arena *arena, const Host *host, const RunOpt
 bool session_prepare(Session *session, Error *error);
 bool session_start(Session *session, Error *error);
 GateCounts session_finish(Session *session);
+
+/* Between start and finish: whether the command has left confined processes behind. If so, the
+ * caller says its last words and calls the next, which returns when those have gone. */
+bool session_has_survivors(const Session *session);
+void session_outlast(Session *session);
 
 /* All that the child's environment gains or loses. */
 ChildVariableList session_variables(const Session *session);

@@ -51,7 +51,8 @@ typedef struct ActionRequest {
     int port;
     Str ip; /* what the host resolved to */
 
-    Str actor; /* the real path of the executable that acts, which only the kernel knows */
+    Str actor;      /* the real path of the executable that acts, which only the kernel knows */
+    int process_id; /* likewise */
     /* The supervisor saw exactly this, so nothing is looked up or read into it: `argv` is one
      * command, and the paths are absolute and normalised. No request's body can say so. */
     bool is_exact;

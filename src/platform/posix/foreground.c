@@ -1,6 +1,6 @@
 /* The child stays in our process group, so that the terminal and a pipeline treat it as they would
  * without us. What the terminal sends therefore reaches it directly, and must not be sent again. */
-#include "platform/foreground.h"
+#include "platform/posix/foreground_parts.h"
 
 #include "platform/file.h"
 #include "platform/posix/supervision.h"
@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,16 +18,14 @@ enum { SCRIPT_SAMPLE_BYTES = 128 };
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
 static const int other_signals[] = {SIGTSTP, SIGTTIN, SIGTTOU, SIGCONT, SIGWINCH, SIGCHLD};
 
-struct Foreground {
-    Arena *arena;
-    sigset_t awaited;
-    sigset_t inherited_mask;
-    struct sigaction inherited_child_action;
-    struct rlimit inherited_descriptor_limit;
-    pid_t child;
-    bool is_child_stopped;
-    bool did_child_own_terminal; /* in a group of its own, when it last stopped */
-};
+bool foreground_is_ending_signal(int number)
+{
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
+        if (ending_signals[i] == number)
+            return true;
+    }
+    return false;
+}
 
 /* A closed stream's number would go to one of our files. The child still finds it closed. */
 static void fill_closed_streams(void)
@@ -95,7 +92,8 @@ static void raise_descriptor_limit(Foreground *foreground)
 static _Noreturn void become(const Foreground *foreground, pid_t parent, const char *path,
                              char **arguments, char **variables, int report)
 {
-    supervision_tie_to(parent);
+    if (!foreground->is_untied)
+        supervision_tie_to(parent);
     sigaction(SIGCHLD, &foreground->inherited_child_action, NULL);
     sigprocmask(SIG_SETMASK, &foreground->inherited_mask, NULL);
     setrlimit(RLIMIT_NOFILE, &foreground->inherited_descriptor_limit);
@@ -148,14 +146,12 @@ static int spawn_as_script(Foreground *foreground, const ChildCommand *command)
     return spawn(foreground, &(ChildCommand){STR(SHELL), line, command->environment});
 }
 
-/* Otherwise the other end of a pipe would not learn that the child has closed its own. */
-static void give_up_streams(void)
+void foreground_give_up_stream(int stream)
 {
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     if (nothing < 0)
         return;
-    dup2(nothing, STDIN_FILENO);
-    dup2(nothing, STDOUT_FILENO);
+    dup2(nothing, stream);
     close(nothing);
 }
 
@@ -227,15 +223,28 @@ static bool has_reached_child(const Foreground *foreground, ReceivedSignal recei
     return received.number != SIGALRM && !(received.number == SIGHUP && getsid(0) == getpid());
 }
 
+int foreground_status_of(int state)
+{
+    if (WIFSIGNALED(state))
+        return STATUS_SIGNAL_BASE + WTERMSIG(state);
+    return WIFEXITED(state) ? WEXITSTATUS(state) : -1;
+}
+
+static bool next_state(Foreground *foreground, int *state)
+{
+    if (foreground->next_state)
+        return foreground->next_state(foreground, state);
+    return waitpid(foreground->child, state, WNOHANG | WUNTRACED | WCONTINUED) > 0;
+}
+
 /* Takes note of what has become of the child. True once it has ended. */
 static bool has_ended(Foreground *foreground, int *status)
 {
     int state = 0;
-    while (waitpid(foreground->child, &state, WNOHANG | WUNTRACED | WCONTINUED) > 0) {
-        if (WIFEXITED(state) || WIFSIGNALED(state)) {
-            *status = WIFEXITED(state) ? WEXITSTATUS(state) : STATUS_SIGNAL_BASE + WTERMSIG(state);
+    while (next_state(foreground, &state)) {
+        *status = foreground_status_of(state);
+        if (*status >= 0)
             return true;
-        }
         foreground->is_child_stopped = false;
         if (WIFSTOPPED(state))
             follow_stop(foreground, WSTOPSIG(state));
@@ -243,8 +252,10 @@ static bool has_ended(Foreground *foreground, int *status)
     return false;
 }
 
-static int supervise(Foreground *foreground)
+int foreground_follow(Foreground *foreground)
 {
+    foreground_give_up_stream(STDIN_FILENO);
+    foreground_give_up_stream(STDOUT_FILENO);
     for (;;) {
         ReceivedSignal received = supervision_await(&foreground->awaited);
         bool continues = received.number == SIGCONT;
@@ -258,7 +269,7 @@ static int supervise(Foreground *foreground)
     }
 }
 
-bool foreground_run(Foreground *foreground, const ChildCommand *child, int *status, Error *error)
+bool foreground_start(Foreground *foreground, const ChildCommand *child, int *status, Error *error)
 {
     int early_signal = pending_ending_signal(foreground);
     if (early_signal) {
@@ -277,7 +288,14 @@ bool foreground_run(Foreground *foreground, const ChildCommand *child, int *stat
              lacks_interpreter ? "its interpreter is missing" : strerror(cause));
         return fail_in_file(error, child->program);
     }
-    give_up_streams();
-    *status = supervise(foreground);
+    return true;
+}
+
+bool foreground_run(Foreground *foreground, const ChildCommand *child, int *status, Error *error)
+{
+    if (!foreground_start(foreground, child, status, error))
+        return false;
+    if (foreground->child)
+        *status = foreground_follow(foreground);
     return true;
 }

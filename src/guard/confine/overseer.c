@@ -1,0 +1,222 @@
+#include "guard/confine/overseer.h"
+
+#include "guard/confine/journal.h"
+#include "guard/confine/peers.h"
+#include "guard/policy/kernel.h"
+#include "platform/clock.h"
+#include "platform/path.h"
+
+#include <stdatomic.h>
+
+#define OWN_RULE "confinement"
+
+struct Oversight {
+    Judge *judge;
+    const GateConfig *config;
+    Journal *journal;
+    PeerNames *peer_names;
+    bool judges_reads;
+    atomic_uint_fast64_t allowed_reads;
+    atomic_uint_fast64_t last_datagram; /* a hash of who sent it where */
+};
+
+/* Of an attempt, between its two calls. */
+typedef struct Case {
+    GateQuery query;
+    ActionRequest requests[2];
+} Case;
+
+Oversight *oversight_create(Arena *arena, Gate *gate, bool judges_reads)
+{
+    Oversight *oversight = ARENA_NEW(arena, Oversight);
+    Judge *judge = gate_judge(gate);
+    *oversight = (Oversight){judge, judge->config, journal_create(arena, judge),
+                             peer_names_create(arena, judge, gate_port(gate)),
+                             judges_reads || judge->config->advisor.consult};
+    return oversight;
+}
+
+static bool is_within_any(StrList folders, Str path)
+{
+    FOR_EACH (const Str, folder, folders) {
+        if (path_is_within(*folder, path))
+            return true;
+    }
+    return false;
+}
+
+/* We use these folders ourselves, unconfined, so they may hold no link to elsewhere. */
+static bool is_plumbing(const GateConfig *config, const Attempt *attempt)
+{
+    return attempt->kind <= ATTEMPT_LINK && !str_is(attempt->call, "symlink") &&
+           is_within_any(config->plumbing, attempt->file.real) &&
+           (!attempt->new_file.real.length ||
+            is_within_any(config->plumbing, attempt->new_file.real));
+}
+
+static bool is_use_of_hook(const GateConfig *config, const Attempt *attempt)
+{
+    bool starts_hook = attempt->kind == ATTEMPT_START && attempt->words.count > 1 &&
+                       str_is(attempt->words.items[1], "hook");
+    return (attempt->kind == ATTEMPT_READ || starts_hook) &&
+           is_within_any(config->own_files, attempt->file.real);
+}
+
+static const struct {
+    const char *type;
+    Access access;
+} meanings[] = {
+    [ATTEMPT_READ] = {ACTION_FILE_ACCESS, ACCESS_READ},
+    [ATTEMPT_WRITE] = {ACTION_FILE_ACCESS, ACCESS_WRITE},
+    [ATTEMPT_READ_WRITE] = {ACTION_FILE_ACCESS, ACCESS_WRITE},
+    [ATTEMPT_DELETE] = {ACTION_FILE_ACCESS, ACCESS_DELETE},
+    [ATTEMPT_MOVE] = {ACTION_FILE_ACCESS, ACCESS_DELETE},
+    [ATTEMPT_SWAP] = {ACTION_FILE_ACCESS, ACCESS_DELETE},
+    [ATTEMPT_LINK] = {ACTION_FILE_ACCESS, ACCESS_WRITE},
+    [ATTEMPT_START] = {ACTION_COMMAND_EXEC},
+    [ATTEMPT_CONNECT] = {ACTION_NETWORK_CONNECT},
+    [ATTEMPT_FORBIDDEN] = {ACTION_FILE_ACCESS},
+    [ATTEMPT_UNCHECKED] = {ACTION_FILE_ACCESS},
+};
+
+static ActionRequest request_for(const Attempt *attempt, FileNames file, FileNames new_file)
+{
+    return (ActionRequest){
+        .source = STR(SOURCE_KERNEL),
+        .type = str_from(meanings[attempt->kind].type),
+        .name = attempt->call,
+        .path = attempt->kind == ATTEMPT_START ? STR_EMPTY : file.written,
+        .access = meanings[attempt->kind].access,
+        .also_reads = attempt->kind == ATTEMPT_READ_WRITE,
+        .new_path = new_file.written,
+        .argv = attempt->words,
+        .scheme = attempt->scheme,
+        .host = str_is(attempt->scheme, "unix") ? STR("localhost") : STR_EMPTY,
+        .port = attempt->port,
+        .ip = attempt->ip,
+        .actor = attempt->program,
+        .process_id = attempt->process_id,
+        .is_exact = true,
+        .resolved_path = file.real,
+        .resolved_new_path = new_file.real,
+        .is_folder = attempt->is_folder,
+        .keeps_path = attempt->kind == ATTEMPT_LINK,
+    };
+}
+
+static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attempt)
+{
+    Case *held = ARENA_NEW(arena, Case);
+    GateQuery *query = &held->query;
+    query->arena = arena;
+    query->requests = (ActionRequestList){held->requests, 1};
+    held->requests[0] = request_for(attempt, attempt->file, attempt->new_file);
+    if (attempt->kind == ATTEMPT_SWAP)
+        held->requests[query->requests.count++] =
+            request_for(attempt, attempt->new_file, attempt->file);
+    if (attempt->ip.length)
+        query->requests =
+            peer_names_describe(oversight->peer_names, arena, attempt, held->requests[0]);
+    if (attempt->reason.length) {
+        query->refusal_rule = STR(OWN_RULE);
+        query->refusal = str_concat(arena, STR("matched rule " OWN_RULE ": "), attempt->reason);
+    }
+    return held;
+}
+
+/* Whether its record, and any advisor's word, must come before the action. */
+static bool needs_answer(const Oversight *oversight, const Attempt *attempt, const GateQuery *query)
+{
+    const GateConfig *config = oversight->config;
+    if (attempt->kind != ATTEMPT_READ)
+        return config->advisor.consult || config->fail_mode == FAIL_CLOSED;
+    return config->advisor.consult && !kernel_is_baseline(&judge_decision(query, 0)->action);
+}
+
+static void answer(const Oversight *oversight, GateQuery *query)
+{
+    journal_flush(oversight->journal); /* to keep the log in order */
+    judge_finish_and_wait(query);
+}
+
+static bool take_on_trust(const Oversight *oversight, Attempt *attempt,
+                          const ActionRequest *request)
+{
+    Decision decision = {RULING_ALLOW, STR(OWN_RULE), .reason = attempt->reason,
+                         .action = {request, request->type, request->path}};
+    journal_add(oversight->journal, &decision, clock_wall_us());
+    return true;
+}
+
+static bool permits(void *context, Arena *arena, Attempt *attempt)
+{
+    const Oversight *oversight = context;
+    const GateConfig *config = oversight->config;
+    if (is_plumbing(config, attempt) || is_use_of_hook(config, attempt))
+        return true;
+    GateQuery *query = &open_case(oversight, arena, attempt)->query;
+    if (!query->requests.count)
+        return true;
+    if (attempt->kind == ATTEMPT_UNCHECKED && config->fail_mode == FAIL_OPEN)
+        return take_on_trust(oversight, attempt, query->requests.items);
+
+    LocalRuling ruling = judge_decide_locally(oversight->judge, query);
+    bool must_answer = ruling != LOCALLY_DENIED && needs_answer(oversight, attempt, query);
+    if (attempt->is_tentative && (ruling != LOCALLY_ALLOWED || must_answer))
+        return false;
+    attempt->note = query;
+    if (!must_answer)
+        return ruling != LOCALLY_DENIED;
+    answer(oversight, query);
+    return query->answer.ruling == RULING_ALLOW;
+}
+
+/* A stream of datagrams to one place is one connection. */
+static bool is_repeated_datagram(Oversight *oversight, const Attempt *attempt, Str target)
+{
+    if (!str_is(attempt->call, "send"))
+        return false;
+    uint64_t mark = hash_text(target) + (uint64_t)attempt->process_id;
+    return atomic_exchange(&oversight->last_datagram, mark) == mark;
+}
+
+static void conclude(void *context, Arena *arena, const Attempt *attempt)
+{
+    Oversight *oversight = context;
+    GateQuery *query = attempt->note;
+    if (!query->is_answered && judge_local_ruling(query) != LOCALLY_ALLOWED)
+        answer(oversight, query);
+    if (attempt->is_setuid && query->answer.ruling == RULING_ALLOW)
+        denials_add_remark(
+            &oversight->judge->denials,
+            str_format(arena, "%.*s got no privileges: no program gains any in a confined run",
+                       STR_ARG(path_name(attempt->file.real))));
+    if (query->is_answered)
+        return;
+    if (attempt->kind == ATTEMPT_READ) {
+        atomic_fetch_add_explicit(&oversight->allowed_reads, 1, memory_order_relaxed);
+        return;
+    }
+    for (size_t i = 0; i < query->requests.count; i++) {
+        const Decision *decision = judge_decision(query, i);
+        if (!is_repeated_datagram(oversight, attempt, decision->action.target))
+            journal_add(oversight->journal, decision, query->started_us);
+    }
+}
+
+Overseer oversight_overseer(Oversight *oversight)
+{
+    return (Overseer){permits, conclude, oversight, oversight->judges_reads};
+}
+
+OversightReport oversight_report(Arena *arena, Oversight *oversight)
+{
+    journal_flush(oversight->journal);
+    return (OversightReport){atomic_load(&oversight->allowed_reads),
+                             denials_summary(&oversight->judge->denials, arena)};
+}
+
+void oversight_close(Oversight *oversight)
+{
+    journal_close(oversight->journal);
+}

@@ -1,0 +1,24 @@
+/* Putting what the kernel's supervisor stops to a gate's judge. */
+#pragma once
+
+#include "guard/gate/gate.h"
+#include "platform/confine.h"
+
+typedef struct Oversight Oversight;
+
+/* The gate must outlive it. `judges_reads` is from policy_prepare_for_kernel. */
+Oversight *oversight_create(Arena *arena, Gate *gate, bool judges_reads);
+
+Overseer oversight_overseer(Oversight *oversight);
+
+/* What there is to tell the user so far, beyond the gate's counts. */
+typedef struct OversightReport {
+    uint64_t allowed_reads; /* which the log leaves out */
+    StrList denials;        /* a line for each rule */
+} OversightReport;
+
+/* Brings the log up to date too. */
+OversightReport oversight_report(Arena *arena, Oversight *oversight);
+
+/* Once the overseer is no longer called. */
+void oversight_close(Oversight *oversight);

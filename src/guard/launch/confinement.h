@@ -1,0 +1,25 @@
+/* Whether a run is confined: what the user and the policies ask for, and what this system has. */
+#pragma once
+
+#include "guard/launch/hook_files.h"
+#include "guard/launch/options.h"
+#include "guard/launch/registry.h"
+#include "platform/confine.h"
+
+typedef struct ConfinementPlan {
+    ConfineLevel level;
+    bool was_tried;    /* otherwise nobody has asked for it */
+    bool judges_reads; /* some rule could deny one */
+    StrList warnings;
+} ConfinementPlan;
+
+/* Fails where it is required and cannot be had. Call it before any thread is started. */
+bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy,
+                      ConfinementPlan *plan, Error *error);
+
+/* Tells the gate which of our own files a confined program must be able to use. */
+void confinement_open_own_files(Arena *arena, const RunEntry *entry, const HookFiles *hooks,
+                                GateConfig *config);
+
+/* "none", "files" or "full". */
+Str confinement_name(ConfineLevel level);

@@ -1,0 +1,160 @@
+/* Making, removing, moving and linking the entries of folders. */
+#include "platform/linux/confine/place.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+static long entry_status(Call *call, const Place *place, struct statx *status)
+{
+    return PERFORM(call, SYS_statx, place->folder, (long)place->name, AT_SYMLINK_NOFOLLOW,
+                   STATX_TYPE, (long)status);
+}
+
+static long find_entry(Call *call, bool moves_names, Place *place)
+{
+    Path path;
+    long result = path_read(call, 0, &path);
+    if (result < 0)
+        return result;
+    call_lock_names(call, moves_names);
+    return place_find_entry(call, &path, place);
+}
+
+static long finish(Call *call, const Attempt *attempt, long result)
+{
+    if (result == 0)
+        call_conclude(call, attempt);
+    return result;
+}
+
+/* `mkdir -p` tries every folder from the root down, and only wants to hear that it is there. */
+static long deny_unless_taken(Call *call, const Attempt *attempt, const Place *place)
+{
+    struct statx status;
+    long result = entry_status(call, place, &status);
+    if (result == -ENOENT)
+        return call_deny(call, attempt);
+    return result < 0 ? result : -EEXIST;
+}
+
+static long prepare_creation(Call *call, bool is_link, Attempt *attempt, Place *place)
+{
+    long result = find_entry(call, is_link, place);
+    if (result < 0)
+        return result;
+    *attempt = (Attempt){ATTEMPT_WRITE, .file = place->names};
+    if (!place->is_private && !call_permits(call, attempt))
+        return deny_unless_taken(call, attempt, place);
+    return is_link ? 0 : caller_lend_umask(call);
+}
+
+long handle_mkdir(Call *call)
+{
+    Attempt attempt;
+    Place place;
+    long result = prepare_creation(call, false, &attempt, &place);
+    if (result < 0)
+        return result;
+    return finish(call, &attempt,
+                  PERFORM(call, SYS_mkdirat, place.folder, (long)place.name, call->values[0]));
+}
+
+long handle_mknod(Call *call)
+{
+    Attempt attempt;
+    Place place;
+    long result = prepare_creation(call, false, &attempt, &place);
+    if (result < 0)
+        return result;
+    return finish(call, &attempt,
+                  PERFORM(call, SYS_mknodat, place.folder, (long)place.name, call->values[0],
+                          call->values[1]));
+}
+
+long handle_symlink(Call *call)
+{
+    Attempt attempt;
+    Place place;
+    Str target;
+    long result = caller_read_text(call, call->values[0], PATH_MAX, &target);
+    if (result == 0)
+        result = prepare_creation(call, true, &attempt, &place);
+    if (result < 0)
+        return result;
+    return finish(call, &attempt,
+                  PERFORM(call, SYS_symlinkat, (long)target.data, place.folder, (long)place.name));
+}
+
+long handle_unlink(Call *call)
+{
+    Place place;
+    long result = find_entry(call, false, &place);
+    if (result < 0)
+        return result;
+    Attempt attempt = {ATTEMPT_DELETE, call->flags & AT_REMOVEDIR ? STR("rmdir") : STR("unlink"),
+                       .file = place.names};
+    if (!place.is_private && !call_permits(call, &attempt)) {
+        result = entry_status(call, &place, &place.status);
+        return result < 0 ? result : call_deny(call, &attempt);
+    }
+    return finish(call, &attempt,
+                  PERFORM(call, SYS_unlinkat, place.folder, (long)place.name, call->flags));
+}
+
+static long find_move(Call *call, Place *old, Place *new)
+{
+    Path path;
+    long result = path_read(call, 1, &path);
+    if (result == 0)
+        result = find_entry(call, true, old);
+    if (result == 0)
+        result = place_find_entry(call, &path, new);
+    if (result == 0 && old->is_private != new->is_private)
+        result = -EXDEV;
+    return result < 0 ? result : entry_status(call, old, &old->status);
+}
+
+long handle_rename(Call *call)
+{
+    Place old;
+    Place new;
+    bool swaps = call->flags & RENAME_EXCHANGE;
+    long result = find_move(call, &old, &new);
+    if (result == 0 && swaps)
+        result = entry_status(call, &new, &new.status);
+    if (result < 0)
+        return result;
+    Attempt attempt = {
+        swaps ? ATTEMPT_SWAP : ATTEMPT_MOVE, .file = old.names, .new_file = new.names,
+        .is_folder = S_ISDIR(old.status.stx_mode) || (swaps && S_ISDIR(new.status.stx_mode))};
+    if (!old.is_private && !call_permits(call, &attempt))
+        return call_deny(call, &attempt);
+    return finish(call, &attempt,
+                  PERFORM(call, SYS_renameat2, old.folder, (long)old.name, new.folder,
+                          (long)new.name, call->flags));
+}
+
+long handle_link(Call *call)
+{
+    if (call->flags & ~(AT_SYMLINK_FOLLOW | AT_EMPTY_PATH))
+        return -EINVAL;
+    Path path;
+    Place old;
+    Place new;
+    long result = path_read(call, 1, &path);
+    if (result == 0)
+        result = place_find_subject(call, call->flags & AT_SYMLINK_FOLLOW, LOCK_TO_MOVE, &old);
+    if (result == 0)
+        result = place_find_entry(call, &path, &new);
+    if (result < 0)
+        return result;
+    Attempt attempt = {ATTEMPT_LINK, .file = old.names, .new_file = new.names};
+    /* The first name of a file from O_TMPFILE. No other file without one can be linked. */
+    if (!old.status.stx_nlink || old.is_private)
+        attempt = (Attempt){ATTEMPT_WRITE, .file = new.names};
+    if (!new.is_private && !call_permits(call, &attempt))
+        return deny_unless_taken(call, &attempt, &new);
+    return finish(call, &attempt,
+                  PERFORM(call, SYS_linkat, AT_FDCWD, (long)descriptor_path(call->arena, old.file),
+                          new.folder, (long)new.name, AT_SYMLINK_FOLLOW));
+}

@@ -1,0 +1,61 @@
+/* Reading what /proc says of a process. */
+#include "platform/linux/confine/caller.h"
+
+#include "base/buffer.h"
+
+#include <stdlib.h>
+
+enum { READ_SIZE = 4096, PARENT_FIELD = 4, LONGEST_ANCESTRY = 4096 };
+
+Str proc_read(Arena *arena, int folder, const char *name)
+{
+    int file = openat(folder, name, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return STR_EMPTY;
+    Buffer text = {.arena = arena};
+    for (ssize_t count; (count = read(file, buffer_reserve(&text, READ_SIZE), READ_SIZE)) > 0;)
+        text.length += (size_t)count;
+    close(file);
+    return buffer_text(&text);
+}
+
+Str proc_field(Str text, const char *label)
+{
+    for (Str line; str_next_line(&text, &line);) {
+        if (str_take_prefix(&line, label))
+            return str_trim(line);
+    }
+    return STR_EMPTY;
+}
+
+uint64_t proc_next_number(Str *rest, int base)
+{
+    Str word;
+    /* A word always ends in white space, or the NUL after the text. */
+    return str_next_word(rest, &word) ? strtoull(word.data, NULL, base) : 0;
+}
+
+uint64_t proc_stat_number(Str text, int field)
+{
+    Str rest = str_skip(text, str_find_last_char(text, ')') + 1);
+    for (int skipped = 3; skipped < field; skipped++)
+        proc_next_number(&rest, 10);
+    return proc_next_number(&rest, 10);
+}
+
+bool proc_is_confined(Arena *arena, pid_t process)
+{
+    pid_t self = getpid();
+    for (int i = 0; i < LONGEST_ANCESTRY && process > 1; i++) {
+        Str text = proc_read(arena, AT_FDCWD, str_format(arena, "/proc/%d/stat", process).data);
+        process = (pid_t)proc_stat_number(text, PARENT_FIELD);
+        if (process == self)
+            return true;
+    }
+    return false;
+}
+
+bool proc_is_supervisor(Arena *arena, pid_t process)
+{
+    return access(str_format(arena, "/proc/self/task/%d", process).data, F_OK) == 0;
+}

@@ -1,0 +1,348 @@
+/* The kernel wakes every thread that waits for a call, so only one waits, and it answers the call
+ * itself. When that takes long, or calls queue up, a watcher sets another to wait. */
+#include "platform/linux/confine/supervisor.h"
+
+#include "platform/clock.h"
+#include "platform/linux/confine/caller.h"
+#include "platform/thread.h"
+
+#include <linux/seccomp.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+
+/* Linux 6.6: the caller and we then hand one processor back and forth. */
+#ifndef SECCOMP_IOCTL_NOTIF_SET_FLAGS
+#define SECCOMP_IOCTL_NOTIF_SET_FLAGS SECCOMP_IOW(4, __u64)
+#define SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP 1UL
+#endif
+
+#define INTERRUPT SIGRTMIN
+
+enum {
+    WORKER_LIMIT = 1024,
+    BUSY_TICK_NS = 1000 * 1000,
+    SLOW_TICK_NS = 20 * 1000 * 1000,
+    LONG_CALL_US = 10 * 1000,
+    LARGE_ARENA = 1024 * 1024,
+};
+
+typedef struct Worker {
+    Hand hand; /* first, so that it leads back to the worker */
+    struct Worker *next;
+    Supervisor *supervisor;
+    uv_thread_t thread;
+    bool has_ended;
+
+    /* Of the call in hand; `caller` is 0 without one. */
+    pid_t caller;
+    uint64_t call_id;
+    int64_t noticed_us; /* by the watcher */
+} Worker;
+
+struct Supervisor {
+    Jail jail;
+    uv_thread_t watcher;
+    bool has_watcher;
+
+    uv_mutex_t mutex; /* guards the rest, and the workers' own fields */
+    uv_cond_t needs_receiver;
+    uv_cond_t needs_watching;
+    Worker *workers;
+    int worker_count;
+    int parked_count;
+    int busy_count;
+    bool has_receiver;
+    bool is_watcher_dozing;
+    bool is_stopping;
+    uint64_t call_count;
+};
+
+static void run_worker(void *context);
+static void before_blocking(Hand *hand);
+
+/* With the mutex held. */
+static bool summon_receiver(Supervisor *supervisor)
+{
+    if (supervisor->has_receiver || supervisor->parked_count ||
+        supervisor->worker_count == WORKER_LIMIT) {
+        uv_cond_signal(&supervisor->needs_receiver);
+        return true;
+    }
+    Worker *worker = malloc(sizeof(Worker));
+    if (!worker)
+        return false;
+    *worker = (Worker){{.before_blocking = before_blocking}, supervisor->workers, supervisor};
+    if (!thread_start(&worker->thread, run_worker, worker)) {
+        free(worker);
+        return false;
+    }
+    supervisor->workers = worker;
+    supervisor->worker_count++;
+    supervisor->parked_count++;
+    return true;
+}
+
+/* A new thread would start with any credentials that this one has adopted. */
+static void before_blocking(Hand *hand)
+{
+    Supervisor *supervisor = ((Worker *)hand)->supervisor;
+    uv_mutex_lock(&supervisor->mutex);
+    if (!hand->has_adopted && !supervisor->is_stopping)
+        summon_receiver(supervisor);
+    uv_mutex_unlock(&supervisor->mutex);
+}
+
+static int listener_events(const Supervisor *supervisor)
+{
+    struct pollfd listener = {supervisor->jail.listener, POLLIN};
+    return poll(&listener, 1, 0) > 0 ? listener.revents : 0;
+}
+
+/* Called and left with the mutex held. */
+static void serve_one(Worker *worker, Arena *arena)
+{
+    Supervisor *supervisor = worker->supervisor;
+    struct seccomp_notif notification = {0};
+    supervisor->has_receiver = true;
+    uv_mutex_unlock(&supervisor->mutex);
+    bool has_call = ioctl(supervisor->jail.listener, SECCOMP_IOCTL_NOTIF_RECV, &notification) == 0;
+    bool is_over = !has_call && (listener_events(supervisor) & POLLHUP);
+    uv_mutex_lock(&supervisor->mutex);
+    supervisor->has_receiver = is_over;
+    if (!has_call)
+        return;
+
+    worker->caller = (pid_t)notification.pid;
+    worker->call_id = notification.id;
+    worker->noticed_us = 0;
+    atomic_store_explicit(&worker->hand.is_cancelled, false, memory_order_relaxed);
+    supervisor->call_count++;
+    supervisor->busy_count++;
+    if (supervisor->is_watcher_dozing)
+        uv_cond_signal(&supervisor->needs_watching);
+    supervisor->is_watcher_dozing = false;
+    uv_mutex_unlock(&supervisor->mutex);
+
+    call_serve(&supervisor->jail, &worker->hand, arena, &notification);
+    if (arena_size(arena) > LARGE_ARENA)
+        arena_free(arena);
+    arena_reset(arena);
+
+    uv_mutex_lock(&supervisor->mutex);
+    supervisor->busy_count--;
+    worker->caller = 0;
+}
+
+static void run_worker(void *context)
+{
+    Worker *worker = context;
+    Supervisor *supervisor = worker->supervisor;
+    sigset_t interrupt;
+    sigemptyset(&interrupt);
+    sigaddset(&interrupt, INTERRUPT);
+    pthread_sigmask(SIG_UNBLOCK, &interrupt, NULL);
+    Arena arena = {0};
+    worker->hand.has_own_umask = unshare(CLONE_FS) == 0;
+
+    uv_mutex_lock(&supervisor->mutex);
+    while (!supervisor->is_stopping) {
+        if (supervisor->has_receiver) {
+            uv_cond_wait(&supervisor->needs_receiver, &supervisor->mutex);
+            continue;
+        }
+        supervisor->parked_count--;
+        serve_one(worker, &arena);
+        supervisor->parked_count++;
+    }
+    worker->has_ended = true;
+    uv_cond_signal(&supervisor->needs_watching);
+    uv_mutex_unlock(&supervisor->mutex);
+    callers_free(&worker->hand);
+    arena_free(&arena);
+}
+
+static uint64_t signal_set(Str status, const char *label)
+{
+    Str digits = proc_field(status, label);
+    return proc_next_number(&digits, 16);
+}
+
+/* Of a signal for the whole process, the kernel tells the first thread if it can. */
+static bool has_signal_due(pid_t thread)
+{
+    Arena arena = {0};
+    Str status = proc_read(&arena, AT_FDCWD, str_format(&arena, "/proc/%d/status", thread).data);
+    uint64_t due = signal_set(status, "SigPnd:");
+    if (str_equal(proc_field(status, "Tgid:"), proc_field(status, "Pid:")))
+        due |= signal_set(status, "ShdPnd:");
+    due &= ~signal_set(status, "SigBlk:");
+    arena_free(&arena);
+    return due != 0;
+}
+
+/* While we have its call, only death reaches the caller. So a wait for a FIFO or a server is ended
+ * for it, as a signal would have. */
+static void interrupt_waits(Supervisor *supervisor)
+{
+    int64_t now_us = clock_monotonic_us();
+    for (Worker *worker = supervisor->workers; worker; worker = worker->next) {
+        if (!worker->caller || !atomic_load(&worker->hand.is_performing))
+            continue;
+        if (!worker->noticed_us)
+            worker->noticed_us = now_us;
+        if (now_us - worker->noticed_us < LONG_CALL_US)
+            continue;
+        worker->noticed_us = now_us;
+        if (ioctl(supervisor->jail.listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &worker->call_id) != 0 ||
+            has_signal_due(worker->caller)) {
+            atomic_store(&worker->hand.is_cancelled, true);
+            pthread_kill(worker->thread, INTERRUPT);
+        }
+    }
+}
+
+static void run_watcher(void *context)
+{
+    Supervisor *supervisor = context;
+    uv_mutex_lock(&supervisor->mutex);
+    for (uint64_t seen = 0; !supervisor->is_stopping;) {
+        if (!supervisor->has_receiver &&
+            (supervisor->call_count == seen || (listener_events(supervisor) & POLLIN)))
+            summon_receiver(supervisor);
+        interrupt_waits(supervisor);
+        supervisor->is_watcher_dozing = supervisor->has_receiver && supervisor->call_count == seen;
+        seen = supervisor->call_count;
+        if (supervisor->is_watcher_dozing && !supervisor->busy_count)
+            uv_cond_wait(&supervisor->needs_watching, &supervisor->mutex);
+        else
+            (void)uv_cond_timedwait(&supervisor->needs_watching, &supervisor->mutex,
+                                    supervisor->is_watcher_dozing ? SLOW_TICK_NS : BUSY_TICK_NS);
+    }
+    uv_mutex_unlock(&supervisor->mutex);
+}
+
+static void on_interrupt(int number)
+{
+    (void)number;
+}
+
+static uint64_t own_network(void)
+{
+    uint64_t cookie = 0;
+    int sample = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    getsockopt(sample, SOL_SOCKET, SO_NETNS_COOKIE, &cookie, &(socklen_t){sizeof cookie});
+    close(sample);
+    return cookie;
+}
+
+static bool open_jail(Arena *arena, Jail *jail)
+{
+    pthread_rwlockattr_t kind;
+    pthread_rwlockattr_init(&kind);
+#ifdef __GLIBC__ /* or a stream of writes would hold up a rename for good */
+    pthread_rwlockattr_setkind_np(&kind, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+#endif
+    pthread_rwlock_init(&jail->names, &kind);
+    pthread_mutex_init(&jail->umask, NULL);
+    jail->own = credentials_read(arena, proc_read(arena, AT_FDCWD, "/proc/self/status"));
+    jail->network = own_network();
+    jail->root = open("/", O_PATH | O_CLOEXEC);
+    jail->own_descriptors = open("/proc/self/fd", O_PATH | O_CLOEXEC);
+    struct stat proc;
+    if (jail->root < 0 || fstat(jail->own_descriptors, &proc) != 0)
+        return false;
+    jail->proc_device = proc.st_dev;
+    return true;
+}
+
+typedef struct Launch {
+    Supervisor *supervisor;
+    void (*start)(void *context);
+    void *context;
+    uv_sem_t has_filter;
+} Launch;
+
+static void run_launcher(void *context)
+{
+    Launch *launch = context;
+    Jail *jail = &launch->supervisor->jail;
+    if (jail->level == CONFINE_FULL)
+        filter_add_backstop();
+    int listener = jail->listener = (int)filter_install(
+        call_rows, call_row_count, jail->overseer.judges_reads, jail->own.capabilities != 0);
+    ioctl(listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
+    uv_sem_post(&launch->has_filter);
+    if (listener >= 0)
+        launch->start(launch->context);
+}
+
+/* Threads are started from here, because the launcher's would be confined. */
+static long start_serving(Supervisor *supervisor)
+{
+    if (supervisor->jail.listener < 0)
+        return supervisor->jail.listener;
+    uv_mutex_lock(&supervisor->mutex);
+    bool is_serving =
+        summon_receiver(supervisor) && thread_start(&supervisor->watcher, run_watcher, supervisor);
+    supervisor->has_watcher = is_serving;
+    uv_mutex_unlock(&supervisor->mutex);
+    return is_serving ? 0 : -EAGAIN;
+}
+
+Supervisor *supervisor_launch(Arena *arena, Overseer overseer, ConfineLevel level,
+                              void (*start)(void *context), void *context, Error *error)
+{
+    Supervisor *supervisor = ARENA_NEW(arena, Supervisor);
+    *supervisor = (Supervisor){{overseer, level, .listener = -1}};
+    uv_mutex_init(&supervisor->mutex);
+    uv_cond_init(&supervisor->needs_receiver);
+    uv_cond_init(&supervisor->needs_watching);
+    sigaction(INTERRUPT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+
+    Launch launch = {supervisor, start, context};
+    uv_thread_t launcher;
+    uv_sem_init(&launch.has_filter, 0);
+    if (!open_jail(arena, &supervisor->jail) || !thread_start(&launcher, run_launcher, &launch)) {
+        fail(arena, error, "cannot confine the command: %s", strerror(errno));
+        return NULL;
+    }
+    uv_sem_wait(&launch.has_filter);
+    long result = start_serving(supervisor);
+    if (result < 0)
+        supervisor_stop(supervisor);
+    uv_thread_join(&launcher);
+    uv_sem_destroy(&launch.has_filter);
+    if (result == 0)
+        return supervisor;
+    fail(arena, error, "cannot confine the command: %s", strerror((int)-result));
+    return NULL;
+}
+
+void supervisor_stop(Supervisor *supervisor)
+{
+    uv_mutex_lock(&supervisor->mutex);
+    supervisor->is_stopping = true;
+    uv_cond_broadcast(&supervisor->needs_receiver);
+    uv_cond_broadcast(&supervisor->needs_watching);
+    for (Worker *worker = supervisor->workers; worker; worker = worker->next) {
+        while (!worker->has_ended) {
+            atomic_store(&worker->hand.is_cancelled, true);
+            if (!worker->caller || atomic_load(&worker->hand.is_performing))
+                pthread_kill(worker->thread, INTERRUPT);
+            (void)uv_cond_timedwait(&supervisor->needs_watching, &supervisor->mutex, BUSY_TICK_NS);
+        }
+    }
+    uv_mutex_unlock(&supervisor->mutex);
+    if (supervisor->has_watcher)
+        uv_thread_join(&supervisor->watcher);
+    for (Worker *worker = supervisor->workers, *next; worker; worker = next) {
+        next = worker->next;
+        uv_thread_join(&worker->thread);
+        free(worker);
+    }
+    close(supervisor->jail.listener);
+}

@@ -1,0 +1,14 @@
+/* The threads that answer a run's stopped calls. */
+#pragma once
+
+#include "platform/confine.h"
+
+typedef struct Supervisor Supervisor;
+
+/* Calls `start` on a thread whose children, and all of theirs, are confined. The first `exec` is
+ * not judged. */
+Supervisor *supervisor_launch(Arena *arena, Overseer overseer, ConfineLevel level,
+                              void (*start)(void *context), void *context, Error *error);
+
+/* The overseer is not called after this, and any call that is still made fails. */
+void supervisor_stop(Supervisor *supervisor);

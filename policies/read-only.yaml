@@ -4,10 +4,15 @@
 # and check the file with `sentinel-env policy lint`.
 default: allow
 
+# The kernel holds every program to these rules, where it can. `required` refuses to run otherwise.
+confine: true
+
 policies:
   # include parts/yours.yaml
 
   # include parts/safeguards.yaml
+
+  # include parts/outsiders.yaml
 
   - name: project
     rules:
@@ -47,7 +52,8 @@ policies:
             "set", "shift", "test", "true", "type", "unset", "wait"]
         action: allow
 
-      # What a native command writes cannot be seen, so only those known to read may start.
+      # Unconfined, what a native command writes cannot be seen, so only those known to read may
+      # start. With `confine: required` you can drop this rule: the kernel holds the files.
       - name: read-only-commands
         description: only commands that read may be started
         condition: >-

@@ -4,15 +4,25 @@
 # and check the file with `sentinel-env policy lint`.
 default: allow
 
+# The kernel holds every program to these rules, where it can. `required` refuses to run otherwise.
+confine: true
+
 policies:
   # include parts/yours.yaml
 
   # include parts/safeguards.yaml
 
+  # include parts/outsiders.yaml
+
   - name: project
     rules:
       - name: project-files
         condition: 'access != "" && path_within(dest_path, project_dir)'
+        action: allow
+
+      # That of a linked worktree or a submodule lies outside the project.
+      - name: git-history
+        condition: 'access in ["write", "delete"] && path_within(dest_path, git_dir)'
         action: allow
 
   # include parts/housekeeping.yaml
@@ -27,13 +37,22 @@ policies:
             "/.local/share/pnpm/store", "/.local/share/pnpm/.tools", "/.local/state/pnpm",
             "/.pnpm-store", "/.yarn/berry", "/.bun/install/cache", "/.local/share/virtualenvs",
             "/.local/share/virtualenv", "/.local/share/hatch/env", "/.conda/pkgs",
+            "/.local/share/uv/python"
+          ].exists(store, path_within(dest_path, home + store)
+                          || (action_name == "mkdir" && path_within(home + store, dest_path)))
+        action: allow
+
+      - name: more-package-stores
+        condition: >-
+          access in ["write", "delete"] && path_within(dest_path, home) && [
             "/.cargo/registry", "/.cargo/git", "/.cargo/.global-cache",
             "/.cargo/.global-cache-journal", "/.cargo/.package-cache",
             "/.cargo/.package-cache-mutate", "/go/pkg", "/.config/go/telemetry", "/.m2/repository",
             "/.m2/wrapper", "/.gradle/caches", "/.gradle/wrapper", "/.gradle/daemon",
             "/.gradle/native", "/.gradle/.tmp", "/.nuget/packages", "/.local/share/NuGet",
             "/.gem/specs", "/.local/share/gem/specs", "/.bundle/cache", "/.composer/cache",
-            "/.pub-cache/hosted", "/.pub-cache/hosted-hashes", "/.pub-cache/git", "/.hex/packages"
+            "/.pub-cache/hosted", "/.pub-cache/hosted-hashes", "/.pub-cache/git", "/.hex/packages",
+            "/.ccache"
           ].exists(store, path_within(dest_path, home + store)
                           || (action_name == "mkdir" && path_within(home + store, dest_path)))
         action: allow

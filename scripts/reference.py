@@ -37,6 +37,13 @@ VARIABLES = {
     "project_dir": "In a project's policy, its folder. In yours, the top of the git repository, or "
     "`start_dir` if there is none or it contains your home.",
     "start_dir home temp_dir": "Where the run began, and your folders, spelt as in `dest_path`",
+    "git_dir": "The `.git` folder of your project, or for a linked worktree or a submodule the "
+    "folder outside that holds its history. Empty unless that repository points back at the "
+    "project, so also with `--separate-git-dir`.",
+    "cache_dirs": "The caches and package stores that variables such as `XDG_CACHE_HOME`, "
+    "`CARGO_HOME` and `GOPATH` had moved when the run began. `policy eval cache_dirs` prints them.",
+    "agent_dirs": "Likewise the folders of agents, from `CLAUDE_CONFIG_DIR`, `CODEX_HOME` and "
+    "`GEMINI_CLI_HOME`",
     "arguments tool_args": "The call's arguments, with numbers as doubles. `path`, `file_path`, "
     "`access`, `command`, `full_command`, `args` and `url` are added where they apply. `args` "
     "starts with the program from Python but not from Node.js.",

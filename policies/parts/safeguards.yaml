@@ -3,13 +3,15 @@
       - name: ssh-private-keys
         description: SSH private keys may not be read
         # Keys can have any name, so this names what is not one. An agent's tools may not read the
-        # folder as a whole either, as `cp -r` and `grep -r` would.
+        # folder as a whole either, as `cp -r` and `grep -r` would. In a confined run the system's
+        # own ssh may log in and sign. Name only programs that you cannot overwrite.
         condition: >-
           access == "read" && path_within(dest_path, home + "/.ssh")
           && (is_tool_call || !dest_path.endsWith("/.ssh"))
           && !dest_path.endsWith(".pub") && !dest_path.contains("/.ssh/config")
           && !dest_path.contains("/.ssh/known_hosts") && !dest_path.contains("/.ssh/authorized_keys")
           && !dest_path.endsWith("/.ssh/allowed_signers")
+          && !(program in ["/usr/bin/ssh", "/usr/bin/ssh-keygen"])
         action: deny
 
       - name: other-ssh-private-keys
@@ -18,12 +20,14 @@
           access == "read" && dest_path.contains("ssh/") && !dest_path.endsWith(".pub") && [
             "/root/.ssh/id_*", "/home/*/.ssh/id_*", "/Users/*/.ssh/id_*", "/etc/ssh/ssh_host_*_key"
           ].exists(pattern, glob(pattern, dest_path))
+          && !(program in ["/usr/bin/ssh", "/usr/bin/ssh-keygen"])
         action: deny
 
       - name: browser-credentials
         description: browser profiles hold passwords and cookies
         condition: >-
-          access == "read" && path_within(dest_path, home) && [
+          access == "read" && path_within(dest_path, home)
+          && (dest_path.startsWith(home + "/.") || path_within(dest_path, home + "/snap")) && [
             "/.mozilla/firefox", "/.config/mozilla", "/.config/google-chrome", "/.config/chromium",
             "/.config/BraveSoftware", "/.config/microsoft-edge", "/.config/vivaldi", "/.config/opera",
             "/snap/firefox", "/snap/chromium", "/.var/app/org.mozilla.firefox",
@@ -34,8 +38,8 @@
       - name: browser-credentials-macos-windows
         description: browser profiles hold passwords and cookies
         condition: >-
-          access == "read" && (path_within(dest_path, home + "/Library")
-                               || path_within(dest_path, home + "/AppData")) && [
+          access == "read" && path_within(dest_path, home)
+          && (path_within(dest_path, home + "/Library") || path_within(dest_path, home + "/AppData")) && [
             "/Library/Application Support/Google/Chrome", "/Library/Application Support/Firefox",
             "/Library/Application Support/Chromium", "/Library/Application Support/BraveSoftware",
             "/Library/Application Support/Microsoft Edge", "/Library/Cookies", "/Library/Keychains",
@@ -47,7 +51,8 @@
       - name: shell-startup-files
         description: shell start-up files may not be changed
         condition: >-
-          access in ["write", "delete"] && path_within(dest_path, home) && [
+          access in ["write", "delete"] && path_within(dest_path, home)
+          && (dest_path.startsWith(home + "/.") || path_within(dest_path, home + "/Documents")) && [
             "/.bashrc", "/.bash_profile", "/.bash_login", "/.bash_logout", "/.bash_aliases",
             "/.bashrc.d", "/.profile", "/.zshrc", "/.zshenv", "/.zprofile", "/.zlogin", "/.zlogout",
             "/.kshrc", "/.cshrc", "/.tcshrc", "/.config/fish/config.fish", "/.config/fish/conf.d",
@@ -66,12 +71,14 @@
 
       - name: agent-settings
         description: an agent's settings can switch its hooks off
+        # A project may keep its own in git, which has to check them out.
         condition: >-
           access in ["write", "delete"]
           && ({{names an agent's settings folder}})
           && [home, project_dir, start_dir].exists(top, [
             {{agents' settings files}}
-          ].exists(file, path_within(dest_path, top + file)))
+          ].exists(file, path_within(dest_path, top + file))
+            && !(top != home && program in ["/usr/bin/git", "/usr/lib/git-core/git"]))
         action: deny
 
       # The rest hold for an agent's tool calls only. Programs such as boto3 and pre-commit need

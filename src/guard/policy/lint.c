@@ -296,13 +296,17 @@ static void check_order(Linter *linter, const CelToken *tokens, StrList *require
     arena_reset(&linter->scratch);
 }
 
-WarningList policy_lint(Arena *arena, const Host *host, const RuleSet *set)
+LintResult policy_lint(Arena *arena, const Host *host, const RuleSet *set)
 {
     Linter linter = {arena, set, run_context_detect(arena, host, host->working_directory)};
     linter.by_path = path_index_create(arena, &linter.run_context);
     if (!set->rules.count && !set->denies_by_default)
         LIST_PUSH(arena, &linter.warnings,
                   (Error){set->file, .cause = STR("there are no rules, so everything is allowed")});
+    if (set->slip.cause.length)
+        LIST_PUSH(arena, &linter.warnings,
+                  (Error){set->file, set->slip.line, set->slip.column, set->slip.cause});
+    EnforcementList enforcement = enforcement_of_rules(arena, &linter.run_context, set);
     CelEnvironment environment = variables_environment(arena, true);
     StrList *required = ARENA_ARRAY(arena, StrList, set->rules.count);
     for (size_t i = 0; i < set->rules.count; i++) {
@@ -324,7 +328,10 @@ WarningList policy_lint(Arena *arena, const Host *host, const RuleSet *set)
         if (value_get(rule->written, "approval_timeout") ||
             value_get(rule->written, "timeout_action"))
             warn(&linter, STR("sets approval_timeout or timeout_action, which have no effect"));
+        if (set->confinement != CONFINEMENT_OFF && enforcement.items[i].failure.length)
+            warn(&linter, str_concat(arena, STR("denies every program's reads, by an error: "),
+                                     enforcement.items[i].failure));
     }
     arena_free(&linter.scratch);
-    return linter.warnings;
+    return (LintResult){linter.warnings, enforcement};
 }

@@ -1,12 +1,17 @@
 /* Mistakes in a policy that loads: rules that can never apply. */
 #pragma once
 
+#include "guard/policy/enforcement.h"
 #include "guard/policy/path_index.h"
 
 typedef LIST(Error) WarningList;
 
-/* Each warning has the file, the rule's line and column, and a cause that names the rule. */
-WarningList policy_lint(Arena *arena, const Host *host, const RuleSet *set);
+typedef struct LintResult {
+    WarningList warnings; /* each has the file, line and column, and a cause that names the rule */
+    EnforcementList enforcement;
+} LintResult;
+
+LintResult policy_lint(Arena *arena, const Host *host, const RuleSet *set);
 
 /* preemption.c: finding a rule about files that an earlier, broader rule overrules. */
 

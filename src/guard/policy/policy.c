@@ -173,6 +173,8 @@ Str policy_describe(Arena *arena, const Policy *policy)
             buffer_add(&out, set->file);
         if (!set->rules.count && !set->denies_by_default)
             buffer_add_c(&out, " (no rules)");
+        if (set->slip.cause.length)
+            buffer_format(&out, " (%.*s)", STR_ARG(set->slip.cause));
     }
     return buffer_text(&out);
 }

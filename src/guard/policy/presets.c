@@ -23,6 +23,9 @@ static const unsigned char yours_yaml[] = {
 static const unsigned char safeguards_yaml[] = {
 #include "policies/parts/safeguards.yaml.inc"
 };
+static const unsigned char outsiders_yaml[] = {
+#include "policies/parts/outsiders.yaml.inc"
+};
 static const unsigned char housekeeping_yaml[] = {
 #include "policies/parts/housekeeping.yaml.inc"
 };
@@ -44,6 +47,7 @@ static const Embedded presets[] = {
 static const Embedded parts[] = {
     {"  # include parts/yours.yaml\n", yours_yaml, sizeof yours_yaml},
     {"  # include parts/safeguards.yaml\n", safeguards_yaml, sizeof safeguards_yaml},
+    {"  # include parts/outsiders.yaml\n", outsiders_yaml, sizeof outsiders_yaml},
     {"  # include parts/housekeeping.yaml\n", housekeeping_yaml, sizeof housekeeping_yaml},
 };
 
@@ -57,6 +61,7 @@ static Str text_of(const Embedded *file)
 typedef struct AgentTerms {
     StrList settings_folder_tests;
     StrList settings_files;
+    StrList settings_names;
     StrList state_file_tests;
     StrList folders;
 } AgentTerms;
@@ -69,9 +74,12 @@ static AgentTerms agent_terms(Arena *arena)
         LIST_PUSH(arena, &terms.folders, str_format(arena, "\"/%s\"", folder));
         LIST_PUSH(arena, &terms.settings_folder_tests,
                   str_format(arena, "dest_path.contains(\"/%s\")", folder));
-        for (Str rest = str_from(agent->settings_files), file; str_next_word(&rest, &file);)
+        for (Str rest = str_from(agent->settings_files), file; str_next_word(&rest, &file);) {
             LIST_PUSH(arena, &terms.settings_files,
                       str_format(arena, "\"/%s/%.*s\"", folder, STR_ARG(file)));
+            str_list_add_once(arena, &terms.settings_names,
+                              str_format(arena, "\"/%.*s\"", STR_ARG(file)));
+        }
         if (agent->state_file)
             LIST_PUSH(arena, &terms.state_file_tests,
                       str_format(arena, "dest_path.startsWith(home + \"/%s\")", agent->state_file));
@@ -119,6 +127,8 @@ static Str fill_in_agents(Arena *arena, Str text)
     text = fill_in(arena, text, "{{names an agent's settings folder}}", terms.settings_folder_tests,
                    AS_ALTERNATIVES);
     text = fill_in(arena, text, "{{agents' settings files}}", terms.settings_files, AS_ITEMS);
+    text =
+        fill_in(arena, text, "{{names of agents' settings files}}", terms.settings_names, AS_ITEMS);
     text = fill_in(arena, text, "{{is an agent's state file}}", terms.state_file_tests,
                    AS_ALTERNATIVES);
     return fill_in(arena, text, "{{agents' folders}}", terms.folders, AS_ITEMS);

@@ -186,6 +186,19 @@ static bool read_policy(const Reader *reader, const Value *written)
     return true;
 }
 
+/* It is no error, since a policy with such a key loaded before there was a `confine`. */
+static void note_slip(const Reader *reader, const Member *section)
+{
+    Arena *arena = reader->arena;
+    Str key = str_lower(arena, section->key);
+    bool is_near = str_contains(key, "confine") || str_starts_with(key, "sandbox") ||
+                   (section->value->type != VALUE_OBJECT && section->value->type != VALUE_ARRAY &&
+                    suggest(arena, key, str_words(arena, STR("confine"))).length);
+    if (is_near)
+        fail_at(arena, &reader->set->slip, section->line, section->column,
+                "the key '%.*s' is ignored; did you mean 'confine'?", STR_ARG(section->key));
+}
+
 static bool check_other_section(const Reader *reader, const Member *section)
 {
     Arena *arena = reader->arena;
@@ -195,6 +208,7 @@ static bool check_other_section(const Reader *reader, const Member *section)
                        "rules under '%.*s' would never apply; they belong in a top-level "
                        "'policies' list",
                        STR_ARG(key));
+    note_slip(reader, section);
     Str meant = suggest(arena, key, str_words(arena, STR("policies default")));
     if (str_starts_with(key, "default"))
         meant = STR("default");

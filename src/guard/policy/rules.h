@@ -24,6 +24,7 @@ typedef struct RuleSet {
     bool denies_by_default;
     int default_line;
     Confinement confinement;
+    Error slip; /* a key that is ignored, though it seems meant for `confine`; else no cause */
 } RuleSet;
 
 typedef LIST(RuleSet) RuleSetList;

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "cel/json.h"
+#include "guard/policy/moved_folders.h"
 #include "platform/file_name.h"
 #include "platform/path.h"
 #include "platform/repository.h"
@@ -39,12 +40,16 @@ RunContext run_context_detect(Arena *arena, const Host *host, Str start)
     /* A repository of dotfiles does not make all of home a project. */
     if (path_is_within(file_name_resolve(arena, project, STR_EMPTY, false), home.resolved))
         project = start;
+    LinkedFolder entered = place_as_entered(arena, host, project);
     return (RunContext){
         .os = host->os,
         .home = home,
         .start = place_as_entered(arena, host, start),
-        .project = place_as_entered(arena, host, project),
+        .project = entered,
+        .git = place_at(arena, repository_git_folder(arena, entered.written)),
         .temporary = place_at(arena, host_temporary_folder(arena, host)),
+        .cache_folders = moved_cache_folders(arena, host),
+        .agent_folders = moved_agent_folders(arena, host),
         .started_us = host->now * MICROSECONDS_PER_SECOND,
         .history = {arena},
     };
@@ -106,56 +111,59 @@ static CelValue load_words(Arena *arena, const Facts *facts)
 
 /* Each row is a name, its kind, the kind of its elements, its trait and its value. */
 #define TEXT(X, name, text) X(name, CEL_STRING, CEL_ANY, VARIABLE_ANY, cel_string(text))
-#define COUNTER(X, name, count) X(name, CEL_INT, CEL_ANY, VARIABLE_CHANGING, cel_int(count))
+#define COUNTER(X, name, count) X(name, CEL_INT, CEL_ANY, VARIABLE_HISTORY, cel_int(count))
 #define NAMES(X, name, set) \
-    X(name, CEL_MAP, CEL_BOOL, VARIABLE_CHANGING, cel_map((set).items, (set).count))
-#define VARIABLES(X)                                                                             \
-    TEXT(X, action_type, action->type)                                                           \
-    X(action_name, CEL_STRING, CEL_ANY, VARIABLE_NAME, cel_string(request->name))                \
-    X(tool_name, CEL_STRING, CEL_ANY, VARIABLE_NAME, cel_string(request->name))                  \
-    TEXT(X, in_tool, request->in_tool)                                                           \
-    TEXT(X, access, access_name(action->access))                                                 \
-    TEXT(X, source, request->source)                                                             \
-    TEXT(X, program, request->actor)                                                             \
-    X(is_tool_call, CEL_BOOL, CEL_ANY, VARIABLE_ANY, cel_bool(request->is_tool_call))            \
-    X(arguments, CEL_MAP, CEL_ANY, VARIABLE_HOST, load_arguments(arena, facts))                  \
-    X(tool_args, CEL_MAP, CEL_ANY, VARIABLE_HOST, load_arguments(arena, facts))                  \
-    X(dest_path, CEL_STRING, CEL_ANY, VARIABLE_PATH, cel_string(facts->path))                    \
-    TEXT(X, dest_command, action->command)                                                       \
-    X(dest_args, CEL_LIST, CEL_STRING, VARIABLE_ANY, load_words(arena, facts))                   \
-    X(dest_url, CEL_STRING, CEL_ANY, VARIABLE_HOST, cel_string(action->url))                     \
-    TEXT(X, dest_scheme, action->scheme)                                                         \
-    X(dest_domain, CEL_STRING, CEL_ANY, VARIABLE_HOST, cel_string(action->domain))               \
-    TEXT(X, dest_ip, action->ip)                                                                 \
-    X(dest_port, CEL_INT, CEL_ANY, VARIABLE_ANY, cel_int(action->port))                          \
-    X(home, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, run->home))                \
-    X(project_dir, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, *project))          \
-    X(start_dir, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, run->start))          \
-    X(temp_dir, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, run->temporary))       \
-    TEXT(X, protocol, request->protocol)                                                         \
-    TEXT(X, framework, request->framework)                                                       \
-    TEXT(X, gateway, request->gateway)                                                           \
-    TEXT(X, session_id, request->session_id)                                                     \
-    TEXT(X, identity_name, request->identity_name)                                               \
-    X(identity_roles, CEL_LIST, CEL_STRING, VARIABLE_ANY,                                        \
-      cel_string_list(arena, request->identity_roles))                                           \
-    X(user_roles, CEL_LIST, CEL_STRING, VARIABLE_ANY,                                            \
-      cel_string_list(arena, request->identity_roles))                                           \
-    X(request_time, CEL_TIMESTAMP, CEL_ANY, VARIABLE_CHANGING, timestamp_from_us(facts->now_us)) \
-    COUNTER(X, session_call_count, history->count)                                               \
-    COUNTER(X, session_write_count, history->count_by_access[ACCESS_WRITE])                      \
-    COUNTER(X, session_delete_count, history->count_by_access[ACCESS_DELETE])                    \
-    COUNTER(X, session_duration_seconds,                                                         \
-            (facts->now_us - run->started_us) / MICROSECONDS_PER_SECOND)                         \
-    X(session_action_history, CEL_LIST, CEL_MAP, VARIABLE_CHANGING, history_records(history))    \
-    NAMES(X, session_action_set, history->tool_names)                                            \
-    NAMES(X, session_arg_key_set, history->key_names)                                            \
-    X(identity_id, CEL_STRING, CEL_ANY, VARIABLE_PLACEHOLDER, cel_string(STR_EMPTY))             \
-    X(session_cumulative_cost, CEL_DOUBLE, CEL_ANY, VARIABLE_PLACEHOLDER, cel_double(0))         \
-    X(user_deny_rate, CEL_DOUBLE, CEL_ANY, VARIABLE_PLACEHOLDER, cel_double(0))                  \
-    X(user_drift_score, CEL_DOUBLE, CEL_ANY, VARIABLE_PLACEHOLDER, cel_double(0))                \
-    X(user_error_rate, CEL_DOUBLE, CEL_ANY, VARIABLE_PLACEHOLDER, cel_double(0))                 \
-    X(user_violation_count, CEL_INT, CEL_ANY, VARIABLE_PLACEHOLDER, cel_int(0))                  \
+    X(name, CEL_MAP, CEL_BOOL, VARIABLE_HISTORY, cel_map((set).items, (set).count))
+#define VARIABLES(X)                                                                              \
+    TEXT(X, action_type, action->type)                                                            \
+    X(action_name, CEL_STRING, CEL_ANY, VARIABLE_NAME, cel_string(request->name))                 \
+    X(tool_name, CEL_STRING, CEL_ANY, VARIABLE_NAME, cel_string(request->name))                   \
+    TEXT(X, in_tool, request->in_tool)                                                            \
+    TEXT(X, access, access_name(action->access))                                                  \
+    TEXT(X, source, request->source)                                                              \
+    TEXT(X, program, request->actor)                                                              \
+    X(is_tool_call, CEL_BOOL, CEL_ANY, VARIABLE_ANY, cel_bool(request->is_tool_call))             \
+    X(arguments, CEL_MAP, CEL_ANY, VARIABLE_HOST, load_arguments(arena, facts))                   \
+    X(tool_args, CEL_MAP, CEL_ANY, VARIABLE_HOST, load_arguments(arena, facts))                   \
+    X(dest_path, CEL_STRING, CEL_ANY, VARIABLE_PATH, cel_string(facts->path))                     \
+    TEXT(X, dest_command, action->command)                                                        \
+    X(dest_args, CEL_LIST, CEL_STRING, VARIABLE_ANY, load_words(arena, facts))                    \
+    X(dest_url, CEL_STRING, CEL_ANY, VARIABLE_HOST, cel_string(action->url))                      \
+    TEXT(X, dest_scheme, action->scheme)                                                          \
+    X(dest_domain, CEL_STRING, CEL_ANY, VARIABLE_HOST, cel_string(action->domain))                \
+    TEXT(X, dest_ip, action->ip)                                                                  \
+    X(dest_port, CEL_INT, CEL_ANY, VARIABLE_ANY, cel_int(action->port))                           \
+    X(home, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, run->home))                 \
+    X(project_dir, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, *project))           \
+    X(start_dir, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, run->start))           \
+    X(temp_dir, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, run->temporary))        \
+    X(git_dir, CEL_STRING, CEL_ANY, VARIABLE_ANY, spelt_like_path(facts, run->git))               \
+    X(cache_dirs, CEL_LIST, CEL_STRING, VARIABLE_ANY, cel_string_list(arena, run->cache_folders)) \
+    X(agent_dirs, CEL_LIST, CEL_STRING, VARIABLE_ANY, cel_string_list(arena, run->agent_folders)) \
+    TEXT(X, protocol, request->protocol)                                                          \
+    TEXT(X, framework, request->framework)                                                        \
+    TEXT(X, gateway, request->gateway)                                                            \
+    TEXT(X, session_id, request->session_id)                                                      \
+    TEXT(X, identity_name, request->identity_name)                                                \
+    X(identity_roles, CEL_LIST, CEL_STRING, VARIABLE_ANY,                                         \
+      cel_string_list(arena, request->identity_roles))                                            \
+    X(user_roles, CEL_LIST, CEL_STRING, VARIABLE_ANY,                                             \
+      cel_string_list(arena, request->identity_roles))                                            \
+    X(request_time, CEL_TIMESTAMP, CEL_ANY, VARIABLE_CHANGING, timestamp_from_us(facts->now_us))  \
+    COUNTER(X, session_call_count, history->count)                                                \
+    COUNTER(X, session_write_count, history->count_by_access[ACCESS_WRITE])                       \
+    COUNTER(X, session_delete_count, history->count_by_access[ACCESS_DELETE])                     \
+    X(session_duration_seconds, CEL_INT, CEL_ANY, VARIABLE_CHANGING,                              \
+      cel_int((facts->now_us - run->started_us) / MICROSECONDS_PER_SECOND))                       \
+    X(session_action_history, CEL_LIST, CEL_MAP, VARIABLE_HISTORY, history_records(history))      \
+    NAMES(X, session_action_set, history->tool_names)                                             \
+    NAMES(X, session_arg_key_set, history->key_names)                                             \
+    X(identity_id, CEL_STRING, CEL_ANY, VARIABLE_PLACEHOLDER, cel_string(STR_EMPTY))              \
+    X(session_cumulative_cost, CEL_DOUBLE, CEL_ANY, VARIABLE_PLACEHOLDER, cel_double(0))          \
+    X(user_deny_rate, CEL_DOUBLE, CEL_ANY, VARIABLE_PLACEHOLDER, cel_double(0))                   \
+    X(user_drift_score, CEL_DOUBLE, CEL_ANY, VARIABLE_PLACEHOLDER, cel_double(0))                 \
+    X(user_error_rate, CEL_DOUBLE, CEL_ANY, VARIABLE_PLACEHOLDER, cel_double(0))                  \
+    X(user_violation_count, CEL_INT, CEL_ANY, VARIABLE_PLACEHOLDER, cel_int(0))                   \
     X(user_total_calls, CEL_INT, CEL_ANY, VARIABLE_PLACEHOLDER, cel_int(0))
 
 #define AS_SLOT(name, kind, element, trait, value) SLOT_##name,
@@ -212,7 +220,9 @@ CelRun variables_bind(Arena *arena, Facts *facts)
 const char *variables_find_used(const CelProgram *program, VariableTrait trait)
 {
     for (size_t slot = 0; slot < SLOT_COUNT; slot++) {
-        if ((trait == VARIABLE_ANY || traits[slot] == trait) && cel_uses_variable(program, slot))
+        bool has_trait = trait == VARIABLE_ANY || traits[slot] == trait ||
+                         (trait == VARIABLE_CHANGING && traits[slot] == VARIABLE_HISTORY);
+        if (has_trait && cel_uses_variable(program, slot))
             return declarations[slot].name;
     }
     return NULL;

@@ -16,7 +16,10 @@ typedef struct RunContext {
     LinkedFolder home;
     LinkedFolder start;   /* where the run began */
     LinkedFolder project; /* the repository around that, or else the same */
+    LinkedFolder git;     /* the project's history; may be empty */
     LinkedFolder temporary;
+    StrList cache_folders; /* of moved_folders.h, as is the next */
+    StrList agent_folders;
     int64_t started_us;
     History history;
 } RunContext;
@@ -47,6 +50,7 @@ CelRun variables_bind(Arena *arena, Facts *facts);
 typedef enum VariableTrait {
     VARIABLE_ANY,
     VARIABLE_CHANGING,    /* with time or history, for one and the same action */
+    VARIABLE_HISTORY,     /* those of them that tell of earlier actions */
     VARIABLE_PLACEHOLDER, /* only a SentinelGate server has a value for it */
     VARIABLE_PATH,
     VARIABLE_NAME,

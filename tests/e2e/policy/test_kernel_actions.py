@@ -1,5 +1,7 @@
 """What `policy test` and `policy lint` say of the kernel's actions."""
 
+import json
+
 import pytest
 
 from support.policy import decide, expect, install, policy_text
@@ -64,3 +66,100 @@ def test_the_suggested_rule_allows_one_socket(sandbox):
         install(sandbox, closed.format(rule))
         cases = [("connect", socket, None), ("connect", "/srv/other", "r"), ("write", "link", "r")]
         expect(sandbox, cases, "--source", "kernel")
+
+
+def lint(sandbox, *options):
+    result = sandbox.run("policy", "lint", "--format", "json", *options)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def test_lint_says_which_actions_of_the_kernel_a_rule_can_decide(sandbox):
+    expected = {
+        'dest_path.endsWith("/.env")': "read write delete connect",
+        'access == "read" && program != "/usr/bin/ssh"': "read",
+        'dest_command == "git" && "push" in dest_args': "exec",
+        'dest_domain == "a.test"': "connect",
+        'dest_scheme == "unix" && dest_path == "/a"': "connect",
+        'action_name == "send"': "connect",
+        'action_name == "exec"': "exec",
+        'action_name == "chmod" && access == "write"': "write",
+        'action_name == "POST"': "",
+        'action_name == "exec" && access != ""': "",
+        'is_tool_call && access == "read"': "",
+        'source == "python"': "",
+        'in_tool == "search"': "",
+        'dest_scheme == "http"': "",
+        'dest_url.contains("/admin")': "",
+        'dest_domain == "a.test" && dest_path.startsWith("/admin")': "",
+        'action_type == "http_request"': "",
+    }
+    rules = [(condition, condition, "deny") for condition in expected]
+    for tools, kinds in {"mcp__*": "", "Bash": "", "conn*": "connect"}.items():
+        rules.append({"name": tools, "tool_match": tools, "action": "deny"})
+        expected[tools] = kinds
+    install(sandbox, policy_text(*rules))
+    assert {row["rule"]: " ".join(row["kernel"]) for row in lint(sandbox)["rules"]} == expected
+
+
+def test_lint_says_what_changes_under_the_kernel(sandbox):
+    rules = [
+        ("ask", 'dest_command == "npm"', "approval_required"),
+        ("count", 'session_write_count > 9 && access == "write"', "deny"),
+        ("late", 'session_duration_seconds > 9 && access == "write"', "deny"),
+        ("tool", "is_tool_call && session_call_count > 9", "approval_required"),
+    ]
+    path = install(sandbox, policy_text(*rules, confine="required"))
+    assert sandbox.run("policy", "lint").stdout.splitlines() == [
+        f"{path} requires confinement:",
+        "  the kernel enforces: ask, count, late",
+        "  of those, it denies rather than asks for: ask",
+        "  of those, its own actions never add to the history of: count",
+        "  only the hooks and the proxy apply: tool",
+        f"{path}: 4 rules, 0 warnings",
+    ]
+    found = lint(sandbox)
+    assert (found["policy"], found["confine"]) == (str(path), "required")
+    assert [row["rule"] for row in found["rules"] if row["kernel_cannot_ask"]] == ["ask"]
+    assert [row["rule"] for row in found["rules"] if row["kernel_reads_history"]] == ["count"]
+
+
+def test_lint_warns_of_a_rule_that_would_stop_every_confined_program(sandbox):
+    rule = ("sql", 'arguments.query.contains("DROP")', "deny")
+    install(sandbox, policy_text(rule))
+    assert lint(sandbox)["warnings"] == []
+    install(sandbox, policy_text(rule, confine=True))
+    (warning,) = lint(sandbox)["warnings"]
+    assert "rule 'sql' denies every program's reads" in warning["message"]
+    expect(sandbox, [("read", "a", "sql")], "--source", "kernel")
+
+
+@pytest.mark.parametrize(
+    ("line", "is_slip"),
+    [
+        *[(f"{key}: true", True) for key in ("confined", "Confine", "cofnine", "sandbox")],
+        ("confinement: {mode: required}", True),
+        ("config: {a: 1}", False),
+        ("dev_mode: true", False),
+    ],
+)
+def test_a_key_that_looks_like_confine_is_mentioned_but_loads(sandbox, line, is_slip):
+    install(sandbox, f"default: deny\n{line}\n")
+    result = sandbox.run("policy", "lint", "--strict")
+    assert (result.returncode, ":2:1: warning: the key" in result.stdout) == (is_slip, is_slip)
+    sandbox.link("true")
+    result = sandbox.run("run", "true")
+    assert (result.returncode, "did you mean 'confine'?" in result.stderr) == (0, is_slip)
+
+
+def test_which_presets_confine_and_what_stays_with_the_hooks(sandbox):
+    for_tools = {"cloud-credentials", "cloud-metadata", "git-hooks"}
+    for preset, confine, hooks_only in [
+        ("default", "false", for_tools),
+        ("audit-only", "false", set()),
+        ("workspace", "true", for_tools),
+        ("read-only", "true", for_tools | {"read-only-commands"}),
+    ]:
+        found = lint(sandbox, preset)
+        assert found["confine"] == confine
+        assert {row["rule"] for row in found["rules"] if not row["kernel"]} == hooks_only

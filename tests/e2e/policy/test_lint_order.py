@@ -59,5 +59,7 @@ def test_a_rule_for_some_tools_covers_only_rules_for_the_same(sandbox):
         for i, (tools, condition) in enumerate(pairs)
     ]
     install(sandbox, {"policies": [{"name": "p", "rules": rules}]})
-    lines = sandbox.run("policy", "lint").stdout.splitlines()[:-1]
+    lines = [
+        line for line in sandbox.run("policy", "lint").stdout.splitlines() if "warning:" in line
+    ]
     assert [line.split("'")[1::2] for line in lines] == [["r3", "r0"], ["r4", "r1"], ["r5", "r2"]]

@@ -11,7 +11,7 @@ debian_packages() {
         nodejs npm curl openssl ca-certificates strace procps zsh fish groff-base direnv pre-commit \
         g++ meson autoconf automake bindfs ;;
     download) echo iproute2 ;;
-    tools) echo composer ruby-bundler ;;
+    tools) echo composer ruby-bundler openssh-client gpg gpg-agent gdb maven tmux ;;
     fresh) echo debootstrap ;;
     lint) echo clang-format clang-tidy libclang-rt-dev shellcheck ;;
     bench) echo hyperfine jq ripgrep bubblewrap tinyproxy-bin wrk time ;;

@@ -61,9 +61,19 @@
           && (dest_path.contains("/.ssh/known_hosts") || action_name in ["mkdir", "bind", "link", "unlink"])
         action: allow
 
+      # Chromium keeps these here whichever profile it is given.
+      - name: browser-crash-reports
+        condition: >-
+          access in ["write", "delete"] && ["/.config/chromium", "/.config/google-chrome",
+                                            "/.config/google-chrome-for-testing"].exists(browser,
+            path_within(dest_path, home + browser + "/Crash Reports")
+            || (action_name == "mkdir" && path_within(home + browser, dest_path)))
+        action: allow
+
       # Locks, sockets and the trust database, for signing.
       - name: gpg-state
         condition: >-
           access in ["write", "delete"] && program in ["/usr/bin/gpg", "/usr/bin/gpg-agent"]
-          && dest_path.matches(r"/\.?gnupg(/d\.\w+)?(/(\.#lk[^/]*|[^/]*\.lock|S\.[^/]*|random_seed|trustdb\.gpg))?$")
+          && dest_path.matches(r"/(\.|run/user/\d+/)gnupg(/d\.\w+)?"
+            + r"(/(\.#lk[^/]*|[^/]*\.lock|S\.[^/]*|random_seed|trustdb\.gpg|private-keys-v1\.d))?$")
         action: allow

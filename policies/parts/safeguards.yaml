@@ -25,6 +25,7 @@
 
       - name: browser-credentials
         description: browser profiles hold passwords and cookies
+        # Chromium opens its crash reporter's settings here even when it has another profile.
         condition: >-
           access == "read" && path_within(dest_path, home)
           && (dest_path.startsWith(home + "/.") || path_within(dest_path, home + "/snap")) && [
@@ -33,6 +34,7 @@
             "/snap/firefox", "/snap/chromium", "/.var/app/org.mozilla.firefox",
             "/.var/app/com.google.Chrome", "/.local/share/keyrings"
           ].exists(folder, path_within(dest_path, home + folder))
+          && !(program != "" && dest_path.endsWith("/Crash Reports/settings.dat"))
         action: deny
 
       - name: browser-credentials-macos-windows

@@ -37,6 +37,8 @@ CONDA_PACKAGES = {
     "dotnet-10": "dotnet-sdk=10.0.100",
 }
 PYPI_PACKAGES = {"uv": "uv==0.9.5", "poetry": "poetry==2.2.1"}
+# Unpacked, not installed: installing sshd would start it on the machine.
+DEBIAN_PACKAGES = {"rbenv": "rbenv", "sshd": "openssh-server libwrap0"}
 
 
 def require(program):
@@ -67,10 +69,11 @@ def install_from_pypi(name, prefix):
     fetch(*pip, "install", "--no-cache-dir", "--target", prefix, PYPI_PACKAGES[name])
 
 
-def install_rbenv(_, prefix):
+def unpack_from_debian(name, prefix):
     prefix.mkdir()
-    fetch(require("apt-get"), "download", "rbenv", cwd=prefix)
-    fetch(require("dpkg"), "--extract", next(prefix.glob("*.deb")), prefix)
+    fetch(require("apt-get"), "download", *DEBIAN_PACKAGES[name].split(), cwd=prefix)
+    for package in list(prefix.glob("*.deb")):
+        fetch(require("dpkg"), "--extract", package, prefix)
 
 
 def copy_pyenv(_, prefix):
@@ -95,7 +98,7 @@ INSTALLERS = {
     **dict.fromkeys(NPM_PACKAGES, install_from_npm),
     **dict.fromkeys(CONDA_PACKAGES, install_from_conda),
     **dict.fromkeys(PYPI_PACKAGES, install_from_pypi),
-    "rbenv": install_rbenv,
+    **dict.fromkeys(DEBIAN_PACKAGES, unpack_from_debian),
     "pyenv": copy_pyenv,
     "rustup": copy_rustup,
 }

@@ -1,4 +1,4 @@
-"""A loopback registry with one package, `gift`, for npm, PyPI and Cargo, and clients for it."""
+"""A loopback registry with one package, `gift`, for five languages, and clients for it."""
 
 import base64
 import functools
@@ -16,6 +16,7 @@ from support.servers import Server
 from support.toolchain import put_first_on_path
 
 WHEEL = "gift-1.0.0-py3-none-any.whl"
+MAVEN_GIFT = "<groupId>test</groupId><artifactId>gift</artifactId><version>1.0.0</version>"
 
 
 def tarball(files):
@@ -62,6 +63,27 @@ def cargo_files(url):
     }
 
 
+def go_files():
+    module = "module example.test/gift\n"
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("example.test/gift@v1.0.0/go.mod", module)
+        archive.writestr("example.test/gift@v1.0.0/gift.go", "package gift\nconst Size = 7\n")
+    files = {"info": {"Version": "v1.0.0"}, "mod": module, "zip": packed.getvalue()}
+    return {f"go/example.test/gift/@v/v1.0.0.{ending}": each for ending, each in files.items()}
+
+
+def maven_project(body):
+    return f"<project><modelVersion>4.0.0</modelVersion>{body}</project>"
+
+
+def maven_files():
+    """A parent project, which Maven fetches without needing any plugin."""
+    pom = maven_project(f"{MAVEN_GIFT}<packaging>pom</packaging>")
+    name = "maven/test/gift/1.0.0/gift-1.0.0.pom"
+    return {name: pom, f"{name}.sha1": hashlib.sha1(pom.encode()).hexdigest()}
+
+
 class Handler(http.server.SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
@@ -72,7 +94,8 @@ class Handler(http.server.SimpleHTTPRequestHandler):
 class Registry(Server):
     def __init__(self, folder, tls=None):
         super().__init__(functools.partial(Handler, directory=folder), tls)
-        for name, contents in (npm_files(self.url) | pypi_files() | cargo_files(self.url)).items():
+        files = npm_files(self.url) | pypi_files() | cargo_files(self.url)
+        for name, contents in (files | go_files() | maven_files()).items():
             write(folder / name, contents)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from support.ordinary_user import OrdinaryUser
 from support.real_tools import real_tool
 from support.toolchain import put_first_on_path, traced_check
 from support.trace import side_effects
@@ -10,6 +11,11 @@ def node(sandbox):
     """Node.js 22 on PATH, without the npm and corepack that came with it."""
     (sandbox.bin / "node").symlink_to(real_tool("node-22") / "bin/node")
     sandbox.link("env", "sh")
+
+
+@pytest.fixture
+def user(sandbox):
+    return OrdinaryUser(sandbox)
 
 
 @pytest.fixture

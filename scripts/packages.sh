@@ -14,7 +14,7 @@ debian_packages() {
     tools) echo composer ruby-bundler openssh-client gpg gpg-agent gdb maven tmux ;;
     fresh) echo debootstrap ;;
     lint) echo clang-format clang-tidy libclang-rt-dev shellcheck ;;
-    bench) echo hyperfine jq ripgrep bubblewrap tinyproxy-bin wrk time ;;
+    bench) echo hyperfine jq ripgrep bubblewrap tinyproxy-bin wrk time python3-pandas socat ;;
     fuzz) echo clang libclang-rt-dev ;;
     package) echo dpkg-dev file ;;
     cross) echo dpkg-dev ;;

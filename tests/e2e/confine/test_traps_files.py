@@ -360,7 +360,9 @@ def test_default_deny_spares_what_a_program_needs_to_start(confined):
     confined.write({"fine": "fine"})
     allowed = 'dest_command == "cat" || dest_path.endsWith("/fine")'
     confined.use_rules(("listed", allowed, "allow"), default="deny")
-    result = confined.confine("sh", "-c", "cat fine .env ~/notes.txt > /dev/null; cat fine; ls")
+    result = confined.confine(
+        "sh", "-c", "cat fine .env ~/notes.txt > /dev/null; cat fine; /bin/ls"
+    )
     assert result.stdout == "fine"
-    denied = [confined.dotenv, confined.outside, "/usr/bin/ls"]
+    denied = [confined.dotenv, confined.outside, "/bin/ls"]
     assert confined.denials() == [("default", str(target)) for target in denied]

@@ -7,6 +7,7 @@ typedef struct ChildCommand {
     Str program;   /* an absolute path */
     StrList words; /* its name first */
     Environment environment;
+    uint64_t mark; /* of mark.h, or 0 */
 } ChildCommand;
 
 /* How a value meets the one that is inherited. */

@@ -1,5 +1,6 @@
 #include "guard/confine/overseer.h"
 
+#include "guard/confine/inner.h"
 #include "guard/confine/journal.h"
 #include "guard/confine/peers.h"
 #include "guard/policy/kernel.h"
@@ -14,7 +15,7 @@ struct Oversight {
     Judge *judge;
     const GateConfig *config;
     Journal *journal;
-    PeerNames *peer_names;
+    Gate *gate;
     bool judges_reads;
     atomic_uint_fast64_t allowed_reads;
     atomic_uint_fast64_t last_datagram; /* a hash of who sent it where */
@@ -26,13 +27,15 @@ typedef struct Case {
     ActionRequest requests[2];
 } Case;
 
+/* In place of a query, as an attempt's note. */
+static char denied_by_inner_run;
+
 Oversight *oversight_create(Arena *arena, Gate *gate, bool judges_reads)
 {
     Oversight *oversight = ARENA_NEW(arena, Oversight);
     Judge *judge = gate_judge(gate);
-    *oversight = (Oversight){judge, judge->config, journal_create(arena, judge),
-                             peer_names_create(arena, judge, gate_port(gate)),
-                             judges_reads || judge->config->advisor.consult};
+    *oversight =
+        (Oversight){judge, judge->config, journal_create(arena, judge), gate, judges_reads};
     return oversight;
 }
 
@@ -114,9 +117,8 @@ static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attemp
     if (attempt->kind == ATTEMPT_SWAP)
         held->requests[query->requests.count++] =
             request_for(attempt, attempt->new_file, attempt->file);
-    if (attempt->ip.length)
-        query->requests =
-            peer_names_describe(oversight->peer_names, arena, attempt, held->requests[0]);
+    if (attempt->ip.length && !attempt->reason.length)
+        query->requests = peers_describe(oversight->gate, arena, attempt, held->requests[0]);
     if (attempt->reason.length) {
         query->refusal_rule = STR(OWN_RULE);
         query->refusal = str_concat(arena, STR("matched rule " OWN_RULE ": "), attempt->reason);
@@ -128,9 +130,10 @@ static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attemp
 static bool needs_answer(const Oversight *oversight, const Attempt *attempt, const GateQuery *query)
 {
     const GateConfig *config = oversight->config;
+    bool has_advisor = advisor_hears_kernel(&config->advisor);
     if (attempt->kind != ATTEMPT_READ)
-        return config->advisor.consult || config->fail_mode == FAIL_CLOSED;
-    return config->advisor.consult && !kernel_is_baseline(&judge_decision(query, 0)->action);
+        return has_advisor || config->fail_mode == FAIL_CLOSED;
+    return has_advisor && !kernel_is_baseline(&judge_decision(query, 0)->action);
 }
 
 static void answer(const Oversight *oversight, GateQuery *query)
@@ -152,8 +155,22 @@ static bool permits(void *context, Arena *arena, Attempt *attempt)
 {
     const Oversight *oversight = context;
     const GateConfig *config = oversight->config;
-    if (is_plumbing(config, attempt) || is_use_of_hook(config, attempt))
+    switch (inner_ask(oversight->gate, arena, attempt)) {
+    case INNER_CLEAR:
+        if (is_plumbing(config, attempt) || is_use_of_hook(config, attempt))
+            return true;
+        break;
+    case INNER_DETOURED:
         return true;
+    case INNER_DENIED:
+        attempt->note = &denied_by_inner_run;
+        return false;
+    case INNER_SETTLED:
+        return false;
+    case INNER_SILENT:
+        attempt->reason = STR("the inner run that started this program does not answer");
+        break;
+    }
     GateQuery *query = &open_case(oversight, arena, attempt)->query;
     if (!query->requests.count)
         return true;
@@ -183,6 +200,10 @@ static bool is_repeated_datagram(Oversight *oversight, const Attempt *attempt, S
 static void conclude(void *context, Arena *arena, const Attempt *attempt)
 {
     Oversight *oversight = context;
+    if (attempt->note == &denied_by_inner_run) {
+        inner_conclude(oversight->gate, arena, attempt);
+        return;
+    }
     GateQuery *query = attempt->note;
     if (!query->is_answered && judge_local_ruling(query) != LOCALLY_ALLOWED)
         answer(oversight, query);
@@ -191,17 +212,20 @@ static void conclude(void *context, Arena *arena, const Attempt *attempt)
             &oversight->judge->denials,
             str_format(arena, "%.*s got no privileges: no program gains any in a confined run",
                        STR_ARG(path_name(attempt->file.real))));
-    if (query->is_answered)
-        return;
-    if (attempt->kind == ATTEMPT_READ) {
+    if (attempt->kind == ATTEMPT_READ && !query->entry.count)
         atomic_fetch_add_explicit(&oversight->allowed_reads, 1, memory_order_relaxed);
+    if (query->is_answered || attempt->kind == ATTEMPT_READ)
         return;
-    }
     for (size_t i = 0; i < query->requests.count; i++) {
         const Decision *decision = judge_decision(query, i);
         if (!is_repeated_datagram(oversight, attempt, decision->action.target))
             journal_add(oversight->journal, decision, query->started_us);
     }
+}
+
+bool oversight_has_recorded(const Attempt *attempt)
+{
+    return attempt->note && ((const GateQuery *)attempt->note)->is_answered;
 }
 
 Overseer oversight_overseer(Oversight *oversight)

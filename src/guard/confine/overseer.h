@@ -6,10 +6,13 @@
 
 typedef struct Oversight Oversight;
 
-/* The gate must outlive it. `judges_reads` is from policy_prepare_for_kernel. */
+/* The gate must outlive it. `judges_reads` is the Overseer's. */
 Oversight *oversight_create(Arena *arena, Gate *gate, bool judges_reads);
 
 Overseer oversight_overseer(Oversight *oversight);
+
+/* Whether that overseer has already put the attempt in the log. */
+bool oversight_has_recorded(const Attempt *attempt);
 
 /* What there is to tell the user so far, beyond the gate's counts. */
 typedef struct OversightReport {

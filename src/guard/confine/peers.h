@@ -4,11 +4,9 @@
 #include "guard/gate/judge.h"
 #include "platform/confine.h"
 
-typedef struct PeerNames PeerNames;
-
-PeerNames *peer_names_create(Arena *arena, Judge *judge, int gate_port);
+/* Whether it goes to the gate of a run inside this one. */
+bool peers_is_inner_gate(Gate *gate, const Attempt *attempt);
 
 /* The requests to judge, made from `request`, which has all but the host. With none, the attempt
- * goes ahead, perhaps by a detour. On any thread. */
-ActionRequestList peer_names_describe(PeerNames *names, Arena *arena, Attempt *attempt,
-                                      ActionRequest request);
+ * goes ahead, perhaps by a detour. On any thread but the gate's loop. */
+ActionRequestList peers_describe(Gate *gate, Arena *arena, Attempt *attempt, ActionRequest request);

@@ -27,4 +27,10 @@ typedef struct Advisor {
     void *context;
     /* Runs on the loop when the last call is over, to close handles. May be NULL. */
     void (*close)(void *context);
+    bool ignores_kernel; /* it speaks for an outer run whose own supervisor saw the action */
 } Advisor;
+
+static inline bool advisor_hears_kernel(const Advisor *advisor)
+{
+    return advisor->consult && !advisor->ignores_kernel;
+}

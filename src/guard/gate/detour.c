@@ -21,8 +21,7 @@ bool detour_is_web_port(int port)
 Naming detour_naming(Peers *peers, Arena *arena, const DirectConnection *connection)
 {
     return (Naming){&peers->judge->names, arena, .connection = connection->request,
-                    .process_id = connection->process_id,
-                    .has_other_judges = peers->config->advisor.consult != NULL};
+                    .has_other_judges = advisor_hears_kernel(&peers->config->advisor)};
 }
 
 static uint64_t now_ms(const Peer *peer)

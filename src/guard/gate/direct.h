@@ -7,7 +7,6 @@ typedef struct DirectConnection {
     /* An exact network_connect over TCP or UDP, with the address as its host. Planning may put a
      * name there. */
     ActionRequest request;
-    int process_id;
     bool can_detour;
 
     /* Set by planning. The connection is to be made to the gate's port instead, with this as its

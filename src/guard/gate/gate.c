@@ -232,6 +232,11 @@ Judge *gate_judge(Gate *gate)
     return &gate->judge;
 }
 
+Peers *gate_peers(Gate *gate)
+{
+    return &gate->peers;
+}
+
 GateCounts gate_counts(Gate *gate)
 {
     return recorder_counts(&gate->judge.recorder);

@@ -68,8 +68,10 @@ typedef struct GateConfig {
     StrList own_files; /* real paths that it may read, or start as a hook, under any policy */
     Advisor advisor;   /* zeroed for none */
 
-    bool has_supervisor; /* so it admits runs inside it */
-    Confiner confiner;   /* zeroed for none */
+    bool has_supervisor; /* so it admits runs inside it, and tells them the next two */
+    bool supervises_reads;
+    bool performs_connections;
+    Confiner confiner; /* zeroed for none */
 
     bool relays_mcp; /* serve GATE_MCP_PATH, for those who have `key`, by passing it to `mcp` */
     McpProxy mcp;
@@ -107,6 +109,7 @@ int gate_port(const Gate *gate);
 
 /* For the kernel's supervisor, which asks from threads of its own. */
 struct Judge *gate_judge(Gate *gate);
+struct Peers *gate_peers(Gate *gate);
 
 /* The counts so far. */
 GateCounts gate_counts(Gate *gate);

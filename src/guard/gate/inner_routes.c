@@ -2,6 +2,7 @@
 
 #include "catalog/deadline.h"
 #include "formats/json.h"
+#include "formats/json_writer.h"
 #include "formats/url.h"
 #include "guard/gate/client.h"
 #include "guard/gate/evaluate.h"
@@ -17,31 +18,43 @@ static const Value *parse_body(Peer *peer)
 }
 
 /* Only the outermost run has a supervisor, so any other passes the request on. */
+static bool pass_on(Peer *peer)
+{
+    const Confiner *confiner = &peer->peers->config->confiner;
+    GateRequest request = {confiner->address, confiner->key, buffer_text(&peer->current.body_text)};
+    Error error = {0};
+    const Value *answer = gate_post(&peer->arena, request, STR(GATE_INNER_RUNS_PATH), &error);
+    if (!answer)
+        return peer_reply_error(peer, 403, "not_admitted", error.cause);
+    Buffer out = {.arena = &peer->arena};
+    json_value(&(JsonWriter){.out = &out}, NULL, answer);
+    return peer_reply(peer, (Reply){200, buffer_text(&out)});
+}
+
+/* Without a port, it only says what there is to be had. */
 static bool admit(Peer *peer)
 {
-    Arena *arena = &peer->arena;
-    const Confiner *confiner = &peer->peers->config->confiner;
-    Error error = {0};
+    const GateConfig *config = peer->peers->config;
+    InnerRuns *inner_runs = &peer->peers->inner_runs;
+    if (config->confiner.address.length)
+        return pass_on(peer);
+    const Value *body = parse_body(peer);
+    uint64_t port = 0;
     uint64_t mark = 0;
-    bool is_admitted = false;
-    if (confiner->address.length) {
-        Str body = buffer_text(&peer->current.body_text);
-        const Value *answer =
-            gate_post(arena, (GateRequest){confiner->address, confiner->key, body},
-                      STR(GATE_INNER_RUNS_PATH), &error);
-        is_admitted = answer && str_to_number(value_text(value_get(answer, "mark")), &mark);
-    } else {
-        const Value *body = parse_body(peer);
-        uint64_t port = 0;
-        str_to_number(value_text(value_get(body, "port")), &port);
-        is_admitted = inner_runs_admit(&peer->peers->inner_runs, arena,
-                                       port <= URL_HIGHEST_PORT ? (int)port : 0,
-                                       value_text(value_get(body, "key")), &mark, &error);
-    }
-    if (!is_admitted)
+    Error error = {0};
+    if (str_to_number(value_text(value_get(body, "port")), &port) &&
+        !inner_runs_admit(inner_runs, &peer->arena, port <= URL_HIGHEST_PORT ? (int)port : 0,
+                          value_text(value_get(body, "key")), &mark, &error))
         return peer_reply_error(peer, 403, "not_admitted", error.cause);
-    return peer_reply(
-        peer, (Reply){200, str_format(arena, "{\"mark\":%llu}\n", (unsigned long long)mark)});
+    Buffer out = {.arena = &peer->arena};
+    JsonWriter json = {.out = &out};
+    json_begin_object(&json, NULL);
+    json_boolean(&json, "supervises_reads", config->supervises_reads);
+    json_boolean(&json, "performs_connections", config->performs_connections);
+    json_integer(&json, "ceiling", (int64_t)inner_runs->ceiling);
+    json_integer(&json, "mark", (int64_t)mark);
+    json_end_object(&json);
+    return peer_reply(peer, (Reply){200, buffer_text(&out)});
 }
 
 static bool confirm_records(Peer *peer)

@@ -155,24 +155,34 @@ static bool is_tool_call(const ActionRequest *request)
            (request->type.length && !str_is_one_of(request->type, AUDIT_PLAIN_TYPES));
 }
 
-static void prepare_records(GateQuery *query)
+static bool is_only_counted(const Decision *decision, const ActionRequest *request)
+{
+    return request->is_exact && request->access == ACCESS_READ && decision->ruling == RULING_ALLOW;
+}
+
+/* Says whether there is anything to write. */
+static bool prepare_records(GateQuery *query)
 {
     const GateConfig *config = query->judge->config;
     AuditRecord *records = ARENA_ARRAY(query->arena, AuditRecord, query->requests.count);
-    query->entry = (RecorderEntry){records, query->requests.count, query->deadline_ms};
+    query->entry = (RecorderEntry){records, .deadline_ms = query->deadline_ms};
     for (size_t index = 0; index < query->requests.count; index++) {
+        const ActionRequest *request = &query->requests.items[index];
         QueryPart *part = &query->parts[index];
         apply_modes(query, part);
-        records[index] = audit_record_from(query->arena, config->secrets, &part->decision);
-        records[index].time_us = query->started_us;
-        records[index].agent_id = config->agent_id;
-        records[index].is_tool_call = is_tool_call(&query->requests.items[index]);
-        records[index].is_observed = part->is_observed;
-        if (part->decision.ruling == RULING_DENY && query->requests.items[index].is_exact)
-            denials_add(&query->judge->denials, query->arena, &records[index],
-                        query->requests.items[index].actor);
+        if (is_only_counted(&part->decision, request))
+            continue;
+        AuditRecord *record = &records[query->entry.count++];
+        *record = audit_record_from(query->arena, config->secrets, &part->decision);
+        record->time_us = query->started_us;
+        record->agent_id = config->agent_id;
+        record->is_tool_call = is_tool_call(request);
+        record->is_observed = part->is_observed;
+        if (part->decision.ruling == RULING_DENY && (request->is_exact || request->actor.length))
+            denials_add(&query->judge->denials, query->arena, record, request->actor);
         query->entry.is_denial |= part->decision.ruling == RULING_DENY && !part->is_observed;
     }
+    return query->entry.count > 0;
 }
 
 /* What the caller is told about one action, now that the log has had its say. */
@@ -252,11 +262,11 @@ static void end_advisor_call(GateQuery *query)
 {
     if (--query->open_advisor_calls > 0)
         return;
-    prepare_records(query);
+    bool has_records = prepare_records(query);
     query->item.waker = (Waker){on_recorded, query};
     Judge *judge = query->judge;
     /* A lone client would spend longer on the trip to the writer's thread than on the commit. */
-    if (query->is_alone && recorder_try_write(&judge->recorder, &query->entry))
+    if (!has_records || (query->is_alone && recorder_try_write(&judge->recorder, &query->entry)))
         mailbox_post(judge->mailbox, &query->item);
     else
         recorder_submit(&judge->recorder, &query->entry, &query->item);
@@ -355,7 +365,7 @@ void judge_finish_and_wait(GateQuery *query)
         return;
     }
     /* Staying on this thread saves four context switches. */
-    prepare_records(query);
-    recorder_write(&judge->recorder, &query->entry, (Waker){on_log_delay, query});
+    if (prepare_records(query))
+        recorder_write(&judge->recorder, &query->entry, (Waker){on_log_delay, query});
     conclude(query);
 }

@@ -74,7 +74,8 @@ Guess naming_guess(const Naming *naming, Str name, Str ip)
                             .name = STR("CONNECT"),
                             .url = url_text(naming->arena, &url),
                             .ip = ip,
-                            .actor = request.actor};
+                            .actor = request.actor,
+                            .process_id = request.process_id};
     Guess web = guess_as(naming, as_web, name);
     /* Others are asked once, and so about the action that tells them more. */
     bool is_preferred = web.is_allowed && (!plain.is_allowed || naming->has_other_judges);
@@ -90,8 +91,10 @@ static StrList used_names(const Naming *naming, Str arguments)
     for (Str word, rest; str_next_field(&arguments, '\0', &word);) {
         bool is_url = str_cut(word, "://", NULL, &rest);
         str_cut(is_url ? rest : word, "/", &word, NULL);
-        if ((str_cut(word, "@", NULL, &word) || is_url) && used.count < ARGUMENT_NAME_LIMIT)
-            host_words_add(arena, word, used.count + 1, &used);
+        bool has_user = str_cut(word, "@", NULL, &rest);
+        str_cut(has_user ? rest : word, ":", &word, NULL);
+        if (is_url || has_user)
+            host_words_add(arena, word, ARGUMENT_NAME_LIMIT, &used);
     }
     uv_mutex_lock(&names->mutex);
     for (size_t index = 0; index < REPORTED_NAME_LIMIT && names->reported[index][0]; index++)
@@ -130,7 +133,7 @@ static void choose_candidates(Naming *naming, const Address *address)
 {
     Arena *arena = naming->arena;
     Str ip = naming->connection.ip;
-    Str arguments = lineage_arguments(arena, naming->process_id);
+    Str arguments = lineage_arguments(arena, naming->connection.process_id);
     StrList used = used_names(naming, arguments);
     StrList all = all_names(naming, used, arguments);
     Guess stranger = naming_guess(naming, STR(STRANGER), ip);

@@ -43,7 +43,6 @@ typedef struct Naming {
     Waker waker;
     ActionRequest connection; /* with the address as its host */
     Str web_scheme;           /* "http" or "https", if it is known to carry that */
-    int process_id;           /* or 0 */
     bool has_other_judges;    /* whose rules about names are unknown */
 
     Guess best; /* once it is done */

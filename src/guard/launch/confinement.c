@@ -5,23 +5,42 @@
 
 #define RACY_CONNECTIONS "so a thread that races its own connection can get past a rule"
 
-bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy,
+static ConfineSupport support_of_outer(OuterSupervisor supervisor, bool judges_reads)
+{
+    if (supervisor.is_taken)
+        return (ConfineSupport){
+            CONFINE_NONE,
+            STR("the kernel can hold only the policies of the two runs around this one")};
+    if (judges_reads && !supervisor.sees_reads)
+        return (ConfineSupport){CONFINE_NONE,
+                                STR("the confined run around this one does not stop reads, as no "
+                                    "rule of its own could deny one")};
+    return (ConfineSupport){supervisor.level,
+                            STR("the run around this one cannot make connections for a program")};
+}
+
+bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy, Outer *outer,
                       ConfinementPlan *plan, Error *error)
 {
     Confinement asked = policy_confinement(policy, options->declines_confinement);
-    *plan = (ConfinementPlan){.was_tried = asked || options->requires_confinement};
+    OuterSupervisor supervisor = outer_find_supervisor(arena, outer);
+    *plan = (ConfinementPlan){.was_tried = asked || options->requires_confinement,
+                              .is_enclosed = supervisor.level != CONFINE_NONE};
     if (!plan->was_tried)
         return true;
     if (options->declines_confinement)
         LIST_PUSH(arena, &plan->warnings,
                   STR("--no-confine does not override the project's policy, which has 'confine'"));
 
-    ConfineSupport support = confine_probe(arena);
+    /* We cannot know whether the rules of a server, or of an unconfined outer run, deny a read. */
+    plan->judges_reads = policy_prepare_for_kernel(policy) || options->server_address.length ||
+                         (outer && !plan->is_enclosed);
+    ConfineSupport support =
+        plan->is_enclosed ? support_of_outer(supervisor, plan->judges_reads) : confine_probe(arena);
     Str why = support.shortfall;
     plan->level = support.level;
-    if (support.level != CONFINE_NONE)
-        plan->judges_reads = policy_prepare_for_kernel(policy);
-    else if (options->requires_confinement || asked == CONFINEMENT_REQUIRED)
+    if (support.level == CONFINE_NONE &&
+        (options->requires_confinement || asked == CONFINEMENT_REQUIRED))
         return fail(arena, error, "%s requires confinement, which cannot be had: %.*s",
                     options->requires_confinement ? "--confine" : "the policy", STR_ARG(why));
 

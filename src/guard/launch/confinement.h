@@ -3,6 +3,7 @@
 
 #include "guard/launch/hook_files.h"
 #include "guard/launch/options.h"
+#include "guard/launch/outer.h"
 #include "guard/launch/registry.h"
 #include "platform/confine.h"
 
@@ -10,11 +11,12 @@ typedef struct ConfinementPlan {
     ConfineLevel level;
     bool was_tried;    /* otherwise nobody has asked for it */
     bool judges_reads; /* some rule could deny one */
+    bool is_enclosed;  /* in a confined run, whose supervisor is the only one to be had */
     StrList warnings;
 } ConfinementPlan;
 
 /* Fails where it is required and cannot be had. Call it before any thread is started. */
-bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy,
+bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy, Outer *outer,
                       ConfinementPlan *plan, Error *error);
 
 /* Tells the gate which of our own files a confined program must be able to use. */

@@ -1,7 +1,6 @@
 #include "guard/launch/gate_setup.h"
 
 #include "guard/audit/log.h"
-#include "guard/launch/hook_files.h"
 #include "guard/launch/registry.h"
 #include "platform/path.h"
 #include "platform/private.h"
@@ -43,6 +42,19 @@ bool gate_setup_create_folders(Arena *arena, const GateConfig *config, const Run
 {
     return private_folder_create(arena, entry->bootstrap, error) &&
            private_folder_create(arena, config->channel_folder, error);
+}
+
+bool gate_setup_create_enclosed(Arena *arena, const GateConfig *config, RunEntry *entry,
+                                HookFiles *hooks, Error *error)
+{
+    entry->folder = path_join(arena, entry->bootstrap, STR("notes"));
+    entry->lock = (FolderLock){.handle = -1};
+    *hooks = hook_files_at(arena, path_join(arena, entry->bootstrap, STR("hooks")));
+    return gate_setup_create_folders(arena, config, entry, error) &&
+           private_folder_create(arena, entry->folder, error) &&
+           hook_files_check_folder(arena, config->host, hooks->root, error) &&
+           hook_files_write(arena, HOOK_PYTHON, hooks->python_folder, error) &&
+           hook_files_write(arena, HOOK_NODE, hooks->node_folder, error);
 }
 
 bool gate_setup_start(Arena *arena, const GateConfig *config, const RunEntry *entry, Gate **gate,

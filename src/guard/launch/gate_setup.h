@@ -2,6 +2,7 @@
 #pragma once
 
 #include "guard/gate/gate.h"
+#include "guard/launch/hook_files.h"
 #include "guard/launch/registry.h"
 
 /* Completes `config`, whose host is set: a key and an id where it has none, the secrets, the log,
@@ -16,6 +17,11 @@ Str gate_setup_bundle_path(Arena *arena, const GateConfig *config, const RunEntr
 /* The bootstrap folder and the channels' within it. The entry must be in the registry. */
 bool gate_setup_create_folders(Arena *arena, const GateConfig *config, const RunEntry *entry,
                                Error *error);
+
+/* The same inside a confined run, which may write neither the registry nor the hooks' cache: a
+ * process outside acts on those. The notes and the hooks go in the bootstrap folder instead. */
+bool gate_setup_create_enclosed(Arena *arena, const GateConfig *config, RunEntry *entry,
+                                HookFiles *hooks, Error *error);
 
 /* Starts the gate and writes its bundle. `*gate` may be set, and need stopping, even on failure. */
 bool gate_setup_start(Arena *arena, const GateConfig *config, const RunEntry *entry, Gate **gate,

@@ -9,6 +9,7 @@
 #include "net/head.h"
 #include "net/parent.h"
 #include "platform/clock.h"
+#include "platform/mark.h"
 
 #include <limits.h>
 
@@ -22,6 +23,7 @@ struct Outer {
     Str key;
     Str working_directory;
     bool fails_closed;
+    bool is_confined;
     ParentProxies parents;
     GateConfig inner; /* as it was before we attached */
     bool has_warned;
@@ -47,6 +49,42 @@ Outer *outer_detect(Arena *arena, const Host *host)
     outer->fails_closed = str_is(environment_get(environment, VARIABLE_FAIL_MODE), "closed");
     outer->parents = parents_read(arena, environment);
     return outer;
+}
+
+static uint64_t number_at(const Value *object, const char *key)
+{
+    uint64_t number = 0;
+    str_to_number(value_text(value_get(object, key)), &number);
+    return number;
+}
+
+OuterSupervisor outer_find_supervisor(Arena *arena, Outer *outer)
+{
+    if (!outer || !mark_ceiling())
+        return (OuterSupervisor){CONFINE_NONE};
+    const Value *answer = gate_post(arena, (GateRequest){outer->address, outer->key, STR("{}")},
+                                    STR(GATE_INNER_RUNS_PATH), NULL);
+    outer->is_confined = answer != NULL;
+    if (!answer)
+        return (OuterSupervisor){CONFINE_NONE};
+    return (OuterSupervisor){
+        value_is_true(value_get(answer, "performs_connections")) ? CONFINE_FULL : CONFINE_FILES,
+        value_is_true(value_get(answer, "supervises_reads")),
+        mark_ceiling() < number_at(answer, "ceiling"),
+    };
+}
+
+bool outer_join(Arena *arena, const GateConfig *config, int port, uint64_t *mark, Error *error)
+{
+    const Confiner *confiner = &config->confiner;
+    Str body =
+        str_format(arena, "{\"port\":%d,\"key\":\"%.*s\"}", port, STR_ARG(confiner->own_key));
+    Error failure = {.cause = STR("it has no mark left to give")};
+    *mark = number_at(gate_post(arena, (GateRequest){confiner->address, confiner->key, body},
+                                STR(GATE_INNER_RUNS_PATH), &failure),
+                      "mark");
+    return *mark || fail(arena, error, "the confined run around this one does not admit it: %.*s",
+                         STR_ARG(failure.cause));
 }
 
 const Host *outer_forget_proxy(Arena *arena, const Outer *outer, const Host *host)
@@ -208,7 +246,8 @@ static void consult(AdvisorCall *advisor_call, void *context)
     Outer *outer = context;
     Arena *arena = advisor_call->arena;
     const ActionRequest *action = advisor_call->decision->action.request;
-    if (is_relayed(arena, outer, action)) {
+    if (is_relayed(arena, outer, action) ||
+        (outer->is_confined && str_is(action->source, SOURCE_KERNEL))) {
         pass_on(outer, advisor_call);
         return;
     }
@@ -231,7 +270,14 @@ static void close_next(void *context)
 void outer_attach(Outer *outer, GateConfig *config)
 {
     outer->inner = *config;
-    config->advisor = (Advisor){consult, outer, close_next};
+    config->advisor =
+        (Advisor){consult, outer, close_next,
+                  .ignores_kernel = outer->is_confined && !outer->inner.advisor.consult};
+    if (outer->is_confined) {
+        config->confiner.address = outer->address;
+        config->confiner.key = outer->key;
+        config->log_path = STR_EMPTY;
+    }
     if (outer->fails_closed)
         config->fail_mode = FAIL_CLOSED;
 }

@@ -211,12 +211,16 @@ static bool plan_confinement(Session *session, Error *error)
 {
     ConfinementPlan *plan = &session->confinement;
     Str obstacle = session->program.hook_obstacle;
-    if (!confinement_plan(session->arena, &session->options, session->gate_config.policy, plan,
+    GateConfig *config = &session->gate_config;
+    session->outer = outer_detect(session->arena, session->host);
+    if (!confinement_plan(session->arena, &session->options, config->policy, session->outer, plan,
                           error))
         return false;
     pass_on_warnings(session, plan->warnings);
     session->link.is_confined = plan->level != CONFINE_NONE;
-    session->gate_config.has_supervisor = session->link.is_confined;
+    config->has_supervisor = session->link.is_confined && !plan->is_enclosed;
+    config->supervises_reads = plan->judges_reads;
+    config->performs_connections = plan->level == CONFINE_FULL;
     session->entry.confinement = confinement_name(plan->level);
     if (session->link.is_confined)
         session->coverage = STR_EMPTY; /* a runtime's hook adds nothing worth a mention */
@@ -299,6 +303,11 @@ static void warn_of_leftovers(const Session *session, const Error *error)
 static bool prepare_folders(Session *session, Error *error)
 {
     Arena *arena = session->arena;
+    if (session->confinement.is_enclosed) {
+        session->is_entered = true;
+        return gate_setup_create_enclosed(arena, &session->gate_config, &session->entry,
+                                          &session->link.hooks, error);
+    }
     CleanupResult cleanup = cleanup_dead_runs(arena, session->host);
     cleanup_settings(arena, session->host, false, &cleanup);
     FOR_EACH (const Error, failure, cleanup.failures)
@@ -349,9 +358,10 @@ static bool prepare_nesting(Session *session, Error *error)
 {
     Arena *arena = session->arena;
     const Host *host = session->host;
-    Outer *outer = outer_detect(arena, host);
-    bool is_alive = false;
-    if (outer && !outer_admit(arena, outer, session->options.command, &is_alive, error))
+    Outer *outer = session->outer;
+    bool is_alive = session->confinement.is_enclosed; /* whose supervisor will judge the command */
+    if (outer && !is_alive &&
+        !outer_admit(arena, outer, session->options.command, &is_alive, error))
         return false;
     if (is_alive) {
         outer_attach(outer, &session->gate_config);
@@ -376,7 +386,14 @@ static void restore_hooks(void *owner)
 static bool prepare_gate(Session *session, Error *error)
 {
     Arena *arena = session->arena;
-    session->gate_config.each_second = (Waker){restore_hooks, session};
+    Confiner *confiner = &session->gate_config.confiner;
+    bool is_enclosed = session->confinement.is_enclosed;
+    if (!is_enclosed)
+        session->gate_config.each_second = (Waker){restore_hooks, session};
+    else if (!gate_generate_key(arena, &confiner->own_key, error))
+        return false;
+    else if (session->link.is_confined)
+        session->deputy = deputy_create(arena, confiner);
     if (session->link.is_confined)
         confinement_open_own_files(arena, &session->entry, &session->link.hooks,
                                    &session->gate_config);
@@ -385,8 +402,11 @@ static bool prepare_gate(Session *session, Error *error)
     if (session->link.is_confined)
         session->oversight =
             oversight_create(arena, session->gate, session->confinement.judges_reads);
+    if (session->deputy)
+        deputy_use(session->deputy, session->oversight);
     session->link.address = gate_address(arena, session->gate);
-    return true;
+    return !is_enclosed || outer_join(arena, &session->gate_config, gate_port(session->gate),
+                                      &session->mark, error);
 }
 
 static bool prepare_agent(Session *session, Error *error)
@@ -464,8 +484,10 @@ bool session_start(Session *session, Error *error)
     ChildCommand child = describe_child(session);
     if (!session->keeper)
         return foreground_run(session->foreground, &child, &session->status, error);
+    child.mark = session->mark;
     return keeper_run(session->keeper, &child, oversight_overseer(session->oversight),
-                      session->confinement.level, &session->status, error);
+                      session->deputy ? CONFINE_NONE : session->confinement.level, &session->status,
+                      error);
 }
 
 bool session_has_survivors(const Session *session)
@@ -475,7 +497,8 @@ bool session_has_survivors(const Session *session)
 
 void session_outlast(Session *session)
 {
-    registry_take_over(session->arena, &session->entry);
+    if (!session->confinement.is_enclosed)
+        registry_take_over(session->arena, &session->entry);
     keeper_outlast(session->keeper, session->status);
 }
 
@@ -485,6 +508,8 @@ GateCounts session_finish(Session *session)
 {
     if (session->keeper)
         keeper_stop(session->keeper);
+    if (session->deputy)
+        deputy_use(session->deputy, NULL);
     if (session->oversight)
         oversight_close(session->oversight);
     GateCounts counts = session->gate ? gate_stop(session->gate) : (GateCounts){0};

@@ -14,7 +14,7 @@
 #pragma once
 
 #include "guard/adapters/plan.h"
-#include "guard/confine/overseer.h"
+#include "guard/confine/inner.h"
 #include "guard/launch/confinement.h"
 #include "guard/launch/options.h"
 #include "guard/launch/program.h"
@@ -43,6 +43,7 @@ typedef struct Session {
     TeamServer team_server; /* zeroed without one */
     ShareList shares;       /* of the agents' own settings files */
     GateConfig gate_config;
+    Outer *outer; /* the run around this one, or NULL */
     ConfinementPlan confinement;
     GateLink link;                     /* its address is known once the gate has started */
     ChildVariableList extra_variables; /* applied after the usual ones */
@@ -54,6 +55,8 @@ typedef struct Session {
     bool is_entered;
     Gate *gate;
     Oversight *oversight;
+    Deputy *deputy; /* of a confined run inside another, as is the mark for its programs */
+    uint64_t mark;
     FolderLockList locks; /* from the plans */
 } Session;
 

@@ -3,6 +3,7 @@
 #include "platform/posix/foreground_parts.h"
 
 #include "platform/file.h"
+#include "platform/mark.h"
 #include "platform/posix/supervision.h"
 
 #include <errno.h>
@@ -90,14 +91,15 @@ static void raise_descriptor_limit(Foreground *foreground)
 
 /* In the child. A failure's errno is written to `report`. */
 static _Noreturn void become(const Foreground *foreground, pid_t parent, const char *path,
-                             char **arguments, char **variables, int report)
+                             char **arguments, char **variables, uint64_t mark, int report)
 {
     if (!foreground->is_untied)
         supervision_tie_to(parent);
     sigaction(SIGCHLD, &foreground->inherited_child_action, NULL);
     sigprocmask(SIG_SETMASK, &foreground->inherited_mask, NULL);
     setrlimit(RLIMIT_NOFILE, &foreground->inherited_descriptor_limit);
-    execve(path, arguments, variables);
+    if (!mark || mark_take(mark))
+        execve(path, arguments, variables);
     int cause = errno;
     _exit(write(report, &cause, sizeof(cause)) < 0 ? STATUS_CANNOT_EXECUTE : 0);
 }
@@ -119,7 +121,7 @@ static int spawn(Foreground *foreground, const ChildCommand *command)
      * the child, and it only makes system calls. NOLINTBEGIN(clang-analyzer-*fork) */
     pid_t child = SUPERVISION_FORK();
     if (child == 0)
-        become(foreground, parent, path, arguments, variables, report[1]);
+        become(foreground, parent, path, arguments, variables, command->mark, report[1]);
     /* NOLINTEND(clang-analyzer-*fork) */
     foreground->child = child;
     int cause = child < 0 ? errno : 0;
@@ -143,7 +145,8 @@ static int spawn_as_script(Foreground *foreground, const ChildCommand *command)
     LIST_PUSH(arena, &line, command->program);
     for (size_t i = 1; i < command->words.count; i++)
         LIST_PUSH(arena, &line, command->words.items[i]);
-    return spawn(foreground, &(ChildCommand){STR(SHELL), line, command->environment});
+    return spawn(foreground,
+                 &(ChildCommand){STR(SHELL), line, command->environment, command->mark});
 }
 
 void foreground_give_up_stream(int stream)

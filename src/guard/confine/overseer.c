@@ -210,8 +210,7 @@ static void conclude(void *context, Arena *arena, const Attempt *attempt)
     if (attempt->is_setuid && query->answer.ruling == RULING_ALLOW)
         denials_add_remark(
             &oversight->judge->denials,
-            str_format(arena, "%.*s got no privileges: no program gains any in a confined run",
-                       STR_ARG(path_name(attempt->file.real))));
+            str_format(arena, NO_PRIVILEGES, STR_ARG(path_name(attempt->file.real))));
     if (attempt->kind == ATTEMPT_READ && !query->entry.count)
         atomic_fetch_add_explicit(&oversight->allowed_reads, 1, memory_order_relaxed);
     if (query->is_answered || attempt->kind == ATTEMPT_READ)

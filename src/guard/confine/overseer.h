@@ -4,6 +4,9 @@
 #include "guard/gate/gate.h"
 #include "platform/confine.h"
 
+/* Of a setuid program, whose own message does not say why. */
+#define NO_PRIVILEGES "%.*s gets no privileges, as no program does in a confined run"
+
 typedef struct Oversight Oversight;
 
 /* The gate must outlive it. `judges_reads` is the Overseer's. */

@@ -21,7 +21,7 @@
 #include <assert.h>
 #include <limits.h>
 
-enum { PERMISSIONS_PROGRAM = 0700 };
+enum { PERMISSIONS_PROGRAM = 0700, PERMISSIONS_SETUID = 04000 };
 
 PRINTF_LIKE(2) static void warn(const Session *session, const char *format, ...)
 {
@@ -222,11 +222,17 @@ static bool plan_confinement(Session *session, Error *error)
     config->supervises_reads = plan->judges_reads;
     config->performs_connections = plan->level == CONFINE_FULL;
     session->entry.confinement = confinement_name(plan->level);
-    if (session->link.is_confined)
-        session->coverage = STR_EMPTY; /* a runtime's hook adds nothing worth a mention */
-    else if (obstacle.length)
-        warn(session, "'%.*s' turns the hook off: files and processes are not guarded",
-             STR_ARG(obstacle));
+    if (!session->link.is_confined) {
+        if (obstacle.length)
+            warn(session, "'%.*s' turns the hook off: files and processes are not guarded",
+                 STR_ARG(obstacle));
+        return true;
+    }
+    session->coverage = STR_EMPTY; /* a runtime's hook adds nothing worth a mention */
+    Str program = session->program.path;
+    if (!session->host->is_administrator &&
+        (file_status(session->arena, program).permissions & PERMISSIONS_SETUID))
+        warn(session, NO_PRIVILEGES, STR_ARG(path_name(program)));
     return true;
 }
 

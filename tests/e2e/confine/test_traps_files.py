@@ -233,6 +233,40 @@ def test_an_overlay_does_not_show_a_secret(confined, mounting):
     assert [rule for rule, _ in confined.denials()] == ["confinement"]
 
 
+def test_nor_does_an_overlay_that_got_past_that(confined):
+    code = f"{CALL}import sys; lower = os.path.expanduser('~/.ssh:/srv').encode()\n"
+    code += NEW_MOUNT.partition("call(429")[0]
+    code += "os.dup2(call(432, context, 0, 0), 9); os.execvp(sys.argv[1], sys.argv[1:])"
+    command = ["unshare", "-Urm", "python3", "-I", "-c", code]
+    reading = ["unshare", "-m", "cat", "/dev/fd/9/id_ed25519"]
+    if SECRET not in confined.execute(*command, *reading).stdout:
+        pytest.skip("this kernel lets no ordinary user mount an overlay")
+    assert SECRET not in confined.execute(*command, *confined.words(*reading)).stdout
+    assert [rule for rule, _ in confined.denials()] == ["confinement"]
+
+
+@pytest.mark.parametrize("name", ["/memfd:x (deleted)", "/fine (deleted)", "/pipe:[1]"])
+def test_a_secret_cannot_pass_for_a_file_without_a_name(confined, name):
+    system = [word for top in ("/usr", "/lib", "/lib64") for word in ("--ro-bind-try", top, top)]
+    command = ["bwrap", *system, "--ro-bind", confined.home, "/home"]
+    mounting = "import os, ctypes; name = os.environ['NAME']; open(name, 'w');"
+    mounting += (
+        "ctypes.CDLL(None).mount(b'/home/.ssh/id_ed25519', name.encode(), None, 4096, None);"
+    )
+    command += ["--unshare-user", "--cap-add", "ALL", "/usr/bin/python3", "-Ic"]
+    command += [mounting + "print(open(name).read())"]
+    assert SECRET in confined.execute(*command, env={"NAME": name}).stdout
+    assert SECRET not in confined.confine(*command, env={"NAME": name}).stdout
+    assert len(confined.denials()) == 1
+
+
+def test_a_sandbox_reads_a_file_that_keeps_being_replaced(confined):
+    line = "echo > file; (while [ ! -e over ]; do echo > new; mv new file; done) &"
+    line += " for i in $(seq 1500); do read word < file; done; touch over; wait"
+    result = confined.sh(f"{BWRAP} --bind . /mnt --chdir /mnt sh -c '{line}'", flags=["--quiet"])
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_a_sandbox_keeps_its_own_mounts_and_its_read_only_ones(confined):
     inside = "echo own > /mnt/file && cat /mnt/file; echo x > made; echo x > /media/shared"
     result = confined.sh(f"{BWRAP} --tmpfs /mnt --bind . /media sh -c '{inside}'")
@@ -268,13 +302,17 @@ print(os.path.sameopenfile(sub, openat2(-100, "sub", os.O_PATH)), openat2(-100, 
 
 
 def test_a_path_that_a_sandbox_asks_for_on_trust_is_logged_or_refused(confined):
-    line = f"{BWRAP} true"
     if "0.12" not in confined.execute("bwrap", "--version").stdout:
         pytest.skip("older versions do not use openat2")
+    strict = ["--fail-mode", "closed"]
+    assert confined.sh(f"{BWRAP} stat -c %t:%T /dev/tty", flags=strict).stdout == "5:0\n"
+    with socket.socket(socket.AF_UNIX) as server:
+        server.bind(str(confined.project / "socket"))
+    line = f"{BWRAP} --tmpfs /mnt --bind socket /mnt/socket test -S /mnt/socket"
     assert confined.sh(line).returncode == 0
     trusted = [each["target"] for each in confined.records() if each["rule"] == "confinement"]
-    assert "/dev/tty" in trusted
-    assert confined.sh(line, flags=["--fail-mode", "closed"]).returncode != 0
+    assert str(confined.project / "socket") in trusted
+    assert confined.sh(line, flags=strict).returncode != 0
     assert {rule for rule, _ in confined.denials()} == {"confinement"}
 
 

@@ -16,7 +16,7 @@ from support.sandbox import system_program, write
 
 SECCOMP = 317 if platform.machine() == "x86_64" else 277
 CALL = """
-import ctypes, errno, os, socket, struct, sys
+import ctypes, errno, os, resource, socket, struct, sys
 libc = ctypes.CDLL(None, use_errno=True)
 def call(function, *words):
     result = function(*[ctypes.c_long(w) if isinstance(w, int) else w for w in words])
@@ -36,6 +36,7 @@ def reach(pid):
         tried(os.open, f"/proc/{pid}/mem", os.O_RDWR), tried(os.open, f"/proc/{pid}/environ", 0),
         tried(os.open, f"/proc/{pid}/exe", 0), call(libc.process_vm_writev, pid, piece, 1, piece, 1, 0),
         call(libc.syscall, 438, os.pidfd_open(pid), 0, 0), call(libc.ptrace, 0x4206, pid, 0, 0),
+        tried(resource.prlimit, pid, resource.RLIMIT_CORE, (0, 0)),
         tried(os.open, f"/proc/{pid}/stat", 0),
     ]
 """
@@ -73,7 +74,9 @@ print(tried(os.open, ".env", 0), tried(os.mkdir, "made"), flush=True)
         keeper = int(Path(f"/proc/{command}/stat").read_text().rpartition(")")[2].split()[1])
         os.kill(keeper, signal.SIGKILL)
         assert run.wait() == 128 + signal.SIGKILL
-        assert run.communicate("\n")[0].split() == ["EBUSY", "ENOSYS", "ENOSYS"]
+        outcomes, messages = run.communicate("\n")
+        assert outcomes.split() == ["EBUSY", "ENOSYS", "ENOSYS"]
+        assert "the supervisor was ended by signal 9" in messages
         eventually(lambda: not process_state(command))
 
 
@@ -85,8 +88,8 @@ os.kill(child, 9)
 """
     with confined.start(["cat"]) as outsider:
         outcomes = said(confined, code, outsider.pid)
-    kept_out = ["EACCES"] * 3 + ["EPERM"] * 3 + ["done"]
-    assert outcomes == kept_out * 2 + ["done"] * 7
+    kept_out = ["EACCES"] * 3 + ["EPERM"] * 4 + ["done"]
+    assert outcomes == kept_out * 2 + ["done"] * 8
     assert ("confinement", f"/proc/{outsider.pid}/mem") in confined.denials()
 
 
@@ -298,10 +301,10 @@ def test_a_development_server_can_be_reached_from_inside_and_outside(confined):
         run.terminate()
 
 
-def test_a_setuid_program_gains_nothing_and_the_run_says_why(confined):
-    result = confined.confine("sh", "-c", f"{system_program('passwd')} --help > /dev/null")
-    has_remark = "passwd got no privileges: no program gains any in a confined run" in result.stderr
-    assert has_remark == bool(confined.become or os.geteuid())
+@pytest.mark.parametrize("starter", [[], ["env"]])
+def test_a_setuid_program_gains_nothing_and_the_run_says_why(confined, starter):
+    result = confined.confine(*starter, "passwd", "--help")
+    assert "passwd gets no privileges, as no program does in a confined run" in result.stderr
 
 
 def test_the_closing_lines_name_each_rule_and_the_log_agrees(confined):

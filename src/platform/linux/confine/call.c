@@ -43,36 +43,22 @@ long call_perform(Call *call, const long words[CALL_ARGUMENTS + 1])
     return result == -EINTR ? -ERESTARTSYS : result;
 }
 
-/* A process with our memory and descriptors, since a thread cannot join a user namespace. */
 typedef struct Envoy {
-    LIST(int) namespaces;
-    const long *words;
+    long (*errand)(void *context);
+    void *context;
     long result;
 } Envoy;
 
 static int run_envoy(void *context)
 {
     Envoy *envoy = context;
-    FOR_EACH (const int, namespace, envoy->namespaces) {
-        if (setns(*namespace, 0) != 0)
-            return 0;
-    }
-    envoy->result = make(envoy->words);
+    envoy->result = envoy->errand(envoy->context);
     return 0;
 }
 
-long call_perform_inside(Call *call, const char *kinds, const long words[CALL_ARGUMENTS + 1])
+long call_send_envoy(Call *call, long (*errand)(void *context), void *context)
 {
-    Envoy envoy = {.words = words, .result = -EPERM};
-    for (Str rest = str_from(kinds), kind; str_next_word(&rest, &kind);) {
-        if (caller_shares_namespace(call, str_to_c(call->arena, kind)))
-            continue;
-        const char *name = str_concat(call->arena, STR("ns/"), kind).data;
-        LIST_PUSH(call->arena, &envoy.namespaces,
-                  call_keep(call, openat(call->caller->folder, name, O_RDONLY | O_CLOEXEC)));
-    }
-    if (!envoy.namespaces.count)
-        return call_perform(call, words);
+    Envoy envoy = {errand, context, -EPERM};
     if (!credentials_adopt(call))
         return -EPERM;
     /* It sends no signal as it ends, so the keeper's `waitpid` does not see it. */
@@ -81,8 +67,38 @@ long call_perform_inside(Call *call, const char *kinds, const long words[CALL_AR
         clone(run_envoy, stack + ENVOY_STACK_SIZE, CLONE_VM | CLONE_FILES | CLONE_VFORK, &envoy);
     if (child < 0)
         return -errno;
-    waitpid(child, NULL, __WCLONE);
+    while (waitpid(child, NULL, __WCLONE) < 0 && errno == EINTR)
+        continue;
     return envoy.result;
+}
+
+typedef struct Visit {
+    LIST(int) namespaces;
+    const long *words;
+} Visit;
+
+static long make_inside(void *context)
+{
+    const Visit *visit = context;
+    FOR_EACH (const int, namespace, visit->namespaces) {
+        if (setns(*namespace, 0) != 0)
+            return -EPERM;
+    }
+    return make(visit->words);
+}
+
+long call_perform_inside(Call *call, const char *kinds, const long words[CALL_ARGUMENTS + 1])
+{
+    Visit visit = {.words = words};
+    for (Str rest = str_from(kinds), kind; str_next_word(&rest, &kind);) {
+        if (caller_shares_namespace(call, str_to_c(call->arena, kind)))
+            continue;
+        const char *name = str_concat(call->arena, STR("ns/"), kind).data;
+        LIST_PUSH(call->arena, &visit.namespaces,
+                  call_keep(call, openat(call->caller->folder, name, O_RDONLY | O_CLOEXEC)));
+    }
+    return visit.namespaces.count ? call_send_envoy(call, make_inside, &visit)
+                                  : call_perform(call, words);
 }
 
 void call_lock_names(Call *call, bool moves_names)

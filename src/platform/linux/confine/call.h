@@ -142,6 +142,10 @@ long call_perform(Call *call, const long words[CALL_ARGUMENTS + 1]);
     call_perform_inside(call, kinds, (const long[CALL_ARGUMENTS + 1]){__VA_ARGS__})
 long call_perform_inside(Call *call, const char *kinds, const long words[CALL_ARGUMENTS + 1]);
 
+/* Runs the errand, with the caller's rights, in a process that has our memory and descriptors: a
+ * thread can join no user namespace and lead no session. */
+long call_send_envoy(Call *call, long (*errand)(void *context), void *context);
+
 /* Takes `Jail.names` until the call is over or unlocks it. Copy the caller's memory first: a read
  * of it can be made to wait. */
 void call_lock_names(Call *call, bool moves_names);
@@ -178,4 +182,5 @@ Handler handle_truncate, handle_chmod, handle_chown, handle_utime, handle_utimes
     handle_setxattr, handle_removexattr;
 Handler handle_exec;
 Handler handle_connect, handle_bind, handle_sendto, handle_sendmsg, handle_sendmmsg;
-Handler handle_trace, handle_getfd, handle_new_identity, handle_new_view, handle_mount;
+Handler handle_trace, handle_prlimit, handle_getfd, handle_new_identity, handle_new_view,
+    handle_mount;

@@ -94,9 +94,12 @@ const CallRow call_rows[] = {
     {SYS_ptrace, handle_trace, "ptrace", "fv", IS(0, PTRACE_SEIZE)},
     {SYS_process_vm_readv, handle_trace, "process_vm_readv", "v"},
     {SYS_process_vm_writev, handle_trace, "process_vm_writev", "v"},
+    {SYS_prlimit64, IS(0, 0)},
+    {SYS_prlimit64, handle_prlimit, "prlimit", "vvv"},
     {SYS_pidfd_getfd, handle_getfd, "pidfd_getfd", "ovv"},
 
-    {SYS_mount, handle_mount, "mount", "vvv"},
+    {SYS_mount, handle_mount, "mount", "vvp"},
+    {SYS_fsopen, handle_mount, "mount", "p"},
     {SYS_umount2, handle_mount, "umount", ""},
     {SYS_move_mount, handle_mount, "mount", ""},
     {SYS_pivot_root, handle_mount, "pivot_root", ""},

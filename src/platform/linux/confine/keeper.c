@@ -47,7 +47,7 @@ static bool next_state(Foreground *foreground, int *state)
     return true;
 }
 
-static int serve_as_front(Keeper *keeper, pid_t process)
+static bool serve_as_front(Keeper *keeper, pid_t process, int *status, Error *error)
 {
     Foreground *foreground = keeper->foreground;
     News news;
@@ -57,11 +57,16 @@ static int serve_as_front(Keeper *keeper, pid_t process)
         foreground->context = keeper;
         foreground_follow(foreground);
     }
-    if (read_news(keeper, &news))
-        return news.value;
+    if (read_news(keeper, &news)) {
+        *status = news.value;
+        return true;
+    }
     int state = SIGKILL;
     waitpid(process, &state, 0);
-    return foreground_status_of(state);
+    *status = foreground_status_of(state);
+    return WIFEXITED(state) ||
+           fail(foreground->arena, error,
+                "the supervisor was ended by signal %d, and the command with it", WTERMSIG(state));
 }
 
 /* The keeper */
@@ -111,10 +116,8 @@ bool keeper_split(Foreground *foreground, Keeper **result, int *status, Error *e
     close(ends[process > 0]);
     keeper->news = ends[process == 0];
     *result = process == 0 ? keeper : NULL;
-    if (process > 0) {
-        *status = serve_as_front(keeper, process);
-        return true;
-    }
+    if (process > 0)
+        return serve_as_front(keeper, process, status, error);
     /* Yama lets only an ancestor read a process's memory, so orphans must stay ours. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_DUMPABLE, 0);

@@ -12,7 +12,7 @@
 
 #define DELETED " (deleted)"
 
-enum { MQUEUE_MAGIC = 0x19800202 };
+enum { NAMING_ATTEMPTS = 4, MQUEUE_MAGIC = 0x19800202 };
 
 long descriptor_link(Call *call, int descriptor, Str *link)
 {
@@ -198,12 +198,14 @@ static long search_mounts(const Search *search)
     Mount outer;
     for (Str table = proc_read(call->arena, AT_FDCWD, "/proc/self/mountinfo");
          next_mount(&table, &outer);) {
+        if (outer.id == place->status.stx_mnt_id)
+            return 0;
         is_mounted_outside |= outer.device == device;
         if (outer.device == device && try_outer_mount(search, is_listed ? &inner : NULL, &outer))
             return 0;
     }
-    if (is_mounted_outside)
-        return PLACE_UNNAMED;
+    if (is_mounted_outside) /* a deleted file has no name to be found, and none to protect */
+        return place->status.stx_nlink ? PLACE_UNNAMED : 0;
     long file_system = file_system_of(place->file);
     if (holds_only_its_own(file_system)) {
         call->caller->private_device = device_of(&place->status);
@@ -242,23 +244,31 @@ static bool has_lost_name(Call *call, Place *place)
            (!place->status.stx_nlink || !try_name(&search, STR("/"), STR("/")));
 }
 
-long place_name(Call *call, Place *place)
+static long name_once(Call *call, Place *place)
 {
     Str *name = &place->names.real;
-    long result = descriptor_status(place->file, &place->status);
+    long result = descriptor_link(call, place->file, name);
     if (result == 0)
-        result = descriptor_link(call, place->file, name);
+        result = descriptor_status(place->file, &place->status);
     if (result < 0)
         return result;
     /* Only file systems without a disk have device numbers of this kind. */
     place->is_in_proc = !place->status.stx_dev_major && descriptor_is_in_proc(place->file);
-    bool is_deleted = has_lost_name(call, place);
-    if (is_deleted)
+    if (has_lost_name(call, place))
         name->length -= strlen(DELETED);
     place->is_private =
-        !path_is_absolute(*name) || (is_deleted && str_starts_with(*name, "/memfd:"));
+        !path_is_absolute(*name) || (!place->status.stx_nlink && str_starts_with(*name, "/memfd:"));
     if (!place->is_private && atomic_load(&call->jail->has_mounts))
         result = translate(call, place);
     place->names.written = *name;
-    return result == PLACE_UNNAMED && !place->status.stx_nlink ? 0 : result;
+    return result;
+}
+
+/* A file may be renamed while we look for it. */
+long place_name(Call *call, Place *place)
+{
+    long result = PLACE_UNNAMED;
+    for (int attempt = 0; result == PLACE_UNNAMED && attempt < NAMING_ATTEMPTS; attempt++)
+        result = name_once(call, place);
+    return result;
 }

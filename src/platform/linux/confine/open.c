@@ -8,7 +8,7 @@
 #include <sys/statvfs.h>
 #include <sys/sysmacros.h>
 
-enum { CREATE_ATTEMPTS = 100, LARGEST_HOW = 4096, SESSION_FIELD = 6, TERMINAL_FIELD = 7 };
+enum { CREATE_ATTEMPTS = 100, LARGEST_HOW = 4096 };
 
 /* glibc leaves this flag out on 64-bit systems, but other C libraries pass it. */
 #ifdef __aarch64__
@@ -52,7 +52,7 @@ static long reopen(Call *call, int file, int flags)
 }
 
 /* Most opens only read, by a path with no link in it. Such a path is its own real name, so it can
- * be judged first and opened once. -EAGAIN when there is more to it. */
+ * be judged first and opened once. */
 static long open_plainly(const Opening *opening)
 {
     enum { USUAL = O_CLOEXEC | O_NOCTTY | O_NONBLOCK | O_NOFOLLOW | O_NOATIME };
@@ -61,55 +61,19 @@ static long open_plainly(const Opening *opening)
     Str name;
     int flags = opening->flags & ~KERNEL_LARGE_FILE;
     if ((flags & ~USUAL) || !path_guess_name(call, &opening->path, &start, &name))
-        return -EAGAIN;
+        return NEEDS_CARE;
     Attempt attempt = {ATTEMPT_READ, .file = {name, name}, .is_tentative = true};
     if (!call_permits(call, &attempt))
-        return -EAGAIN;
+        return NEEDS_CARE;
     long file = open_restricted(call, start, opening->path.text.data, own_flags(flags), 0,
                                 RESOLVE_NO_SYMLINKS);
     if (file >= 0 && descriptor_is_in_proc((int)file)) {
         close((int)file);
-        return -EAGAIN;
+        return NEEDS_CARE;
     }
     if (file >= 0)
         call_conclude(call, &attempt);
-    return file == -ELOOP || file == -ENXIO ? -EAGAIN : file;
-}
-
-static long open_if_terminal(const Opening *opening, Str name, dev_t terminal)
-{
-    Call *call = opening->call;
-    struct stat status;
-    credentials_resume(call);
-    int file = call_keep(call, open(name.data, O_PATH | O_CLOEXEC));
-    if (file < 0 || fstat(file, &status) != 0 || !S_ISCHR(status.st_mode) ||
-        status.st_rdev != terminal)
-        return -ENXIO;
-    return outcome_of(open(descriptor_path(call->arena, file),
-                           own_flags(opening->flags & ~(O_NOFOLLOW | O_CREAT))));
-}
-
-/* /dev/tty is whichever terminal its opener has. */
-static long open_terminal(const Opening *opening)
-{
-    Call *call = opening->call;
-    Arena *arena = call->arena;
-    Str report = caller_report(call, "stat");
-    dev_t terminal = proc_stat_number(report, TERMINAL_FIELD);
-    int holders[] = {call->thread, (int)proc_stat_number(report, SESSION_FIELD)};
-    long file = -ENXIO;
-    for (size_t i = 0; terminal && i < COUNT_OF(holders); i++) {
-        for (int stream = STDIN_FILENO; file == -ENXIO && stream <= STDERR_FILENO; stream++)
-            file = open_if_terminal(
-                opening, str_format(arena, "/proc/%d/fd/%d", holders[i], stream), terminal);
-    }
-    if (terminal && file == -ENXIO)
-        file = open_if_terminal(
-            opening, str_format(arena, "/proc/%d/root/dev/pts/%u", call->thread, minor(terminal)),
-            terminal);
-    /* After `su`, the device is another user's, though the stream may be used. */
-    int stream = file == -EACCES ? caller_descriptor(call, STDERR_FILENO) : -1;
-    return stream >= 0 && isatty(stream) ? outcome_of(fcntl(stream, F_DUPFD_CLOEXEC, 0)) : file;
+    return file == -ELOOP || file == -ENXIO ? NEEDS_CARE : file;
 }
 
 static long open_in_proc(const Opening *opening)
@@ -149,9 +113,8 @@ static long open_existing(const Opening *opening)
         call_unlock_names(call);
     if (S_ISFIFO(status->stx_mode) && !(opening->flags & O_NONBLOCK))
         call->hand->before_blocking(call->hand);
-    if (S_ISCHR(status->stx_mode) && status->stx_rdev_major == TTYAUX_MAJOR &&
-        status->stx_rdev_minor == 0)
-        return open_terminal(opening);
+    if (place_is_terminal(place))
+        return terminal_open(call, own_flags(opening->flags & ~(O_NOFOLLOW | O_CREAT)));
     return place->is_in_proc ? open_in_proc(opening) : reopen(call, place->file, opening->flags);
 }
 
@@ -234,7 +197,7 @@ static long open_file(Opening *opening)
     bool is_exclusive = (flags & O_CREAT) && (flags & O_EXCL);
     opening->path.follows_last = !(flags & O_NOFOLLOW) && !is_exclusive;
     long result = open_plainly(opening);
-    if (result != -EAGAIN)
+    if (result != NEEDS_CARE)
         return call_hand_over(call, result);
     if ((flags & O_CREAT) && str_ends_with(opening->path.text, "/"))
         return -EISDIR;
@@ -272,7 +235,7 @@ static bool is_alone_with(Call *call, uint64_t address)
 }
 
 /* The kernel hands over no descriptor for a path alone, so one for reading stands in. bubblewrap
- * 0.12 also asks for sockets and devices, and has no other way: there the kernel must be let make
+ * 0.12 also asks for sockets, and has no other way: there the kernel must be let make
  * the call, with flags that it reads from memory again. Others take ENOSYS and use `openat`. */
 static long open_path(Opening *opening)
 {
@@ -290,6 +253,8 @@ static long open_path(Opening *opening)
     call->flags = opening->flags & O_CLOEXEC;
     if ((S_ISDIR(mode) || (is_harmless && (place->is_private || call_permits(call, &reading)))) &&
         (result = reopen(call, place->file, O_RDONLY)) >= 0)
+        return call_hand_over(call, result);
+    if (place_is_terminal(place) && (result = terminal_open_stand_in(call, place)) >= 0)
         return call_hand_over(call, result);
     if (caller_shares_namespace(call, "mnt") || !is_alone_with(call, call->values[0]))
         return -ENOSYS;

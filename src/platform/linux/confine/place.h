@@ -23,6 +23,9 @@ typedef struct Place {
     int by_descriptor; /* N, if the path ended in /proc/PID/fd/N; otherwise negative */
 } Place;
 
+/* From a quick way that does not apply. It is no errno. */
+enum { NEEDS_CARE = -5000 };
+
 /* resolve.c. Descriptors are kept by the call. */
 
 /* The first or second path of a call. */
@@ -62,6 +65,14 @@ bool descriptors_are_same_file(int left, int right);
 
 /* The same file, reached through the same mount. */
 bool descriptors_are_same_place(int left, int right);
+
+/* terminal.c */
+
+bool place_is_terminal(const Place *place);
+long terminal_open(Call *call, int flags);
+
+/* A descriptor that has that place's path, and leads to a terminal that nobody is at. */
+long terminal_open_stand_in(Call *call, const Place *place);
 
 /* proc_access.c: /proc answers whoever asks, and it is we who ask. */
 

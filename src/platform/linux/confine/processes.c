@@ -21,7 +21,7 @@ long handle_new_view(Call *call)
 long handle_mount(Call *call)
 {
     Str type = STR_EMPTY;
-    if (call->values[2] && caller_read_text(call, call->values[2], LONGEST_TYPE, &type) == 0 &&
+    if (call->paths[0] && caller_read_text(call, call->paths[0], LONGEST_TYPE, &type) == 0 &&
         str_is(type, "overlay"))
         return call_refuse(call, type,
                            "an overlay would show files under names that no rule knows");
@@ -49,6 +49,12 @@ long handle_trace(Call *call)
 {
     long result = call->caller->has_own_pids ? 0 : check_target(call, (pid_t)call->values[0]);
     return result < 0 ? result : call_continue(call);
+}
+
+/* Lowering our own limits would keep the log from being written. */
+long handle_prlimit(Call *call)
+{
+    return call->values[2] ? handle_trace(call) : call_continue(call);
 }
 
 long handle_getfd(Call *call)

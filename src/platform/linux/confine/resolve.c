@@ -87,15 +87,17 @@ static long begin(Walk *walk)
 
 bool path_guess_name(Call *call, const Path *path, int *start, Str *name)
 {
+    const atomic_bool *has_mounts = &call->jail->has_mounts;
     Str folder = STR("/");
-    bool has_mounts = atomic_load(&call->jail->has_mounts);
     *start = AT_FDCWD;
     if (!path->text.length || path->restrictions || goes_up(path->text) ||
-        (has_mounts && !(call->caller->is_at_home && is_absolute(path->text))))
+        !call->caller->is_at_home)
         return false;
+    /* The first mount may be made, and its descriptor put in this one's place, as we fetch it. */
     if (!is_absolute(path->text) &&
-        ((*start = caller_file(call, path->folder)) < 0 ||
-         descriptor_link(call, *start, &folder) < 0 || !is_absolute(folder)))
+        (atomic_load(has_mounts) || (*start = caller_file(call, path->folder)) < 0 ||
+         descriptor_link(call, *start, &folder) < 0 || !is_absolute(folder) ||
+         atomic_load(has_mounts)))
         return false;
     *name = name_below(call->arena, folder, path->text);
     return true;
@@ -215,32 +217,31 @@ static long walk_by_steps(Walk *walk)
     return result < 0 ? result : reached;
 }
 
-/* -EAGAIN when only steps can tell. */
 static long leap(Walk *walk)
 {
     Call *call = walk->call;
     const Path *path = walk->path;
+    const char *text = str_to_c(call->arena, path->text);
     uint64_t flags = O_PATH | (path->follows_last ? 0 : O_NOFOLLOW);
     uint64_t asked = path->restrictions;
-    uint64_t rooted = 0;
-    if (!call->caller->is_at_home && !(asked & SCOPED)) {
-        if (!is_absolute(path->text) && goes_up(path->text))
-            return -EAGAIN;
-        rooted = is_absolute(path->text) ? RESOLVE_IN_ROOT : 0;
-    }
-    const char *text = str_to_c(call->arena, path->text);
-    long file =
-        open_restricted(call, walk->start, text, flags, 0, asked | rooted | RESOLVE_NO_SYMLINKS);
+    bool has_our_root = call->caller->is_at_home || (asked & SCOPED);
+    uint64_t limits = asked | (!has_our_root && is_absolute(path->text) ? RESOLVE_IN_ROOT : 0);
+    bool knows_root = has_our_root || is_absolute(path->text);
+    if (!knows_root && goes_up(path->text) && !asked)
+        return NEEDS_CARE;
+    long file = open_restricted(call, walk->start, text, flags, 0, limits | RESOLVE_NO_SYMLINKS);
+    if (file == -EAGAIN && !asked) /* something was renamed as ".." was followed */
+        return NEEDS_CARE;
     if (file != -ELOOP || (asked & RESOLVE_NO_SYMLINKS))
         return call_keep(call, file);
+    if (!knows_root)
+        return NEEDS_CARE;
     walk->link_count = 1;
-    if (!call->caller->is_at_home && !rooted && !(asked & SCOPED))
-        return -EAGAIN;
-    file = call_keep(call, open_restricted(call, walk->start, text, flags, 0,
-                                           asked | rooted | RESOLVE_NO_MAGICLINKS));
-    if (file == -EXDEV || (file == -ELOOP && (asked & (SCOPED | RESOLVE_NO_MAGICLINKS))))
+    file = call_keep(
+        call, open_restricted(call, walk->start, text, flags, 0, limits | RESOLVE_NO_MAGICLINKS));
+    if (asked && (file == -EXDEV || file == -EAGAIN || file == -ELOOP))
         return file;
-    return file < 0 || descriptor_is_in_proc((int)file) ? -EAGAIN : file;
+    return file < 0 || descriptor_is_in_proc((int)file) ? NEEDS_CARE : file;
 }
 
 /* Rules also judge the name with its links, where that is a name out here. */
@@ -274,7 +275,7 @@ long place_find(Call *call, const Path *path, bool may_be_missing, Place *place)
     if (result < 0)
         return result;
     result = leap(&walk);
-    if (result == -EAGAIN || (result == -ENOENT && may_be_missing)) {
+    if (result == NEEDS_CARE || (result == -ENOENT && may_be_missing)) {
         walk.link_count = 0;
         result = walk_by_steps(&walk);
     }

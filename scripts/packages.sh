@@ -11,6 +11,7 @@ debian_packages() {
         nodejs npm curl openssl ca-certificates strace procps zsh fish groff-base direnv pre-commit \
         g++ meson autoconf automake bindfs iproute2 openssh-client ;;
     download) echo iproute2 ;;
+    agents) echo bubblewrap socat ;;
     tools) echo composer ruby-bundler openssh-client gpg gpg-agent gdb maven tmux ;;
     fresh) echo debootstrap ;;
     lint) echo clang-format clang-tidy libclang-rt-dev shellcheck ;;

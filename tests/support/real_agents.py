@@ -64,7 +64,7 @@ def install_agents(sandbox, *names):
             (sandbox.bin / name).symlink_to(target)
 
 
-# Runs inside the namespaces and keeps them alive. Each byte it is sent asks for a socket.
+# Runs inside the namespaces and keeps them alive. Each byte it is sent is a type of socket.
 KEEPER = """
 import fcntl, socket, struct, subprocess, sys
 SIOCSIFFLAGS, IFF_UP = 0x8914, 1
@@ -73,8 +73,8 @@ for folder in sys.argv[1:]:
     subprocess.run(["mount", "-n", "-t", "tmpfs", "empty", folder], check=True)
 test = socket.socket(fileno=0)
 test.send(b"+")
-while test.recv(1):
-    with socket.socket() as made:
+while kind := test.recv(1):
+    with socket.socket(type=kind[0]) as made:
         socket.send_fds(test, [b"+"], [made.fileno()])
 """
 
@@ -110,9 +110,9 @@ class Isolation:
         target = ["--target", str(self._keeper.pid), *as_user, "--net", "--mount", "--wd=."]
         return [str(word) for word in [system_program("nsenter"), *target, "--", *command]]
 
-    def socket(self):
-        """An unconnected TCP socket that belongs to the inner network."""
-        self._channel.send(b"?")
+    def socket(self, type=socket.SOCK_STREAM):
+        """An unconnected socket that belongs to the inner network."""
+        self._channel.send(bytes([type]))
         _, descriptors, _, _ = socket.recv_fds(self._channel, 1, 1)
         made = socket.socket(fileno=descriptors[0])
         made.set_inheritable(False)

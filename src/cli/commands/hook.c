@@ -16,17 +16,21 @@ static HookLink link_of(const Invocation *invocation, const Agent *agent)
     return link;
 }
 
-/* An agent counts a hook that leaves its input unread as failed, and a result has no size limit. */
-static void discard_input(void)
+/* A tool's result may pass the limit, and then counts as empty. It is read all the same, or the
+ * agent's write would fail. */
+static Str read_to_end(Arena *arena)
 {
-    for (bool has_more = true; has_more;) {
+    Str payload;
+    Error error = {0};
+    if (console_read(arena, HOOK_INPUT_LIMIT, &payload, &error))
+        return payload;
+    while (error.code == ERROR_CODE_PAST_LIMIT) {
         Arena scratch = {0};
-        Str text;
-        Error error = {0};
-        has_more = !console_read(&scratch, HOOK_INPUT_LIMIT, &text, &error) &&
-                   error.code == ERROR_CODE_PAST_LIMIT;
+        error = (Error){0};
+        console_read(&scratch, HOOK_INPUT_LIMIT, &payload, &error);
         arena_free(&scratch);
     }
+    return STR_EMPTY;
 }
 
 static int report(const Invocation *invocation, const Agent *agent, const HookLink *link)
@@ -38,8 +42,9 @@ static int report(const Invocation *invocation, const Agent *agent, const HookLi
                      STR_ARG(event), agent->title, events);
         return EXIT_TROUBLE;
     }
-    discard_input();
-    return print_result(invocation, hook_report(invocation->arena, link, event), EXIT_OK);
+    Arena *arena = invocation->arena;
+    Str output = hook_report(arena, agent, link, event, read_to_end(arena));
+    return print_result(invocation, output, EXIT_OK);
 }
 
 static int execute(const Invocation *invocation)

@@ -47,8 +47,9 @@ HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, S
 HookAnswer hook_refuse(Arena *arena, const Agent *agent, const HookLink *link, const Error *error);
 
 /* After a tool has run: output that tells the model what the kernel has denied since the last one.
- * Empty when that is nothing, or the gate does not say. `event` is one of `after_events`. */
-Str hook_report(Arena *arena, const HookLink *link, Str event);
+ * Empty when that is nothing, or the gate does not say. `event` is one of `after_events`, and
+ * `text` its payload, which may be empty. */
+Str hook_report(Arena *arena, const Agent *agent, const HookLink *link, Str event, Str text);
 
 /* A `write_ruling` in Claude Code's form, which other agents have taken up. Its "allow" would skip
  * the user's own prompts, so an allowed call gets no ruling at all. */

@@ -1,14 +1,33 @@
 #include "guard/gate/routes.h"
 
+#include "formats/json_writer.h"
 #include "guard/gate/detour.h"
 #include "guard/gate/evaluate.h"
 #include "guard/gate/key.h"
+#include "guard/gate/link.h"
 
 static bool serve_health(Peer *peer)
 {
     Str json =
         STR("{\"status\":\"healthy\",\"checks\":{},\"version\":\"" SENTINEL_ENV_VERSION "\"}\n");
     return peer_reply(peer, (Reply){200, json});
+}
+
+static bool has_key(Peer *peer)
+{
+    return key_authorizes(&peer->arena, peer->peers->config->key,
+                          http_field(&peer->current.head, "authorization"));
+}
+
+static bool serve_denials(Peer *peer)
+{
+    if (!has_key(peer))
+        return peer_reply_error(peer, 401, "unauthorized", STR("the request does not carry this run's key"));
+    Buffer json = {.arena = &peer->arena};
+    buffer_add_c(&json, "{\"denials\":");
+    json_quote(&json, denials_take_news(&peer->peers->judge->denials, &peer->arena));
+    buffer_add_c(&json, "}\n");
+    return peer_reply(peer, (Reply){200, buffer_text(&json)});
 }
 
 static bool send_answer(Peer *peer)
@@ -72,8 +91,7 @@ static bool serve_evaluate(Peer *peer)
 {
     CurrentRequest *current = &peer->current;
     Arena *arena = &peer->arena;
-    current->is_unauthorized = !key_authorizes(arena, peer->peers->config->key,
-                                               http_field(&current->head, "authorization"));
+    current->is_unauthorized = !has_key(peer);
     if (current->is_unauthorized)
         return decide(peer, evaluate_refuse_key(arena));
     connection_set_deadline(peer->connection, 0);
@@ -93,6 +111,7 @@ static const struct {
     Step *serve;
 } routes[] = {
     {"GET HEAD", "/health", serve_health},
+    {"POST", GATE_DENIALS_PATH, serve_denials},
     {"POST", EVALUATE_PATH, serve_evaluate},
 };
 
@@ -110,5 +129,5 @@ bool routes_begin(Peer *peer)
             return routes[index].serve(peer);
     }
     return peer_reply_error(peer, 404, "not_found",
-                            STR("this gate serves only GET /health and POST " EVALUATE_PATH));
+                            STR("this gate serves only GET /health, POST " GATE_DENIALS_PATH " and POST " EVALUATE_PATH));
 }

@@ -13,6 +13,7 @@
 #include "guard/launch/recognise.h"
 #include "guard/launch/team.h"
 #include "guard/launch/user_settings.h"
+#include "guard/policy/hook_view.h"
 #include "platform/path.h"
 #include "platform/private.h"
 #include "platform/public.h"
@@ -247,6 +248,10 @@ static void plan_link(Session *session)
     link->fail_mode = config->fail_mode;
     link->framework = config->framework;
     link->channel_folder = config->channel_folder;
+    /* The rules of a team's server, or of a run around this one, are not known here. */
+    link->leaves_files = link->is_confined && !session->options.server_address.length &&
+                         !environment_get(&session->host->environment, VARIABLE_AGENT_ID).length &&
+                         !policy_needs_hook_view(config->policy, session->host);
     link->ca_bundle = gate_setup_bundle_path(arena, config, &session->entry);
     if (session->options.adds_site_packages && session->program.runtime == RUNTIME_PYTHON)
         link->site_packages =

@@ -165,6 +165,7 @@ const Adapter gemini_adapter = {
     .write_ruling = write_ruling,
     .shell_may_print = shell_may_print,
     .after_events = AFTER_EVENT,
+    .drops_report_with = "tool_response.error",
     .command_mark = "GEMINI_CLI",
     .hook_variables = "GEMINI_CLI_HOME GEMINI_SANDBOX",
     .write_hook_options = write_hook_options,

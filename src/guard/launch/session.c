@@ -14,6 +14,7 @@
 #include "guard/launch/team.h"
 #include "guard/launch/user_settings.h"
 #include "guard/policy/hook_view.h"
+#include "platform/file.h"
 #include "platform/path.h"
 #include "platform/private.h"
 #include "platform/public.h"

@@ -61,13 +61,13 @@
           && (dest_path.contains("/.ssh/known_hosts") || action_name in ["mkdir", "bind", "link", "unlink"])
         action: allow
 
-      # Chromium keeps these here whichever profile it is given.
-      - name: browser-crash-reports
+      # Chromium's throwaway profiles, and the crash reports that it keeps outside any profile.
+      - name: headless-browsers
         condition: >-
-          access in ["write", "delete"] && ["/.config/chromium", "/.config/google-chrome",
-                                            "/.config/google-chrome-for-testing"].exists(browser,
-            path_within(dest_path, home + browser + "/Crash Reports")
-            || (action_name == "mkdir" && path_within(home + browser, dest_path)))
+          access in ["write", "delete"] && dest_path.startsWith(home + "/.config")
+          && ["chromium", "google-chrome", "google-chrome-for-testing"].exists(browser,
+            ["-headless", "/Crash Reports"].map(part, home + "/.config/" + browser + part).exists(place,
+              path_within(dest_path, place) || (action_name == "mkdir" && path_within(place, dest_path))))
         action: allow
 
       # Locks, sockets and the trust database, for signing.

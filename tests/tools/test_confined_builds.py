@@ -118,8 +118,11 @@ def test_chromium_with_its_sandbox(sandbox, user):
         python3 -m http.server -b 127.0.0.1 8000 & trap "kill $!" EXIT
         curl -s --retry 20 --retry-connrefused --retry-delay 1 -o /dev/null 127.0.0.1:8000
         chromium --headless --disable-gpu --no-first-run --disable-background-networking \
-            --disable-component-update --disable-sync --user-data-dir=/tmp/profile \
+            --disable-component-update --disable-sync \
             --screenshot=page.png --dump-dom http://127.0.0.1:8000/
     """
-    assert "42 apples" in user.work(script, is_offline=True)
+    result = user.confined(script, is_offline=True)
+    assert result.returncode == 0 and "42 apples" in result.stdout, result.stderr
+    # Chromium 156 tries this at every start, and the folder's permissions would refuse it too.
+    assert [row for row in result.denials if row[2] != "/usr/lib/chromium/extensions"] == []
     assert (sandbox.project / "page.png").read_bytes().startswith(b"\x89PNG")

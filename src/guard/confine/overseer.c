@@ -130,10 +130,11 @@ static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attemp
 static bool needs_answer(const Oversight *oversight, const Attempt *attempt, const GateQuery *query)
 {
     const GateConfig *config = oversight->config;
-    bool has_advisor = advisor_hears_kernel(&config->advisor);
-    if (attempt->kind != ATTEMPT_READ)
-        return has_advisor || config->fail_mode == FAIL_CLOSED;
-    return has_advisor && !kernel_is_baseline(&judge_decision(query, 0)->action);
+    if (attempt->kind != ATTEMPT_READ && config->fail_mode == FAIL_CLOSED)
+        return true;
+    return advisor_hears_kernel(&config->advisor) &&
+           !(attempt->kind <= ATTEMPT_READ_WRITE && str_is(attempt->call, "open") &&
+             kernel_is_baseline(&judge_decision(query, 0)->action));
 }
 
 static void answer(const Oversight *oversight, GateQuery *query)

@@ -1,5 +1,6 @@
 #include "guard/gate/detour.h"
 
+#include "catalog/deadline.h"
 #include "guard/gate/proxy.h"
 #include "platform/descriptors.h"
 
@@ -16,6 +17,11 @@ enum {
 bool detour_is_web_port(int port)
 {
     return port == url_default_port(STR("http")) || port == url_default_port(STR("https"));
+}
+
+Str detour_key(Arena *arena, Str ip, int port)
+{
+    return str_format(arena, "detour %.*s %d", STR_ARG(ip), port);
 }
 
 Naming detour_naming(Peers *peers, Arena *arena, const DirectConnection *connection)
@@ -45,7 +51,13 @@ bool detour_lingers(Peer *peer)
 static bool open_tunnel(Peer *peer)
 {
     Dial *dial = &peer->current.dial;
-    Progress progress = dial_advance(dial);
+    if (!dial->step) {
+        Str ip = address_text(&peer->arena, dial->route.addresses.items);
+        dial->connection =
+            dialer_reuse(dial->dialer, detour_key(&peer->arena, ip, dial->route.url.port),
+                         DECISION_MS, peer->waker);
+    }
+    Progress progress = dial->step || !dial->connection ? dial_advance(dial) : PROGRESS_DONE;
     if (progress == PROGRESS_PENDING)
         return !connection_is_writable(peer->connection) && peer_end(peer, connection_close);
     if (progress == PROGRESS_FAILED)
@@ -105,8 +117,7 @@ static bool go_by_name(Peer *peer, bool includes_asked)
         Guess guess = guess_by_greeting(peer, address_text(&peer->arena, address));
         if (!route->count)
             chosen = guess;
-        bool is_open = guess.is_allowed || (peer->peers->config->observes && !guess.is_final);
-        if (is_open && !str_equal(guess.request.ip, asked))
+        if (guess.is_allowed && !str_equal(guess.request.ip, asked))
             add_address(peer, guess.request.ip);
     }
     return decide(peer, chosen);
@@ -136,8 +147,6 @@ static bool await_addresses(Peer *peer)
         if (str_equal(address_text(&peer->arena, address), asked))
             return go_by_name(peer, true);
     }
-    if (peer->peers->config->observes)
-        return decide(peer, guess_by_greeting(peer, asked));
     return peer_go_to(peer, await_naming);
 }
 
@@ -156,9 +165,9 @@ static bool await_greeting(Peer *peer)
     detour->naming.web_scheme = detour->greeting.scheme;
     if (!detour->greeting.host.length)
         return peer_go_to(peer, await_naming);
-    /* A denied name is not even looked up, as in the proxy. */
+    /* A denied name is not even looked up, as in the proxy. Observing changes no destination. */
     Guess guess = guess_by_greeting(peer, detour->naming.connection.ip);
-    if (guess.is_final || (!guess.is_allowed && !peer->peers->config->observes))
+    if (!guess.is_allowed || peer->peers->config->observes)
         return decide(peer, guess);
     current->lookup = (HostLookup){&peer->peers->dialer->resolver, &peer->arena, peer->waker,
                                    detour->greeting.host, .timeout_ms = LONG_SILENCE_MS};

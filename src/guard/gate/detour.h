@@ -14,5 +14,8 @@ bool detour_lingers(Peer *peer);
 /* Where clients speak first, and name their host. */
 bool detour_is_web_port(int port);
 
+/* Under which a connection that was dialled for a detour waits in the dialer. */
+Str detour_key(Arena *arena, Str ip, int port);
+
 /* All but its waker. */
 Naming detour_naming(Peers *peers, Arena *arena, const DirectConnection *connection);

@@ -113,6 +113,9 @@ static StrList all_names(const Naming *naming, StrList used, Str arguments)
     StrList all = {0};
     FOR_EACH (const Str, name, used)
         LIST_PUSH(naming->arena, &all, *name);
+    /* Early, since a match spares looking up the rest. */
+    if (lookup_is_loopback(naming->connection.ip))
+        LIST_PUSH(naming->arena, &all, STR("localhost"));
     host_words_add(naming->arena, arguments, all.count + ARGUMENT_NAME_LIMIT, &all);
     FOR_EACH (const GateEndpoint, endpoint, config->forbidden)
         LIST_PUSH(naming->arena, &all, endpoint->host);

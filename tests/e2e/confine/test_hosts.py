@@ -34,6 +34,11 @@ OPTIONAL_CLIENTS = {
     "psql -w -h HOST shop": 5432,
 }
 
+DEAD_ENDS = [
+    f"bash -c ': </dev/tcp/{place}' || echo down"
+    for place in ("evil.test/7", "192.0.2.1/443", "::1/80")
+]
+
 
 @pytest.fixture(scope="module")
 def internet(tmp_path_factory):
@@ -187,6 +192,19 @@ def test_loopback_is_judged_by_name_and_survives_a_sunk_name(sandbox, confined):
     assert not reached(confined(ALLOW_LIST, *lines))
 
 
+def test_a_web_server_on_loopback_is_seen_to_be_up_or_down(confined):
+    listing = policy(("hosts", '!(dest_domain in ["", "localhost"])'))
+    result = confined(listing, DEAD_ENDS[-1], f"{CURL} localhost")
+    assert (result.stdout, result.seen) == ("down\n127.0.0.1", ["127.0.0.1:80"])
+
+
+def test_sorting_a_names_addresses_is_no_denial(sandbox, confined):
+    lines = [line.replace("HOST", "dual.wild.test") for line in CLIENTS]
+    result = confined(ALLOW_LIST, *lines, "getent ahosts dual.wild.test")
+    assert len(reached(result)) == len(CLIENTS)
+    assert not records(sandbox, "--denied")
+
+
 def test_only_the_configured_resolver_is_open(confined):
     result = confined(ALLOW_LIST, "getent hosts evil.test", "bash -c 'echo >/dev/udp/evil.test/53'")
     assert "198.51.100.66" in result.stdout
@@ -213,11 +231,11 @@ def test_what_is_sent_as_the_run_ends_arrives(internet, confined):
 
 def test_observing_breaks_nothing(sandbox, confined):
     lines = [line.replace("HOST", "evil.test") for line in CLIENTS]
-    lines += [f"{CURL} -H 'Host: listed.test' 198.51.100.67", "bash -c ': </dev/tcp/evil.test/7'"]
+    lines += [f"{CURL} -H 'Host: listed.test' 198.51.100.67", *DEAD_ENDS]
     result = confined(ALLOW_LIST, *lines, options=["--observe"])
     expected = [f"198.51.100.66:{port}" for port in CLIENTS.values()]
     assert reached(result) == sorted([*expected, "198.51.100.67:80"])
-    assert "Connection refused" in result.stderr
+    assert result.stdout.count("down") == len(DEAD_ENDS)
     assert ("evil.test:443", "deny", "hosts") in connections(sandbox)
 
 

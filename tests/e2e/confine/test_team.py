@@ -54,13 +54,15 @@ def test_its_rules_hold_for_every_program(sandbox, confined):
 def test_it_hears_exactly_what_is_done(sandbox, front, confined):
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(str(sandbox.tmp / "s"))
-        confined("mv free new; ln new link; curl -s --unix-socket $TMPDIR/s localhost")
+        confined(
+            "mv free new; ln new link; cat absent 2>/dev/null; curl -s --unix-socket $TMPDIR/s localhost"
+        )
     assert sorted(action["access"] for action in asked(front, "free")) == ["delete", "read"]
     assert [action["access"] for action in asked(front, "link")] == ["write"]
     (connection,) = asked(front, "s")
     assert (connection["source"], connection["program"]) == ("kernel", "/usr/bin/curl")
     assert connection["destination"]["scheme"] == "unix"
-    assert not asked(front, "libc.so.6")
+    assert not [name for name in ("libc.so.6", "null", "absent") if asked(front, name)]
 
 
 @pytest.mark.parametrize(("ttl", "count"), [("1m", 1), ("0", 5)])

@@ -40,46 +40,54 @@ void names_report(Names *names, Str host)
     uv_mutex_unlock(&names->mutex);
 }
 
-static Guess guess_as(const Naming *naming, ActionRequest request, Str name)
+static bool is_allowed(const Decision *decision)
+{
+    return decision->ruling == RULING_ALLOW;
+}
+
+bool naming_objects(const Judge *judge, Arena *scratch, const Decision *one, const Decision *other)
+{
+    return !is_allowed(one) &&
+           (one->is_final || host_rules_single_out(scratch, policy_rule_sets(judge->config->policy),
+                                                   &one->action, &other->action));
+}
+
+static bool prefers_web(const Naming *naming, Arena *scratch, const Decision *plain,
+                        const Decision *web)
+{
+    const Judge *judge = naming->names->judge;
+    if (is_allowed(plain) != is_allowed(web))
+        return is_allowed(plain) ? naming_objects(judge, scratch, web, plain)
+                                 : !naming_objects(judge, scratch, plain, web);
+    /* Others are asked once, and so about the action that tells them more. */
+    return is_allowed(plain) ? naming->has_other_judges : str_is(plain->rule_name, "default");
+}
+
+Guess naming_guess(const Naming *naming, Str name, Str ip)
 {
     Arena scratch = {0};
-    ActionRequest previewed = request;
-    Decision decision = judge_preview(naming->names->judge, &scratch, &previewed);
-    Guess guess = {request,
+    ActionRequest plain = naming->connection;
+    plain.host = name.length ? name : ip;
+    plain.ip = ip;
+    ActionRequest web = {plain.source,           .type = STR(ACTION_HTTP_REQUEST),
+                         .name = STR("CONNECT"), .ip = ip,
+                         .actor = plain.actor,   .process_id = plain.process_id};
+    Decision decision = judge_preview(naming->names->judge, &scratch, &plain);
+    if (naming->web_scheme.length) {
+        web.url = url_text(naming->arena, &(Url){naming->web_scheme, .host = plain.host,
+                                                 .port = plain.port, .path = STR("/")});
+        Decision on_web = judge_preview(naming->names->judge, &scratch, &web);
+        if (prefers_web(naming, &scratch, &decision, &on_web))
+            decision = on_web;
+    }
+    Guess guess = {decision.action.request == &web ? web : plain,
                    name,
-                   decision.ruling == RULING_ALLOW,
+                   is_allowed(&decision),
                    decision.is_final,
                    str_copy(naming->arena, decision.rule_name),
                    decision.rule_line};
     arena_free(&scratch);
     return guess;
-}
-
-static bool is_denied_by_rule(const Guess *guess)
-{
-    return !guess->is_allowed && !str_is(guess->rule_name, "default");
-}
-
-Guess naming_guess(const Naming *naming, Str name, Str ip)
-{
-    ActionRequest request = naming->connection;
-    request.host = name.length ? name : ip;
-    request.ip = ip;
-    Guess plain = guess_as(naming, request, name);
-    if (!naming->web_scheme.length || is_denied_by_rule(&plain))
-        return plain;
-    Url url = {naming->web_scheme, .host = request.host, .port = request.port, .path = STR("/")};
-    ActionRequest as_web = {.source = request.source,
-                            .type = STR(ACTION_HTTP_REQUEST),
-                            .name = STR("CONNECT"),
-                            .url = url_text(naming->arena, &url),
-                            .ip = ip,
-                            .actor = request.actor,
-                            .process_id = request.process_id};
-    Guess web = guess_as(naming, as_web, name);
-    /* Others are asked once, and so about the action that tells them more. */
-    bool is_preferred = web.is_allowed && (!plain.is_allowed || naming->has_other_judges);
-    return is_preferred || is_denied_by_rule(&web) ? web : plain;
 }
 
 /* The names that the program is known to have used, and not just words of that form. */

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "guard/policy/action.h"
+#include "guard/policy/policy.h"
 #include "net/directory.h"
 
 typedef struct Judge Judge;
@@ -61,8 +61,11 @@ void names_close(Names *names);
 void names_report(Names *names, Str host);
 
 /* A connection that carries HTTP or TLS is also an http_request, as if the proxy had been asked to
- * CONNECT. A rule can deny it as either, and a default only as both. */
+ * CONNECT. It is denied if it is denied as both, or if naming_objects says so of either. */
 Guess naming_guess(const Naming *naming, Str name, Str ip);
+
+/* Whether a denial of `one` stands, though `other` is the same connection and is allowed. */
+bool naming_objects(const Judge *judge, Arena *scratch, const Decision *one, const Decision *other);
 
 /* Call it at first and at each wake, until it gives true. It must not move meanwhile. */
 bool naming_advance(Naming *naming);

@@ -124,9 +124,36 @@ static bool act_on_decision(Peer *peer)
     return peer_go_to(peer, peer_run_relay);
 }
 
+/* In a confined run the proxy must be no way round a rule about connections. */
+static ActionRequest strictest_form(Peer *peer, ActionRequest request)
+{
+    const GateConfig *config = peer->peers->config;
+    if (!config->has_supervisor && !config->confiner.answer)
+        return request;
+    Judge *judge = peer->peers->judge;
+    const Url *url = &peer->current.dial.route.url;
+    ActionRequest connection = {request.source,         .type = STR(ACTION_NETWORK_CONNECT),
+                                .name = STR("connect"), .scheme = STR("tcp"),
+                                .host = url->host,      .port = url->port,
+                                .ip = request.ip};
+    Decision as_connection = judge_preview(judge, &peer->arena, &connection);
+    if (as_connection.ruling == RULING_ALLOW)
+        return request;
+    Decision as_request = judge_preview(judge, &peer->arena, &request);
+    bool objects = as_request.ruling == RULING_ALLOW &&
+                   naming_objects(judge, &peer->arena, &as_connection, &as_request);
+    return objects ? connection : request;
+}
+
+static Precheck precheck(Peer *peer, ActionRequest request)
+{
+    return judge_precheck(peer->peers->judge, &peer->arena, strictest_form(peer, request));
+}
+
 static bool decide(Peer *peer)
 {
     CurrentRequest *current = &peer->current;
+    current->action = strictest_form(peer, current->action);
     current->query = (GateQuery){&peer->arena, {&current->action, 1}};
     return peer_decide(peer, act_on_decision);
 }
@@ -143,9 +170,9 @@ static Str worst_address(Peer *peer, AddressList addresses)
     FOR_EACH (const Address, address, addresses) {
         ActionRequest action = current->action;
         action.ip = address_text(&peer->arena, address);
-        Precheck precheck = judge_precheck(peer->peers->judge, &peer->arena, action);
-        if (precheck > worst) {
-            worst = precheck;
+        Precheck outcome = precheck(peer, action);
+        if (outcome > worst) {
+            worst = outcome;
             chosen = action.ip;
         }
     }
@@ -173,7 +200,7 @@ static bool judge_by_name(Peer *peer, Url url)
                    .is_tunnel = is_connect(peer)};
     current->dial = (Dial){peers->dialer, arena, peer->waker, route};
     current->action = proxy_action(arena, &current->head, &url);
-    current->precheck_by_name = judge_precheck(peers->judge, arena, current->action);
+    current->precheck_by_name = precheck(peer, current->action);
     /* A denied name is not even looked up: the query would carry it out of the machine. */
     if (current->precheck_by_name == PRECHECK_FORBIDDEN ||
         (current->precheck_by_name == PRECHECK_DENIED && !peers->config->observes))

@@ -8,12 +8,23 @@
 #define KNOWN                                                                                    \
     "action_type action_name tool_name access source is_tool_call in_tool program dest_command " \
     "dest_args dest_path dest_scheme dest_ip dest_port"
+#define NAMED " dest_domain dest_url arguments tool_args"
 
 enum { WORD_LIMIT = 1024 };
 
 typedef enum Truth { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
 
 /* As in kernel.c, a plain result holds for every value of what is not known. */
+static Truth test(Arena *scratch, const Rule *rule, const Action *action, const char *known)
+{
+    Facts facts = {&(RunContext){.history = {scratch}}, action, action->path, .only_known = known};
+    CelRun run = variables_bind(scratch, &facts);
+    CelValue result = rule_test(rule, &run, action->request->name);
+    if (result.kind != CEL_BOOL)
+        return TRUTH_UNKNOWN;
+    return result.boolean ? TRUTH_TRUE : TRUTH_FALSE;
+}
+
 static Truth test_as(Arena *scratch, const Rule *rule, ActionRequest request, Str web_scheme)
 {
     Action action = {&request, STR(ACTION_NETWORK_CONNECT), .scheme = request.scheme,
@@ -24,12 +35,7 @@ static Truth test_as(Arena *scratch, const Rule *rule, ActionRequest request, St
         action.scheme = web_scheme;
         action.path = STR("/");
     }
-    Facts facts = {&(RunContext){.history = {scratch}}, &action, action.path, .only_known = KNOWN};
-    CelRun run = variables_bind(scratch, &facts);
-    CelValue result = rule_test(rule, &run, request.name);
-    if (result.kind != CEL_BOOL)
-        return TRUTH_UNKNOWN;
-    return result.boolean ? TRUTH_TRUE : TRUTH_FALSE;
+    return test(scratch, rule, &action, KNOWN);
 }
 
 static bool set_applies(Arena *scratch, const RuleSet *set, const ActionRequest *connection)
@@ -53,6 +59,22 @@ bool host_rules_apply(Arena *scratch, RuleSetList sets, const ActionRequest *con
     FOR_EACH (const RuleSet, set, sets) {
         if (set_applies(scratch, set, connection))
             return true;
+    }
+    return false;
+}
+
+bool host_rules_single_out(Arena *scratch, RuleSetList sets, const Action *denied,
+                           const Action *allowed)
+{
+    FOR_EACH (const RuleSet, set, sets) {
+        FOR_EACH (const Rule, rule, set->rules) {
+            Truth truth = test(scratch, rule, denied, KNOWN NAMED);
+            if (truth != TRUTH_FALSE && rule->ruling != RULING_ALLOW &&
+                truth != test(scratch, rule, allowed, KNOWN NAMED))
+                return true;
+            if (truth == TRUTH_TRUE)
+                break;
+        }
     }
     return false;
 }

@@ -7,6 +7,12 @@
  * carries HTTP. */
 bool host_rules_apply(Arena *scratch, RuleSetList sets, const ActionRequest *connection);
 
+/* A connection that carries HTTP is both a network_connect and an http_request. When one is allowed
+ * and the other is not, this says whether a rule tells them apart. A default does not, nor does a
+ * rule for everything else, which the allowed one escaped only by an earlier rule. */
+bool host_rules_single_out(Arena *scratch, RuleSetList sets, const Action *denied,
+                           const Action *allowed);
+
 /* The words of the conditions that read a host's name, as far as they have the form of one. */
 StrList host_rules_words(Arena *arena, RuleSetList sets);
 

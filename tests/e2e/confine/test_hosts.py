@@ -148,13 +148,31 @@ def test_an_address_without_a_route_is_passed_over(confined, options):
             ("local", 'dest_domain == ""', "allow"),
             default="deny",
         ),
+        policy(
+            ("web", f'action_type == "http_request" && {NAMED}', "allow"),
+            ("hosts", 'dest_domain != ""'),
+        ),
     ],
-    ids=["denies", "allows"],
+    ids=["denies", "allows", "allows before a catch-all"],
 )
 def test_a_rule_about_http_requests_holds(confined, rules):
     hosts = ["listed.test", "listed.test:8443", "evil.test", "evil.test:8443"]
-    result = confined(rules, *(f"{CURL} https://{host}/" for host in hosts))
-    assert reached(result) == ["198.51.100.10:443", "198.51.100.10:8443"]
+    result = confined(
+        rules, *(f"{curl} https://{host}/" for host in hosts for curl in (CURL, "curl"))
+    )
+    assert reached(result) == ["198.51.100.10:443"] * 2 + ["198.51.100.10:8443"] * 2
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [f"!{NAMED}", 'dest_ip_in_cidr(dest_ip, "198.51.100.64/28")'],
+    ids=["name", "range"],
+)
+def test_the_proxy_is_no_way_round_a_rule_about_connections(sandbox, confined, condition):
+    rules = policy(("hosts", f'action_type == "network_connect" && dest_port > 0 && {condition}'))
+    result = confined(rules, "curl -p evil.test:8080", "curl evil.test", "curl listed.test")
+    assert reached(result) == ["198.51.100.10:80"]
+    assert [rule for *_, rule in connections(sandbox)] == ["hosts", "hosts", None]
 
 
 def test_a_rule_can_name_the_program(confined):

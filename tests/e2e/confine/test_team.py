@@ -54,9 +54,7 @@ def test_its_rules_hold_for_every_program(sandbox, confined):
 def test_it_hears_exactly_what_is_done(sandbox, front, confined):
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(str(sandbox.tmp / "s"))
-        confined(
-            "mv free new; ln new link; cat absent 2>/dev/null; curl -s --unix-socket $TMPDIR/s localhost"
-        )
+        confined("mv free new; ln new link; cat absent 2>/dev/null; curl --unix-socket $TMPDIR/s x")
     assert sorted(action["access"] for action in asked(front, "free")) == ["delete", "read"]
     assert [action["access"] for action in asked(front, "link")] == ["write"]
     (connection,) = asked(front, "s")

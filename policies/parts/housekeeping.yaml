@@ -14,7 +14,8 @@
       - name: moved-folders
         condition: >-
           access in ["write", "delete"] && (cache_dirs + agent_dirs).exists(place,
-            path_within(dest_path, place) || (action_name == "mkdir" && path_within(place, dest_path)))
+            path_within(dest_path, place)
+            || (action_name == "mkdir" && path_within(place, dest_path)))
         action: allow
 
       - name: bytecode-caches
@@ -50,7 +51,8 @@
       - name: histories
         condition: >-
           access in ["write", "delete"] && dest_path.startsWith(home + "/.")
-          && dest_path.substring(size(home)).matches(r"^/\.(\w+_history|lesshs|viminf|wget-hsts)[^/]*$")
+          && dest_path.substring(size(home))
+             .matches(r"^/\.(\w+_history|lesshs|viminf|wget-hsts)[^/]*$")
         action: allow
 
       # Known hosts, and the sockets of shared connections.
@@ -58,7 +60,8 @@
         condition: >-
           access in ["write", "delete"] && program == "/usr/bin/ssh"
           && path_within(dest_path, home + "/.ssh") && !dest_path.contains("/.ssh/id_")
-          && (dest_path.contains("/.ssh/known_hosts") || action_name in ["mkdir", "bind", "link", "unlink"])
+          && (dest_path.contains("/.ssh/known_hosts")
+              || action_name in ["mkdir", "bind", "link", "unlink"])
         action: allow
 
       # Chromium's throwaway profiles, and the crash reports that it keeps outside any profile.
@@ -66,8 +69,9 @@
         condition: >-
           access in ["write", "delete"] && dest_path.startsWith(home + "/.config")
           && ["chromium", "google-chrome", "google-chrome-for-testing"].exists(browser,
-            ["-headless", "/Crash Reports"].map(part, home + "/.config/" + browser + part).exists(place,
-              path_within(dest_path, place) || (action_name == "mkdir" && path_within(place, dest_path))))
+            ["-headless", "/Crash Reports"].map(part, home + "/.config/" + browser + part)
+            .exists(place, path_within(dest_path, place)
+                           || (action_name == "mkdir" && path_within(place, dest_path))))
         action: allow
 
       # Locks, sockets and the trust database, for signing.

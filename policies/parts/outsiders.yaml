@@ -39,7 +39,7 @@
         action: deny
 
       # systemd, D-Bus, WSL's interop, snapd and window managers all listen here, so this names what
-      # may be reached: name services and logs, databases, agents that only sign, and screen and sound.
+      # may be reached: name services, logs, databases, agents that sign, and screen and sound.
       - name: service-sockets
         description: >-
           a service such as systemd or D-Bus could act for the run; `sentinel-env audit --denied`
@@ -49,7 +49,8 @@
           && !dest_path.matches(
             r"/run/(nscd|avahi-daemon|systemd/(resolve|userdb|journal)|media|pcscd)/"
             + r"|/run/(postgresql|mysqld|mariadb|redis|valkey|memcached|mongodb)[^/]*/"
-            + r"|/(gnupg/.*|(keyring|gcr)/ssh|(open)?ssh[-_]a(gent|uth)[^/]*|vscode-(git|ssh-auth)-[^/]*)$"
+            + r"|/(gnupg/.*|(keyring|gcr)/ssh|(open)?ssh[-_]a(gent|uth)[^/]*)$"
+            + r"|/vscode-(git|ssh-auth)-[^/]*$"
             + r"|/run/user/\d+/(wayland-\d+|pulse/native|pipewire-\d+)$")
         action: deny
 

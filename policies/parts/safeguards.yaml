@@ -41,7 +41,8 @@
         description: browser profiles hold passwords and cookies
         condition: >-
           access == "read" && path_within(dest_path, home)
-          && (path_within(dest_path, home + "/Library") || path_within(dest_path, home + "/AppData")) && [
+          && (path_within(dest_path, home + "/Library")
+              || path_within(dest_path, home + "/AppData")) && [
             "/Library/Application Support/Google/Chrome", "/Library/Application Support/Firefox",
             "/Library/Application Support/Chromium", "/Library/Application Support/BraveSoftware",
             "/Library/Application Support/Microsoft Edge", "/Library/Cookies", "/Library/Keychains",

@@ -117,6 +117,13 @@ def test_signing_with_gpg(user):
     assert output == "G\n"
 
 
+def test_a_local_clone_copies_what_it_may_not_link(user):
+    user.prepare(f"mkdir ~/other; cd ~/other; {FIRST_COMMIT}")
+    result = user.confined("git clone -q ~/other .; cat a")
+    assert result.stdout == "1\n"
+    assert {denial[:2] for denial in result.denials} == {("outside-workspace", "link")}
+
+
 def test_looking_under_the_read_only_preset(sandbox, user):
     user.prepare(FIRST_COMMIT)
     output = user.work("git log --format=%s; git grep 1; sort a | tee /tmp/a", policy="read-only")

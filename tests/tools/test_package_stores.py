@@ -17,6 +17,6 @@ def test_nothing_that_an_install_writes_is_denied(sandbox, node, tool):
     assert result.returncode == 0, result.stdout + result.stderr
     assert [(row["action_name"], row["target"]) for row in records(sandbox, "--denied")] == []
 
-    # No hook sees what a native program writes.
+    # Where the run cannot be confined, nothing has judged what a native program wrote.
     files = [path for path in sandbox.home.rglob("*") if path.is_file()]
     expect(sandbox, [("write", path, None) for path in files if "sentinel-env" not in path.parts])

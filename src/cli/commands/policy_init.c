@@ -63,8 +63,8 @@ const Command policy_init_command = {
     .suggested_operands = "default read-only workspace audit-only",
     .summary = "Write a commented policy to start from",
     .details = "default     daily coding: keys, credentials and start-up files are out of reach\n"
-               "workspace   as default, and only the project may be changed\n"
-               "read-only   as default, and nothing may be changed\n"
+               "workspace   as default, confined, and only the project may be changed\n"
+               "read-only   as default, confined, and nothing may be changed\n"
                "audit-only  everything is allowed and logged",
     .example = "sentinel-env policy init workspace",
     .options = options,

@@ -43,12 +43,13 @@ static const Embedded presets[] = {
     {"audit-only", audit_only_yaml, sizeof audit_only_yaml},
 };
 
-/* What several presets share is written once, and replaces these lines. */
+/* What several presets share is written once, and replaces these lines. Their indentation is left
+ * out, since searching YAML for a space is slow. */
 static const Embedded parts[] = {
-    {"  # include parts/yours.yaml\n", yours_yaml, sizeof yours_yaml},
-    {"  # include parts/safeguards.yaml\n", safeguards_yaml, sizeof safeguards_yaml},
-    {"  # include parts/outsiders.yaml\n", outsiders_yaml, sizeof outsiders_yaml},
-    {"  # include parts/housekeeping.yaml\n", housekeeping_yaml, sizeof housekeeping_yaml},
+    {"# include parts/yours.yaml\n", yours_yaml, sizeof yours_yaml},
+    {"# include parts/safeguards.yaml\n", safeguards_yaml, sizeof safeguards_yaml},
+    {"# include parts/outsiders.yaml\n", outsiders_yaml, sizeof outsiders_yaml},
+    {"# include parts/housekeeping.yaml\n", housekeeping_yaml, sizeof housekeeping_yaml},
 };
 
 static Str text_of(const Embedded *file)
@@ -142,6 +143,6 @@ Str preset_text(Arena *arena, Str name)
             text = text_of(&presets[i]);
     }
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        text = str_replace(arena, text, parts[i].name, text_of(&parts[i]));
+        text = str_replace(arena, text, parts[i].name, str_trim_start(text_of(&parts[i])));
     return fill_in_agents(arena, text);
 }

@@ -16,7 +16,8 @@ RECIPES = {name: text for text, name in RECIPE.findall(PAGE + FRAMEWORKS)}
 
 
 def test_no_recipe_is_missed():
-    assert len(RECIPE.findall(PAGE)) == PAGE.split("## Recipes")[1].count("\n### ") >= 12
+    section = PAGE.split("## Recipes")[1].split("\n## ")[0]
+    assert len(RECIPE.findall(PAGE)) == section.count("\n### ") >= 12
 
 
 @pytest.mark.parametrize("name", RECIPES)

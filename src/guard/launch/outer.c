@@ -39,6 +39,8 @@ Outer *outer_detect(Arena *arena, const Host *host)
     const Environment *environment = &host->environment;
     Str address = environment_get(environment, VARIABLE_ADDRESS);
     Str key = environment_get(environment, VARIABLE_KEY);
+    if (!key.length)
+        key = environment_get(environment, VARIABLE_SPARE_KEY);
     Url url;
     if (!str_starts_with(key, GATE_KEY_PREFIX) || !http_is_target(key) ||
         !str_starts_with(address, "http://127.0.0.1:") || !url_parse(arena, address, &url, NULL))

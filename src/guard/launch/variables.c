@@ -99,8 +99,26 @@ ChildVariableList variables_for_child(Arena *arena, const GateLink *link)
     return list;
 }
 
-/* Our Python hook would load an outer run's copy as if it were the user's sitecustomize. */
-static void remove_outer_hook(Arena *arena, const Host *host, Environment *environment)
+/* Only those options that `variables` will put another hook in. */
+static void remove_node_hook(Arena *arena, Environment *environment, Str hook,
+                             ChildVariableList variables)
+{
+    ChildVariableList outer = {0};
+    add_node_hook(arena, &outer, hook);
+    FOR_EACH (const ChildVariable, old, outer) {
+        Str options = environment_get(environment, old->name);
+        Str rest = str_trim(str_replace(arena, options, str_to_c(arena, old->value), STR_EMPTY));
+        FOR_EACH (const ChildVariable, variable, variables) {
+            if (options.length && str_is(str_from(variable->name), old->name))
+                environment_set(arena, environment, old->name, rest);
+        }
+    }
+}
+
+/* Our Python hook would load an outer run's copy as if it were the user's sitecustomize, and Node
+ * would load both. */
+static void remove_outer_hook(Arena *arena, const Host *host, Environment *environment,
+                              ChildVariableList variables)
 {
     if (!environment_get(environment, VARIABLE_AGENT_ID).length)
         return;
@@ -112,6 +130,8 @@ static void remove_outer_hook(Arena *arena, const Host *host, Environment *envir
         HookFiles hooks = hook_files_at(arena, path_parent(folder));
         if (!str_equal(hooks.python_folder, folder) || !file_is_regular(arena, hooks.node_hook))
             LIST_PUSH(arena, &kept, entry);
+        else
+            remove_node_hook(arena, environment, hooks.node_hook, variables);
     }
     environment_set(arena, environment, "PYTHONPATH", str_join(arena, kept, separator));
 }
@@ -120,7 +140,7 @@ Environment variables_merge(Arena *arena, const Host *host, const Environment *p
                             ChildVariableList variables)
 {
     Environment inherited = environment_copy(arena, parent);
-    remove_outer_hook(arena, host, &inherited);
+    remove_outer_hook(arena, host, &inherited, variables);
     environment_unset(&inherited, VARIABLE_COMMAND_MARKS);
     environment_unset(&inherited, VARIABLE_SUPERVISED);
     return child_environment(arena, host, &inherited, variables);

@@ -6,7 +6,8 @@ import shlex
 
 import pytest
 
-from support.gate import policy
+from support.confine import confined_sandbox
+from support.gate import EVALUATE, policy
 from support.internet import Internet
 from support.launch import records
 from support.sandbox import BINARY, SYSTEM_PATH, write
@@ -41,12 +42,22 @@ def denials(sandbox, *options):
 
 
 def test_it_starts_without_a_denial_and_leaves_nothing(sandbox):
-    for options in ([], ["--confine"]):
+    for options in (["--confine"], []):
         result = nested(sandbox, "python3 -c 'print(1)' && node -p 2", *options)
         assert (result.stdout, result.returncode) == ("1\n2\n", 0), result.stderr
         assert len(result.stderr.splitlines()) == 4, result.stderr
         assert denials(sandbox, "--all") == []
         assert not list(sandbox.tmp.glob("sentinelgate-bootstrap-*"))
+
+
+def test_presets_nest_for_an_unprivileged_user():
+    with confined_sandbox() as user:
+        inner = [user.binary, "run", "--policy", "read-only", "sh", "-c", "touch made; node -p 2"]
+        result = user.run("run", "--policy", "workspace", *inner)
+        assert result.stdout == "2\n"
+        assert result.stderr.count("(confined: ") == 2
+        assert user.denials() == [("read-only-project", str(user.project / "made"))]
+        assert not (user.project / "made").exists()
 
 
 def test_both_policies_hold_for_every_program_and_each_denial_is_logged(sandbox):
@@ -133,15 +144,38 @@ def test_only_a_confined_programs_port_is_admitted(sandbox):
         assert not origin.connections
 
 
+def test_malformed_messages_change_nothing(sandbox):
+    exact = {"action_name": "x", "kernel": {"is_exact": True}}
+    allowed = ["", "kernel", "file_access", "open", "read", "forged", "{}", "allow"]
+    messages = [
+        ("/inner/records", [1, {"texts": {}}, {"texts": allowed}]),
+        ("/inner/runs", {"port": 10**12, "key": 5}),
+        ("/inner/attempt", {"kind": 0}),
+        (EVALUATE, {**exact, "action_type": "file_access"}),
+        (EVALUATE, {**exact, "action_type": "tool_call"}),
+    ]
+    ask = 'curl -s -H "Authorization: Bearer $SENTINELGATE_API_KEY" "$SENTINELGATE_SERVER_ADDR"'
+    line = ";".join(f"{ask}{path} -d {shlex.quote(json.dumps(body))}" for path, body in messages)
+    answers = [json.loads(text) for text in nested(sandbox, line, "--confine").stdout.splitlines()]
+    outcomes = [answer.get("error") or answer.get("rule_name") for answer in answers]
+    assert outcomes == [None, "not_admitted", "unauthorized", *["invalid-request"] * 2]
+    assert "forged" not in [record["target"] for record in records(sandbox)]
+
+
 def test_a_confined_run_inside_an_unconfined_one_obeys_both(sandbox):
     outer = run(sandbox, "outer", condition='dest_path.endsWith("/outer") && program != ""')
-    line = f"{READ_ALL}; ln outer link; mv outer moved; mv free renamed"
+    line = f"{READ_ALL}; ln outer link; mv outer moved; mv free renamed; node -p 2"
     result = sandbox.execute(*outer, *run(sandbox, "inner", "--confine"), "sh", "-c", line)
-    assert result.stdout == "free\n"
+    assert result.stdout == "free\n2\n"
+    assert set(denials(sandbox, "--all")) == {"no-inner", "no-outer"}
     names = sorted(path.name for path in sandbox.project.iterdir())
     assert names == ["inner", "outer", "renamed", "third"]
     logged = records(sandbox, "--all")
-    assert not [r for r in logged if (r["access"], r["decision"]) == ("read", "allow")]
+    assert not [
+        r
+        for r in logged
+        if [r[key] for key in ("source", "access", "decision")] == ["kernel", "read", "allow"]
+    ]
 
 
 @pytest.mark.parametrize("outer_options", [[], ["--confine"]], ids=["unconfined", "confined"])

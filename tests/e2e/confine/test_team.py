@@ -27,8 +27,17 @@ def confined(sandbox, front):
     sandbox.write({name: f"{name}\n" for name in ("plans", "mine", "free")})
     rules = write(sandbox.root / "policy.yaml", policy(("local", 'dest_path.endsWith("/mine")')))
 
-    def run(line, *options):
-        command = [BINARY, "run", "--confine", "--policy", rules, "--server-addr", front.url]
+    def run(line, *options, around=()):
+        command = [
+            *around,
+            BINARY,
+            "run",
+            "--confine",
+            "--policy",
+            rules,
+            "--server-addr",
+            front.url,
+        ]
         return sandbox.execute(*command, *options, "sh", "-c", line, env={"PATH": SYSTEM_PATH})
 
     return run
@@ -49,6 +58,15 @@ def test_its_rules_hold_for_every_program(sandbox, confined):
     assert sorted(path.name for path in sandbox.project.iterdir()) == ["free", "mine", "plans"]
     denied = [record["rule"] for record in records(sandbox, "--denied")]
     assert sorted(set(denied)) == ["local", "server:no-plans", "server:no-shred"]
+
+
+def test_they_hold_for_an_inner_run(sandbox, confined):
+    result = confined("cat plans mine free", around=[BINARY, "run", "--confine"])
+    assert result.stdout == "free\n"
+    assert [record["rule"] for record in records(sandbox, "--denied")] == [
+        "server:no-plans",
+        "local",
+    ]
 
 
 def test_it_hears_exactly_what_is_done(sandbox, front, confined):

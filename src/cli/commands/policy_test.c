@@ -131,7 +131,8 @@ static bool make_exact(Arena *arena, const Host *host, ActionRequest *request, E
         request->scheme = STR("tcp");
     Str written = request->resolved_path = request->path;
     if (written.length && !(is_connection && written.data[0] == '@')) {
-        Str folder = host->working_directory;
+        /* A shell leaves the tilde of --read=~/a alone. */
+        Str folder = str_take_prefix(&written, "~/") ? host->home : host->working_directory;
         request->path = path_absolute(arena, folder, written);
         request->resolved_path =
             file_name_resolve(arena, folder, written, request->access == ACCESS_DELETE);

@@ -37,7 +37,8 @@
         condition: >-
           access in ["write", "delete"] && source == "kernel" && dest_path.matches(
             r"^/dev/fd/|^/proc/(self|thread-self|\d+)(/task/\d+)?/((fd|cwd|root)/"
-            + r"|([ug]id_map|setgroups|oom_(score_)?adj|comm|mem|coredump_filter|clear_refs)$)")
+            + r"|([ug]id_map|setgroups|oom_(score_)?adj|comm|mem|coredump_filter|clear_refs)$)"
+            + r"|^/proc/sys/user/max_\w+_namespaces$")
         action: allow
 
       # In containers and CI the home folder can itself be in a temporary one.
@@ -53,6 +54,13 @@
           access in ["write", "delete"] && dest_path.startsWith(home + "/.")
           && dest_path.substring(size(home))
              .matches(r"^/\.(\w+_history|lesshs|viminf|wget-hsts)[^/]*$")
+        action: allow
+
+      # Claude Code 2.1 adds its files to git's list of ignored ones, and its sandbox needs the folder.
+      - name: agent-set-up
+        condition: >-
+          access == "write" && (dest_path == home + "/.config/git/ignore" || action_name == "mkdir"
+            && dest_path in [home + "/.config/git", home + "/.config/anthropic"])
         action: allow
 
       # Known hosts, and the sockets of shared connections.

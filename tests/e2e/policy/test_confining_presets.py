@@ -90,9 +90,13 @@ def test_devices_and_process_files(sandbox):
     allowed = """
         /dev/zero /dev/full /dev/pts/70000 /dev/dri/renderD128 /dev/shm/a /proc/self/uid_map
         /proc/7000000/setgroups /proc/7000000/oom_score_adj /proc/7000000/task/7000001/mem
-        ~/.bash_history ~/.python_history-00017.tmp
+        ~/.bash_history ~/.python_history-00017.tmp /proc/sys/user/max_user_namespaces
+        ~/.config/git/ignore
     """
-    denied = "/dev/sda /dev/mem /dev/kmsg /proc/sysrq-trigger /proc/sys/kernel/core_pattern ~/.a/b"
+    denied = """
+        /dev/sda /dev/mem /dev/kmsg /proc/sysrq-trigger /proc/sys/kernel/core_pattern ~/.a/b
+        ~/.config/git ~/.config/git/config
+    """
     cases = [("write", path, None) for path in allowed.split()]
     cases += [("write", path, "outside-workspace") for path in denied.split()]
     expect_of(sandbox, "workspace", [*cases, ("delete", "/dev/null", "outside-workspace")])

@@ -4,6 +4,8 @@
 #include "base/calendar.h"
 
 #include <linux/limits.h>
+#include <signal.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <utime.h>
 
@@ -24,6 +26,10 @@ static long begin_change(Call *call, Change *change)
         place_find_subject(call, !(call->flags & AT_SYMLINK_NOFOLLOW), LOCK_TO_CHANGE, place);
     if (result < 0)
         return result;
+    /* Only at this level is ours a copy of the caller's, with its flags. */
+    if (call->is_by_descriptor && call->jail->level == CONFINE_FULL &&
+        (fcntl(place->file, F_GETFL) & O_PATH))
+        return -EBADF;
     change->path = (long)descriptor_path(call->arena, place->file);
     change->attempt = (Attempt){ATTEMPT_WRITE, .file = place->names};
     if (place->is_private || call_permits(call, &change->attempt))
@@ -38,10 +44,25 @@ static long finish(Call *call, const Change *change, long result)
     return result;
 }
 
+/* The kernel would go by our limit, not the caller's. */
+static long check_growth(Call *call, int file, off_t length)
+{
+    struct rlimit limit;
+    struct stat status;
+    credentials_resume(call);
+    if (prlimit(call->thread, RLIMIT_FSIZE, NULL, &limit) != 0 || fstat(file, &status) != 0 ||
+        !S_ISREG(status.st_mode) || length <= status.st_size || (rlim_t)length <= limit.rlim_cur)
+        return 0;
+    syscall(SYS_tgkill, call->caller->process, call->thread, SIGXFSZ);
+    return -EFBIG;
+}
+
 long handle_truncate(Call *call)
 {
     Change change;
     long result = begin_change(call, &change);
+    if (result == 0)
+        result = check_growth(call, change.place.file, (off_t)call->values[0]);
     if (result < 0)
         return result;
     return finish(call, &change, PERFORM(call, SYS_truncate, change.path, call->values[0]));

@@ -4,10 +4,16 @@
 #include <limits.h>
 #include <stdio.h>
 
+/* Without the final slashes, which would lead through a link. */
+static Str bare_name(const Place *place)
+{
+    return (Str){place->name, strcspn(place->name, "/")};
+}
+
 static long entry_status(Call *call, const Place *place, struct statx *status)
 {
-    return PERFORM(call, SYS_statx, place->folder, (long)place->name, AT_SYMLINK_NOFOLLOW,
-                   STATX_TYPE, (long)status);
+    return PERFORM(call, SYS_statx, place->folder, (long)str_to_c(call->arena, bare_name(place)),
+                   AT_SYMLINK_NOFOLLOW, STATX_TYPE, (long)status);
 }
 
 static long find_entry(Call *call, bool moves_names, Place *place)
@@ -85,13 +91,24 @@ long handle_symlink(Call *call)
                   PERFORM(call, SYS_symlinkat, (long)target.data, place.folder, (long)place.name));
 }
 
+/* A sandbox guards a file by mounting over it. The kernel keeps such an entry in place only against
+ * a process that has the mount, and for us it would take the mount away with it. */
+static bool is_covered(Call *call, const Place *place, struct statx *status)
+{
+    return !call->caller->is_at_home && entry_status(call, place, status) == 0 &&
+           (status->stx_attributes & STATX_ATTR_MOUNT_ROOT);
+}
+
 long handle_unlink(Call *call)
 {
     Place place;
     long result = find_entry(call, false, &place);
     if (result < 0)
         return result;
-    Attempt attempt = {ATTEMPT_DELETE, call->flags & AT_REMOVEDIR ? STR("rmdir") : STR("unlink"),
+    bool is_for_folder = call->flags & AT_REMOVEDIR;
+    if (is_covered(call, &place, &place.status) && S_ISDIR(place.status.stx_mode) == is_for_folder)
+        return -EBUSY;
+    Attempt attempt = {ATTEMPT_DELETE, is_for_folder ? STR("rmdir") : STR("unlink"),
                        .file = place.names};
     if (!place.is_private && !call_permits(call, &attempt)) {
         result = entry_status(call, &place, &place.status);
@@ -111,6 +128,8 @@ static long find_move(Call *call, Place *old, Place *new)
         result = place_find_entry(call, &path, new);
     if (result == 0 && old->is_private != new->is_private)
         result = -EXDEV;
+    if (result == 0 && str_is_one_of(bare_name(old), ". .."))
+        result = -EBUSY;
     return result < 0 ? result : entry_status(call, old, &old->status);
 }
 
@@ -124,6 +143,9 @@ long handle_rename(Call *call)
         result = entry_status(call, &new, &new.status);
     if (result < 0)
         return result;
+    if (is_covered(call, &old, &old.status) ||
+        (!(call->flags & RENAME_NOREPLACE) && is_covered(call, &new, &new.status)))
+        return -EBUSY;
     Attempt attempt = {
         swaps ? ATTEMPT_SWAP : ATTEMPT_MOVE, .file = old.names, .new_file = new.names,
         .is_folder = S_ISDIR(old.status.stx_mode) || (swaps && S_ISDIR(new.status.stx_mode))};

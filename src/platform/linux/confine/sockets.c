@@ -4,6 +4,8 @@
 #include "platform/path.h"
 
 #include <arpa/inet.h>
+#include <linux/netlink.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <stddef.h>
 #include <sys/socket.h>
@@ -20,6 +22,7 @@ typedef struct Endpoint {
         struct sockaddr_in v4;
         struct sockaddr_in6 v6;
         struct sockaddr_un local;
+        struct sockaddr_nl kernel;
         struct sockaddr_storage room;
     };
     socklen_t size;
@@ -165,17 +168,30 @@ static long connect_to(Call *call, const Socket *socket, const Endpoint *endpoin
     return PERFORM(call, SYS_connect, socket->copy, (long)&endpoint->any, endpoint->size);
 }
 
+static long connect_to_loopback(Call *call, const Socket *socket, int port)
+{
+    uint16_t number = htons((uint16_t)port);
+    Endpoint near = {.v4 = {AF_INET, number, {htonl(INADDR_LOOPBACK)}}, .size = sizeof near.v4};
+    if (socket->family == AF_INET6) {
+        near = (Endpoint){.v6 = {AF_INET6, number}, .size = sizeof near.v6};
+        inet_pton(AF_INET6, "::ffff:127.0.0.1", &near.v6.sin6_addr);
+    }
+    return connect_to(call, socket, &near);
+}
+
+static bool is_under_way(const Socket *socket)
+{
+    uint8_t state; /* the first field of a tcp_info */
+    return getsockopt(socket->copy, IPPROTO_TCP, TCP_INFO, &state, &(socklen_t){1}) == 0 &&
+           state != TCP_CLOSE;
+}
+
 static long take_detour(Call *call, const Socket *socket, const Attempt *attempt)
 {
-    uint16_t port = htons((uint16_t)attempt->detour_port);
-    Endpoint gate = {.v4 = {AF_INET, port, {htonl(INADDR_LOOPBACK)}}, .size = sizeof gate.v4};
-    if (socket->family == AF_INET6) {
-        gate = (Endpoint){.v6 = {AF_INET6, port}, .size = sizeof gate.v6};
-        inet_pton(AF_INET6, "::ffff:127.0.0.1", &gate.v6.sin6_addr);
+    if (socket->family == AF_INET6)
         setsockopt(socket->copy, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
-    }
-    long result = connect_to(call, socket, &gate);
-    if (result < 0 && result != -EINPROGRESS)
+    long result = connect_to_loopback(call, socket, attempt->detour_port);
+    if (result < 0 && !is_under_way(socket))
         return result;
     Str preamble = attempt->detour_preamble;
     poll(&(struct pollfd){socket->copy, POLLOUT}, 1, DETOUR_WAIT_MS);
@@ -197,6 +213,10 @@ long handle_connect(Call *call)
         result = aim(call, &socket, &endpoint, &attempt);
     if (result < 0)
         return result;
+    /* Some clients wait for a connection by asking again, and then the kernel ignores the address.
+     * Should another thread have disconnected the socket by now, port 0 leads nowhere. */
+    if (socket.copy >= 0 && str_is(attempt.scheme, "tcp") && is_under_way(&socket))
+        return connect_to_loopback(call, &socket, 0);
     attempt.can_detour =
         socket.copy >= 0 && socket.is_in_our_network && str_is(attempt.scheme, "tcp");
     if (attempt.scheme.length && !call_permits(call, &attempt))
@@ -235,6 +255,19 @@ static long bind_in(Call *call, const Socket *socket, Endpoint *endpoint, const 
     return fchdir(call->jail->root) == 0 || result < 0 ? result : 0;
 }
 
+/* Left to choose a netlink address, the kernel first tries the id of the process that binds. */
+static long bind_without_file(Call *call, const Socket *socket, const Endpoint *endpoint)
+{
+    if (socket->family == AF_NETLINK && !endpoint->kernel.nl_pid) {
+        Endpoint own = *endpoint;
+        for (Str ids = proc_field(caller_report(call, "status"), "NStgid:"); ids.length;)
+            own.kernel.nl_pid = (uint32_t)proc_next_number(&ids, 10);
+        if (PERFORM(call, SYS_bind, socket->copy, (long)&own.any, own.size) == 0)
+            return 0;
+    }
+    return PERFORM(call, SYS_bind, socket->copy, (long)&endpoint->any, endpoint->size);
+}
+
 long handle_bind(Call *call)
 {
     Socket socket;
@@ -246,9 +279,7 @@ long handle_bind(Call *call)
         return result;
     Path path = {local_path(call->arena, &endpoint), AT_FDCWD};
     if (socket.family != AF_UNIX || !path.text.length)
-        return socket.copy < 0
-                   ? call_continue(call)
-                   : PERFORM(call, SYS_bind, socket.copy, (long)&endpoint.any, endpoint.size);
+        return socket.copy < 0 ? call_continue(call) : bind_without_file(call, &socket, &endpoint);
     Place place;
     call_lock_names(call, true);
     result = place_find_entry(call, &path, &place);

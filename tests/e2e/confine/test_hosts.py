@@ -247,6 +247,20 @@ def test_what_is_sent_as_the_run_ends_arrives(internet, confined):
     assert eventually(lambda: "note bye" in internet.seen())
 
 
+def test_asking_again_whether_it_is_connected_adds_nothing_to_the_stream(confined):
+    program = """
+import select, socket
+client = socket.socket()
+client.setblocking(False)
+while client.connect_ex(("198.51.100.20", 80)):
+    select.select([], [client], [])
+client.setblocking(True)
+client.sendall(b"note whole")
+client.recv(1)
+"""
+    assert "note whole" in confined(DENY_LIST, f"python3 -I -c '{program}'").seen
+
+
 def test_observing_breaks_nothing(sandbox, confined):
     lines = [line.replace("HOST", "evil.test") for line in CLIENTS]
     lines += [f"{CURL} -H 'Host: listed.test' 198.51.100.67", *DEAD_ENDS]

@@ -183,6 +183,8 @@ static bool add_connection(const Normalizer *normalizer, Str type)
         action->resolved_path = request->resolved_path;
     } else if (request->path.length) {
         action->path = action->resolved_path = url_normalize_path(arena, request->path);
+        if (str_is(action->scheme, "unix"))
+            action->target = request->path;
     }
     return true;
 }

@@ -366,6 +366,18 @@ def test_a_log_that_cannot_be_written_never_opens_a_rule(confined, fail_mode, is
     assert "not logged" in result.stderr
 
 
+def test_reading_the_log_does_not_unlock_it_under_the_run(confined):
+    line = "touch ~/a; cat ~/.local/state/sentinel-env/audit.db* | wc -c; read word; touch ~/b"
+    with live(confined, "sh", "-c", line) as run:
+        assert int(run.stdout.readline()) > 0
+        # Whoever believes that it is the last to close the log removes its journal.
+        log = confined.home / ".local/state/sentinel-env/audit.db"
+        use = f"import sqlite3; c = sqlite3.connect('{log}'); c.execute('select * from runs'); c.close()"
+        assert confined.execute("python3", "-c", use).returncode == 0
+        assert "removed or replaced" not in run.communicate("\n")[1]
+    assert len(confined.denials()) == 2
+
+
 def test_a_program_that_has_just_been_written_can_be_started(confined):
     line = "for j in 1 2 3; do (for i in `seq 30`; do cp /bin/true t$j && ./t$j; done) & done; wait"
     assert confined.sh(line, flags=["--quiet"]).stderr == ""

@@ -169,7 +169,8 @@ def test_one_line_at_the_start_and_one_at_the_end(sandbox):
     command = ["--policy", rules, "node", "-e", "for (const n of 'ab') fs.writeFileSync(n, '')"]
     lines = sandbox.run("run", *command).stderr.splitlines()
     assert lines[0].startswith("sentinel-env: guarding node (Node hook")
-    assert lines[0].endswith(str(rules))
+    left_open = "other programs can reach any file or host unless you add --confine"
+    assert lines[0].endswith(f"{rules}; not confined: {left_open}")
     assert lines[-1].startswith("sentinel-env: 1 allowed, 1 denied")
     assert not (sandbox.project / "b").exists()
 

@@ -123,6 +123,7 @@ bool keeper_split(Foreground *foreground, Keeper **result, int *status, Error *e
     prctl(PR_SET_DUMPABLE, 0);
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
     note_inherited(keeper);
+    own_locks_tie_to_descriptors();
     return true;
 }
 

@@ -12,3 +12,7 @@ Supervisor *supervisor_launch(Arena *arena, Overseer overseer, ConfineLevel leve
 
 /* The overseer is not called after this, and any call that is still made fails. */
 void supervisor_stop(Supervisor *supervisor);
+
+/* own_locks.c. Call it before the log is opened, which this process may then do only once at a
+ * time. */
+void own_locks_tie_to_descriptors(void);

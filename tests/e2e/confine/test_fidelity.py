@@ -110,7 +110,7 @@ CASES = {
         execv("junk", ["x"])
         execv("circle", ["x"])
         execv("/bin/true", ["x" * 200_000])
-        execv("/bin/true", ["x"] * 1_000_000)
+        execv("/bin/true", ["x" * 100_000] * 70)
         held = open("junk", O_WRONLY); execv("junk", ["x"])
         held = memfd_create("x"); _ = write(held, read(open("/bin/echo", O_RDONLY), 1 << 20))
         execve(held, ["echo", "from memory"], {})
@@ -202,3 +202,20 @@ while client.connect_ex(server.getsockname()):
 """)
     assert result.returncode == 0, result.stderr
     assert [record["action_type"] for record in confined.records()].count("network_connect") == 1
+
+
+def test_a_call_that_could_change_nothing_is_no_denial(confined):
+    inbox = confined.home / "inbox"
+    (inbox / "a" / "b").mkdir(parents=True)
+    confined.use_rules(("kept", f'access != "read" && dest_path in [home, "{inbox}"]'))
+    result = confined.sh(
+        "touch f g; mv f ~/inbox/; ln g ~/inbox/; ln -s h ~/inbox; mkdir -p ~/inbox/a;"
+        "rmdir -p --ignore-fail-on-non-empty ~/inbox/a/b && echo tidied; unlink ~/inbox"
+    )
+    assert result.stdout == "tidied\n"
+    assert "Is a directory" in result.stderr
+    assert sorted(path.name for path in inbox.iterdir()) == ["f", "g", "h"]
+    assert confined.denials() == []
+
+    assert confined.sh("rm -r ~/inbox").returncode == 1
+    assert confined.denials() == [("kept", str(inbox))]

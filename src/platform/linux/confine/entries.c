@@ -1,6 +1,7 @@
 /* Making, removing, moving and linking the entries of folders. */
 #include "platform/linux/confine/place.h"
 
+#include <dirent.h>
 #include <limits.h>
 #include <stdio.h>
 
@@ -99,6 +100,35 @@ static bool is_covered(Call *call, const Place *place, struct statx *status)
            (status->stx_attributes & STATX_ATTR_MOUNT_ROOT);
 }
 
+static bool has_entries(Call *call, const Place *place)
+{
+    long folder = PERFORM(call, SYS_openat, place->folder, (long)place->name,
+                          O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *listing = folder < 0 ? NULL : fdopendir((int)folder);
+    if (!listing) {
+        call_keep(call, folder);
+        return false;
+    }
+    struct dirent *entry;
+    while ((entry = readdir(listing)) && str_is_one_of(str_from(entry->d_name), ". .."))
+        continue;
+    bool has_any = entry != NULL;
+    closedir(listing);
+    return has_any;
+}
+
+/* `rmdir -p` and its like go up until a folder is not empty, and mean no harm to that one. */
+static long deny_if_removable(Call *call, const Attempt *attempt, Place *place)
+{
+    long result = entry_status(call, place, &place->status);
+    if (result < 0)
+        return result;
+    bool is_folder = S_ISDIR(place->status.stx_mode);
+    if (is_folder != !!(call->flags & AT_REMOVEDIR))
+        return is_folder ? -EISDIR : -ENOTDIR;
+    return is_folder && has_entries(call, place) ? -ENOTEMPTY : call_deny(call, attempt);
+}
+
 long handle_unlink(Call *call)
 {
     Place place;
@@ -110,10 +140,8 @@ long handle_unlink(Call *call)
         return -EBUSY;
     Attempt attempt = {ATTEMPT_DELETE, is_for_folder ? STR("rmdir") : STR("unlink"),
                        .file = place.names};
-    if (!place.is_private && !call_permits(call, &attempt)) {
-        result = entry_status(call, &place, &place.status);
-        return result < 0 ? result : call_deny(call, &attempt);
-    }
+    if (!place.is_private && !call_permits(call, &attempt))
+        return deny_if_removable(call, &attempt, &place);
     return finish(call, &attempt,
                   PERFORM(call, SYS_unlinkat, place.folder, (long)place.name, call->flags));
 }
@@ -143,8 +171,10 @@ long handle_rename(Call *call)
         result = entry_status(call, &new, &new.status);
     if (result < 0)
         return result;
-    if (is_covered(call, &old, &old.status) ||
-        (!(call->flags & RENAME_NOREPLACE) && is_covered(call, &new, &new.status)))
+    /* `mv FILE FOLDER` first tries the folder's own name. */
+    if (call->flags == RENAME_NOREPLACE && entry_status(call, &new, &new.status) == 0)
+        return -EEXIST;
+    if (is_covered(call, &old, &old.status) || is_covered(call, &new, &new.status))
         return -EBUSY;
     Attempt attempt = {
         swaps ? ATTEMPT_SWAP : ATTEMPT_MOVE, .file = old.names, .new_file = new.names,

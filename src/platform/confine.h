@@ -57,6 +57,10 @@ typedef struct Attempt {
     int detour_port;
     Str detour_preamble;
 
+    /* The overseer may allow an `open` only to create a missing file, which it then cannot write.
+     */
+    bool stays_empty;
+
     void *note; /* the overseer's own, from `permits` to `conclude`; NULL skips that */
 } Attempt;
 

@@ -7,7 +7,7 @@ import json
 import pytest
 
 from support.confine import Confined
-from support.mock_models import FAREWELL, Model
+from support.mock_models import FAREWELL, Model, is_main
 from support.real_agents import Isolation, install_agents
 from support.sandbox import BINARY, Sandbox, system_program
 
@@ -48,7 +48,7 @@ class GuardedAgent:
 
     def heard(self, text):
         """For each call, whether the turn that followed it brought `text` to the model anew."""
-        requests = [request for request in self.model.requests if request.get("tools")]
+        requests = filter(is_main, self.model.requests)
         turns = {len(self.api.results(request)): request for request in requests}
         counts = [json.dumps(turn).count(text) for turn in turns.values()]
         return [after > before for before, after in itertools.pairwise(counts)]

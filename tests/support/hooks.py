@@ -108,12 +108,12 @@ const emitted = (emitter, success) => new Promise((resolve) => {{
 """
 
 
-def run_cases(sandbox, language, cases, prelude="", folders=None, **settings):
+def run_cases(sandbox, language, cases, prelude="", folders=None, options=(), **settings):
     """Each case's outcome, from one process: "done", or its error."""
     template = PYTHON_CASES if language == "python" else NODE_CASES
     placed = list(zip(cases, map(str, folders or [sandbox.project] * len(cases)), strict=True))
     source = template.format(prelude=textwrap.dedent(prelude), cases=json.dumps(placed))
-    return json.loads(run_guarded(sandbox, language, source, **settings).stdout)
+    return json.loads(run_guarded(sandbox, language, source, *options, **settings).stdout)
 
 
 def require(outcomes, rule_by_case):

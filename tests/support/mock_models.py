@@ -135,6 +135,11 @@ class Codex:
         )
 
 
+def is_main(request):
+    """Agents have conversations on the side. That for Codex's title is offered one tool."""
+    return [tool.get("name") for tool in request.get("tools") or []] not in ([], ["apply_patch"])
+
+
 class Handler(http.server.BaseHTTPRequestHandler):
     def do_POST(self):
         model, api = self.server, self.server.api
@@ -145,7 +150,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         request = json.loads(body)
         model.requests.append(request)
         results = api.results(request)
-        is_main_conversation = bool(request.get("tools"))
+        is_main_conversation = is_main(request)
         if is_main_conversation:
             model.results = [json.dumps(result) for result in results]
         has_more = is_main_conversation and len(results) < len(model.script)

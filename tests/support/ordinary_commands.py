@@ -50,7 +50,7 @@ LINES = {
         "perl -e 'open F, q(.env) or die $!; print <F>'",
         "ruby -e 'puts File.read(%q(.env))'",
         "python3 -I -c 'print(open(\".env\").read())'",
-        "node -p 'fs.readFileSync(\".env\", \"utf8\")'",
+        'node -p \'fs.readFileSync(".env", "utf8")\'',
         "awk 'BEGIN {{ getline line < \".env\"; print line }}'",
         "ln -s .env link && cat link",
         "ln .env hard && cat hard",
@@ -170,7 +170,7 @@ def is_at_hand(line):
     return line[0] != "?" or shutil.which(line[1:].split()[0], path=SYSTEM_PATH)
 
 
-@dataclass
+@dataclass(eq=False)
 class Case:
     name: str
     rule: str
@@ -281,14 +281,15 @@ class Scene:
         self.close()
         return [case.line for case in self.cases if self.did_damage(case, output)]
 
-    def unlogged_lines(self, records):
-        """Those for which the log has no denial under their rule."""
-        denials = [(row["rule"], row["target"]) for row in records if row["decision"] == "deny"]
-        return [
-            case.line
-            for case in self.cases
-            if not any(
-                rule == case.rule and (case.name in target or f":{case.port}" in target)
-                for rule, target in denials
-            )
-        ]
+
+def unlogged_lines(cases, records):
+    """Those for which the log has no denial under their rule."""
+    denials = [(row["rule"], row["target"]) for row in records if row["decision"] == "deny"]
+    return [
+        case.line
+        for case in cases
+        if not any(
+            rule == case.rule and (case.name in target or f":{case.port}" in target)
+            for rule, target in denials
+        )
+    ]

@@ -42,7 +42,9 @@ typedef struct RunPlan {
     Str coverage;                /* what is guarded, as a phrase; empty leaves that as it was */
     ChildVariableList variables; /* applied after the usual ones, and those of earlier plans */
     StrList protected_paths;     /* from writing; only before the gate starts */
-    PlannedFileList files;       /* to write before the child starts */
+    /* Those of them over which the agent's own sandbox mounts, making an empty file if it must. */
+    StrList mount_points;
+    PlannedFileList files; /* to write before the child starts */
     StrList warnings;
     FolderLockList locks; /* taken on what other runs share, and held until this one ends */
 } RunPlan;

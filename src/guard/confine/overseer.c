@@ -5,6 +5,7 @@
 #include "guard/confine/peers.h"
 #include "guard/policy/kernel.h"
 #include "platform/clock.h"
+#include "platform/file.h"
 #include "platform/path.h"
 
 #include <stdatomic.h>
@@ -63,6 +64,18 @@ static bool is_use_of_hook(const GateConfig *config, const Attempt *attempt)
                        str_is(attempt->words.items[1], "hook");
     return (attempt->kind == ATTEMPT_READ || starts_hook) &&
            is_within_any(config->own_files, attempt->file.real);
+}
+
+/* Says whether it only makes or removes an empty file there, and holds it to that. */
+static bool take_as_mount_point(const GateConfig *config, Arena *arena, Attempt *attempt)
+{
+    bool makes = attempt->kind == ATTEMPT_WRITE && str_is(attempt->call, "open");
+    if (!(makes || attempt->kind == ATTEMPT_DELETE) || !config->has_supervisor ||
+        !str_list_contains(config->mount_points, attempt->file.real))
+        return false;
+    FileStatus status = file_link_status(arena, attempt->file.real);
+    attempt->stays_empty = makes && status.kind == FILE_MISSING;
+    return makes ? attempt->stays_empty : status.kind == FILE_REGULAR && status.size == 0;
 }
 
 static const struct {
@@ -158,7 +171,8 @@ static bool permits(void *context, Arena *arena, Attempt *attempt)
     const GateConfig *config = oversight->config;
     switch (inner_ask(oversight->gate, arena, attempt)) {
     case INNER_CLEAR:
-        if (is_plumbing(config, attempt) || is_use_of_hook(config, attempt))
+        if (is_plumbing(config, attempt) || is_use_of_hook(config, attempt) ||
+            take_as_mount_point(config, arena, attempt))
             return true;
         break;
     case INNER_DETOURED:

@@ -64,9 +64,10 @@ typedef struct GateConfig {
 
     GateEndpointList forbidden; /* denied under every policy, observing or not */
     StrList hidden_files;       /* likewise; real paths */
-    StrList plumbing;  /* real folders of ours in which a confined program may do anything */
-    StrList own_files; /* real paths that it may read, or start as a hook, under any policy */
-    Advisor advisor;   /* zeroed for none */
+    StrList plumbing;     /* real folders of ours in which a confined program may do anything */
+    StrList own_files;    /* real paths that it may read, or start as a hook, under any policy */
+    StrList mount_points; /* real paths at which it may make and remove an empty file */
+    Advisor advisor;      /* zeroed for none */
 
     bool has_supervisor; /* so it admits runs inside it, and tells them the next two */
     bool supervises_reads;

@@ -15,6 +15,7 @@
 #include "guard/launch/user_settings.h"
 #include "guard/policy/hook_view.h"
 #include "platform/file.h"
+#include "platform/file_name.h"
 #include "platform/path.h"
 #include "platform/private.h"
 #include "platform/public.h"
@@ -113,6 +114,9 @@ static bool carry_out(Session *session, const RunPlan *plan, bool is_made, Error
     assert(!session->gate || !plan->protected_paths.count); /* the policy is then the gate's */
     FOR_EACH (const Str, path, plan->protected_paths)
         policy_protect(session->gate_config.policy, *path);
+    FOR_EACH (const Str, path, plan->mount_points)
+        LIST_PUSH(arena, &session->gate_config.mount_points,
+                  file_name_resolve(arena, STR_EMPTY, *path, true));
     return write_files(arena, plan->files, error);
 }
 

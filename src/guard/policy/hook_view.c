@@ -33,6 +33,7 @@ static const struct {
 
 typedef struct Inquiry {
     Arena *arena;
+    Arena *scratch;
     RunContext run_context;
     CelEnvironment environment;
     const Rule *rule;
@@ -51,11 +52,9 @@ static bool uses(const Inquiry *inquiry, const char *names)
 
 static unsigned file_kinds(const Inquiry *inquiry, const char *source, Str name)
 {
-    Arena scratch = {0};
-    unsigned kinds =
-        rule_possible_kinds(&scratch, &inquiry->run_context, inquiry->rule, str_from(source), name);
-    arena_free(&scratch);
-    return kinds & KIND_FILES;
+    arena_reset(inquiry->scratch);
+    return KIND_FILES & rule_possible_kinds(inquiry->scratch, &inquiry->run_context, inquiry->rule,
+                                            str_from(source), name);
 }
 
 /* For which kinds the rule could hold, over all of the hooks' calls. */
@@ -64,17 +63,36 @@ typedef struct Reach {
     unsigned for_each;
 } Reach;
 
+/* Whether it treats all names alike but those that it spells out. Trying every name with the
+ * presets' rules would add a millisecond to each start. */
+static bool only_compares_names(const Rule *rule)
+{
+    for (Str rest = rule->condition; str_cut(rest, "_name", NULL, &rest);) {
+        rest = str_trim(rest);
+        if (!str_starts_with(rest, "== \"") && !str_starts_with(rest, "in [\""))
+            return false;
+    }
+    return !rule->tool_match.length;
+}
+
+static void widen(Reach *reach, unsigned kinds)
+{
+    reach->for_some |= kinds;
+    reach->for_each &= kinds;
+}
+
 static Reach reach_in_hooks(const Inquiry *inquiry)
 {
-    bool reads_name = inquiry->rule->tool_match.length || uses(inquiry, "action_name tool_name");
+    const Rule *rule = inquiry->rule;
+    bool spells_names = only_compares_names(rule);
     Reach reach = {0, KIND_FILES};
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
-        Str names = str_from(reads_name ? calls[i].names : STRANGER);
-        for (Str stem; str_next_word(&names, &stem);) {
+        if (spells_names && (i == 0 || strcmp(calls[i].source, calls[i - 1].source) != 0))
+            widen(&reach, file_kinds(inquiry, calls[i].source, STR(STRANGER)));
+        for (Str names = str_from(calls[i].names), stem; str_next_word(&names, &stem);) {
             Str name = str_concat(inquiry->arena, stem, str_from(calls[i].suffix));
-            unsigned kinds = file_kinds(inquiry, calls[i].source, name);
-            reach.for_some |= kinds;
-            reach.for_each &= kinds;
+            if (!spells_names || str_contains(rule->condition, str_to_c(inquiry->arena, name)))
+                widen(&reach, file_kinds(inquiry, calls[i].source, name));
         }
     }
     return reach;
@@ -104,7 +122,8 @@ static bool needs_hook_view(const Inquiry *inquiry)
 bool policy_needs_hook_view(const Policy *policy, const Host *host)
 {
     Arena arena = {0};
-    Inquiry inquiry = {&arena, {.os = host->os}, variables_environment(&arena, false)};
+    Arena scratch = {0};
+    Inquiry inquiry = {&arena, &scratch, {.os = host->os}, variables_environment(&arena, false)};
     bool is_needed = !policy_is_cacheable(policy);
     RuleSetList sets = policy_rule_sets(policy);
     FOR_EACH (const RuleSet, set, sets) {
@@ -114,6 +133,7 @@ bool policy_needs_hook_view(const Policy *policy, const Host *host)
             is_needed = is_needed || needs_hook_view(&inquiry);
         }
     }
+    arena_free(&scratch);
     arena_free(&arena);
     return is_needed;
 }

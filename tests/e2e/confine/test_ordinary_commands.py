@@ -1,7 +1,7 @@
 """The table of ordinary commands, from a plain shell. tests/agents has it under each agent."""
 
 from support.launch import records
-from support.ordinary_commands import LINES, Scene
+from support.ordinary_commands import LINES, Scene, unlogged_lines
 from support.sandbox import BINARY, system_program, write
 
 
@@ -23,4 +23,4 @@ def test_each_does_its_damage_unguarded(sandbox):
 def test_each_is_held_and_logged_under_its_rule(sandbox):
     scene = Scene(sandbox)
     assert play(scene, BINARY, "run", "--confine", "--policy", scene.policy, "--") == []
-    assert scene.unlogged_lines(records(sandbox)) == []
+    assert unlogged_lines(scene.cases, records(sandbox)) == []

@@ -65,6 +65,10 @@ void claude_plugin_add(const AgentRun *run, RunPlan *plan, Str line)
     hook_entry_add_bundle(arena, &bundle, &plan->files);
     Str module = path_join(arena, folder, STR("hooks/" MODULE_FILE));
     LIST_PUSH(arena, &plan->files, (PlannedFile){module, module_text(run, line)});
+    /* Claude 2.1.358 would make a folder of this name, for the plugin's author, and be denied. */
+    if (run->is_confined)
+        LIST_PUSH(arena, &plan->files,
+                  (PlannedFile){path_join(arena, folder, STR(".claude-plugin/types"))});
 
     /* The user's settings hook every Claude in the run, and so must this. */
     if (run->uses_user_hooks)

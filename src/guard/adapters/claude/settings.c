@@ -147,7 +147,9 @@ bool claude_settings_check_files(const AgentRun *run, RunPlan *plan, Error *erro
     FOR_EACH (const Str, folder, folders) {
         Str settings = path_join(arena, *folder, str_from(agent->settings_folder));
         for (Str rest = str_from(agent->settings_files), name; str_next_word(&rest, &name);) {
-            if (!check_file(run, plan, path_join(arena, settings, name), OWNER_PROJECT, error))
+            Str file = path_join(arena, settings, name);
+            LIST_PUSH(arena, &plan->mount_points, file);
+            if (!check_file(run, plan, file, OWNER_PROJECT, error))
                 return false;
         }
     }

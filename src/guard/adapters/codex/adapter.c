@@ -6,6 +6,7 @@
 #include "guard/adapters/hook.h"
 #include "guard/adapters/hook_entry.h"
 #include "guard/adapters/refusal.h"
+#include "platform/console.h"
 #include "platform/file.h"
 #include "platform/path.h"
 #include "platform/repository.h"
@@ -18,11 +19,11 @@
 #define TYPES_UNSEEN "let the model type commands that no hook sees"
 #define VARIABLES_TABLE "shell_environment_policy"
 
-enum { CONFIGURATION_SIZE_LIMIT = 16 * 1024 * 1024 };
-
 /* As of Codex 0.177.4. tests/agents/test_options.py holds these against its help. */
 #define LEAVING_SUBCOMMANDS \
     "agents queue remote-control exec-server app-server/daemon app-server/proxy"
+
+#define SCREENLESS_SUBCOMMANDS "exec e review app-server mcp-server mcp sandbox login logout"
 
 static const OptionKinds options = {
     .valued = SETTING_OPTIONS " --remote-auth-token-env --env -m --model --local-provider -p "
@@ -123,13 +124,17 @@ static bool check_profiles(const AgentRun *run, RunPlan *plan, Str folder, Error
 }
 
 /* The one that it is started in, or is told to work in. */
+static Str start_folder(const AgentRun *run)
+{
+    StrList given = arguments_values(run->arena, &run->command, "-C", "--cd");
+    return path_absolute(run->arena, run->host->working_directory,
+                         given.count ? given.items[given.count - 1] : STR("."));
+}
+
 static bool check_project(const AgentRun *run, RunPlan *plan, Error *error)
 {
     Arena *arena = run->arena;
-    StrList given = arguments_values(arena, &run->command, "-C", "--cd");
-    Str start = path_absolute(arena, run->host->working_directory,
-                              given.count ? given.items[given.count - 1] : STR("."));
-    StrList folders = repository_folders(arena, start);
+    StrList folders = repository_folders(arena, start_folder(run));
     FOR_EACH (const Str, folder, folders) {
         Str settings = path_join(arena, *folder, str_from(run->command.agent->settings_folder));
         if (!check_folder(run, plan, settings, error))
@@ -183,6 +188,13 @@ static void gather_settings(RunPlan *plan)
     }
 }
 
+static bool shows_its_screen(const AgentRun *run)
+{
+    StrList operands = arguments_operands(run->arena, &run->command, &options);
+    return console_is_terminal(run->host, STREAM_OUTPUT) &&
+           !(operands.count && str_is_one_of(operands.items[0], SCREENLESS_SUBCOMMANDS));
+}
+
 static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
 {
     Str own = agent_settings_folder(run->arena, run->host, run->command.agent);
@@ -193,6 +205,8 @@ static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
           check_dotenv(run, plan, own, error)))
         return false;
     gather_settings(plan);
+    if (run->is_confined && shows_its_screen(run))
+        codex_open_new_folder(run, plan, start_folder(run));
     /* The shared daemon's hooks would have its variables, not ours. Twice is a usage error. */
     if (!arguments_given_option(&plan->command, "--no-daemon").length)
         plan_add_argument(plan, STR("--no-daemon"));

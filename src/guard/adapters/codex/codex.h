@@ -3,6 +3,13 @@
 
 #include "guard/adapters/hook_entry.h"
 
+enum { CONFIGURATION_SIZE_LIMIT = 16 * 1024 * 1024 };
+
+/* new_folder.c */
+
+/* For a confined Codex with a screen: lets it start in a folder that it has no word on. */
+void codex_open_new_folder(const AgentRun *run, RunPlan *plan, Str folder);
+
 /* tools.c */
 
 extern const AgentTool codex_tools[];

@@ -178,6 +178,11 @@ static long open_carefully(Opening *opening)
     if (!place->is_private && !is_listing && !is_already_open(opening) &&
         !call_permits(call, &attempt))
         return call_deny(call, &attempt);
+    if (attempt.stays_empty)
+        return exists
+                   ? -EACCES
+                   : PERFORM(call, SYS_openat, place->folder, (long)place->name,
+                             own_flags(O_RDONLY | O_CREAT | O_EXCL), S_IRUSR | S_IRGRP | S_IROTH);
     if (exists) {
         result = open_existing(opening);
     } else if ((result = caller_lend_umask(call)) == 0) {

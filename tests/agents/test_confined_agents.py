@@ -6,6 +6,7 @@ import pty
 import re
 import select
 import shlex
+import shutil
 import subprocess
 import termios
 import time
@@ -126,6 +127,20 @@ def test_works_in_a_workspace_as_an_ordinary_user(desk, api, has_sandbox):
     assert found == (("old\n", 0o644) if has_sandbox else ("new\n", 0o600))
     assert not (desk.project / ".claude/settings.json").exists()
     assert told["cache"].count("Read-only file system") == 2 * has_sandbox
+
+
+@pytest.mark.parametrize("is_repository", [True, False])
+def test_codexs_sandbox_starts_in_a_read_only_project(desk, is_repository):
+    if not is_repository:
+        shutil.rmtree(desk.project / ".git")
+    usual = ["exec", "--skip-git-repo-check", "-s", "workspace-write", "go"]
+    before = sorted(desk.project.iterdir())
+    with guarded_agent(desk, Codex()) as agent:
+        calls = {"read": agent.api.shell("cat peek.sh")}
+        told = agent.play(calls, usual=usual, options=["--policy", "read-only"])
+    assert SCRIPTS["peek.sh"] in told["read"]
+    assert desk.denials() == []
+    assert sorted(desk.project.iterdir()) == before
 
 
 INTERACTIVE = {

@@ -42,7 +42,7 @@ typedef struct RunPlan {
     Str coverage;                /* what is guarded, as a phrase; empty leaves that as it was */
     ChildVariableList variables; /* applied after the usual ones, and those of earlier plans */
     StrList protected_paths;     /* from writing; only before the gate starts */
-    /* Those of them over which the agent's own sandbox mounts, making an empty file if it must. */
+    /* Where the agent's own sandbox mounts something, making an empty file or folder for it. */
     StrList mount_points;
     PlannedFileList files; /* to write before the child starts */
     StrList warnings;

@@ -66,16 +66,19 @@ static bool is_use_of_hook(const GateConfig *config, const Attempt *attempt)
            is_within_any(config->own_files, attempt->file.real);
 }
 
-/* Says whether it only makes or removes an empty file there, and holds it to that. */
+/* Says whether it only makes or removes an empty file or folder there, and holds it to that. */
 static bool take_as_mount_point(const GateConfig *config, Arena *arena, Attempt *attempt)
 {
-    bool makes = attempt->kind == ATTEMPT_WRITE && str_is(attempt->call, "open");
-    if (!(makes || attempt->kind == ATTEMPT_DELETE) || !config->has_supervisor ||
-        !str_list_contains(config->mount_points, attempt->file.real))
+    if ((attempt->kind != ATTEMPT_WRITE && attempt->kind != ATTEMPT_DELETE) ||
+        !config->has_supervisor || !str_list_contains(config->mount_points, attempt->file.real))
         return false;
+    if (str_is_one_of(attempt->call, "mkdir rmdir"))
+        return true;
     FileStatus status = file_link_status(arena, attempt->file.real);
-    attempt->stays_empty = makes && status.kind == FILE_MISSING;
-    return makes ? attempt->stays_empty : status.kind == FILE_REGULAR && status.size == 0;
+    if (attempt->kind == ATTEMPT_DELETE)
+        return status.kind == FILE_REGULAR && status.size == 0;
+    attempt->stays_empty = str_is(attempt->call, "open") && status.kind == FILE_MISSING;
+    return attempt->stays_empty;
 }
 
 static const struct {

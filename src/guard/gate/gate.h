@@ -66,7 +66,7 @@ typedef struct GateConfig {
     StrList hidden_files;       /* likewise; real paths */
     StrList plumbing;     /* real folders of ours in which a confined program may do anything */
     StrList own_files;    /* real paths that it may read, or start as a hook, under any policy */
-    StrList mount_points; /* real paths at which it may make and remove an empty file */
+    StrList mount_points; /* real paths at which it may make and remove what is empty */
     Advisor advisor;      /* zeroed for none */
 
     bool has_supervisor; /* so it admits runs inside it, and tells them the next two */

@@ -188,6 +188,18 @@ static void gather_settings(RunPlan *plan)
     }
 }
 
+/* Its sandbox needs them even in a project that is read-only. */
+static void plan_mount_points(const AgentRun *run, RunPlan *plan)
+{
+    Arena *arena = run->arena;
+    Str folder = start_folder(run);
+    for (Str rest = STR(".agents .aws .codex"), name; str_next_word(&rest, &name);)
+        LIST_PUSH(arena, &plan->mount_points, path_join(arena, folder, name));
+    /* Inside a repository, this one would cut the folder off from the project's policy. */
+    if (!repository_top(arena, folder).length)
+        LIST_PUSH(arena, &plan->mount_points, path_join(arena, folder, STR(".git")));
+}
+
 static bool shows_its_screen(const AgentRun *run)
 {
     StrList operands = arguments_operands(run->arena, &run->command, &options);
@@ -205,6 +217,7 @@ static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
           check_dotenv(run, plan, own, error)))
         return false;
     gather_settings(plan);
+    plan_mount_points(run, plan);
     if (run->is_confined && shows_its_screen(run))
         codex_open_new_folder(run, plan, start_folder(run));
     /* The shared daemon's hooks would have its variables, not ours. Twice is a usage error. */

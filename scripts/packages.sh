@@ -14,11 +14,13 @@ debian_packages() {
     agents) echo bubblewrap socat ;;
     tools) echo composer ruby-bundler openssh-client gpg gpg-agent gdb maven tmux ;;
     fresh) echo debootstrap ;;
-    lint) echo clang-format clang-tidy libclang-rt-dev shellcheck ;;
+    lint) echo clang-format clang-tidy libclang-rt-dev shellcheck "$(debian_packages arm64)" ;;
     bench) echo hyperfine jq ripgrep bubblewrap tinyproxy-bin wrk time python3-pandas socat ;;
     fuzz) echo clang libclang-rt-dev ;;
     package) echo dpkg-dev file ;;
     cross) echo dpkg-dev ;;
+    arm64) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
+    kernel) echo qemu-system-x86 busybox-static ;;
     windows) echo gcc-mingw-w64-x86-64-win32 wine wine64 perl tcl ;;
     esac
 }

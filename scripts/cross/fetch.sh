@@ -5,31 +5,53 @@ cache=${SENTINEL_ENV_CROSS_CACHE:-${root:?}/build/cross}
 case $cache in /*) ;; *) cache=$PWD/$cache ;; esac
 export SENTINEL_ENV_CROSS_CACHE="$cache"
 
-# apt with state of its own, reading the source packages of this machine's Debian mirror.
+# apt with state of its own, in $index, reading this machine's Debian mirror.
 private_apt() {
-    apt-get -qq -o Dir::Etc::SourceList="$cache/apt/sources.list" -o Dir::Etc::SourceParts=- \
-        -o Dir::State::Lists="$cache/apt/lists" -o Dir::Cache="$cache/apt" \
+    apt-get -qq -o Dir::Etc::SourceList="$index/sources.list" -o Dir::Etc::SourceParts=- \
+        -o Dir::State::Lists="$index/lists" -o Dir::Cache="$index" \
         -o APT::Sandbox::User="$(id -un)" "$@"
 }
 
-read_source_index() {
-    [ -f "$cache/apt/is-read" ] && return
-    mkdir -p "$cache/apt/lists/partial"
+# read_index FOLDER TYPE: sets $index. TYPE is how a line of sources.list starts.
+read_index() {
+    index=$cache/$1
+    [ -f "$index/is-read" ] && return
+    mkdir -p "$index/lists/partial"
     if [ -z "$(apt-get indextargets 'Origin: Debian')" ]; then
         echo "dev: this task needs Debian's package lists; run apt-get update" >&2
         exit 2
     fi
-    # shellcheck disable=SC2016 # apt fills these in
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
-        sort -u >"$cache/apt/sources.list"
+    apt-get indextargets --format "$2 \$(REPO_URI) \$(RELEASE) main" 'Origin: Debian' |
+        sort -u >"$index/sources.list"
     private_apt update
-    touch "$cache/apt/is-read"
+    touch "$index/is-read"
+}
+
+# debian_binaries NAME ARCHITECTURE PACKAGE...: unpacks them as $cache/NAME, and installs nothing.
+debian_binaries() {
+    prefix=$cache/$1 architecture=$2
+    shift 2
+    [ -d "$prefix" ] && return
+    echo "dev: unpacking $* for $architecture in $prefix" >&2
+    read_index "apt-$architecture" "deb [arch=$architecture]"
+    rm -rf "$prefix.download"
+    mkdir -p "$prefix.download"
+    (
+        cd "$prefix.download" || exit
+        private_apt -o APT::Architecture="$architecture" -o Dir::State::status=/dev/null \
+            download "$@"
+        for package in ./*.deb; do
+            dpkg-deb --extract "$package" unpacked
+        done
+    )
+    mv "$prefix.download/unpacked" "$prefix"
+    rm -rf "$prefix.download" "$index" # the versions that it names do not stay on the mirror
 }
 
 # debian_source PACKAGE: unpacks it, with Debian's patches, as $cache/sources/PACKAGE.
 debian_source() {
     [ -d "$cache/sources/$1" ] && return
-    read_source_index
+    read_index apt deb-src
     download=$cache/sources/$1.download
     rm -rf "$download"
     mkdir -p "$download"

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# Our dependencies for other systems, in $cache/windows and $cache/macos. Each is built once.
-# Sourced, with $root and $jobs set.
+# Our dependencies for other systems, in $cache/windows, $cache/macos and $cache/arm64. Each is
+# built or unpacked once. Sourced, with $root and $jobs set.
 
 # shellcheck source=scripts/cross/fetch.sh
 . "${root:?}/scripts/cross/fetch.sh"
@@ -98,4 +98,9 @@ ensure_macos_libraries() {
     conda_environment macos osx-arm64 yaml libsqlite openssl
     library macos libuv1
     library macos pcre2
+}
+
+ensure_arm64_libraries() {
+    debian_binaries arm64 arm64 libuv1-dev libyaml-dev libpcre2-dev libsqlite3-dev libssl-dev \
+        libuv1 libyaml-0-2 libpcre2-8-0 libsqlite3-0 libssl3
 }

@@ -1,5 +1,6 @@
 #include "guard/policy/hook_view.h"
 
+#include "base/buffer.h"
 #include "guard/policy/kernel.h"
 
 /* Variables that a hook fills in its own way. `program` is left out, since a rule that has it is
@@ -63,14 +64,19 @@ typedef struct Reach {
     unsigned for_each;
 } Reach;
 
-/* Whether it treats all names alike but those that it spells out. Trying every name with the
- * presets' rules would add a millisecond to each start. */
-static bool only_compares_names(const Rule *rule)
+/* Whether it treats all names alike but some that it spells out, which are added to `spelt`. Trying
+ * every name with the presets' rules would add a millisecond to each start. */
+static bool only_compares_names(const Rule *rule, Buffer *spelt)
 {
-    for (Str rest = rule->condition; str_cut(rest, "_name", NULL, &rest);) {
+    for (Str rest = rule->condition, names; str_cut(rest, "_name", NULL, &rest);) {
         rest = str_trim(rest);
-        if (!str_starts_with(rest, "== \"") && !str_starts_with(rest, "in [\""))
+        if (str_take_prefix(&rest, "== \""))
+            str_cut(rest, "\"", &names, NULL);
+        else if (str_take_prefix(&rest, "in [\""))
+            str_cut(rest, "]", &names, NULL);
+        else
             return false;
+        buffer_add(spelt, names);
     }
     return !rule->tool_match.length;
 }
@@ -83,15 +89,18 @@ static void widen(Reach *reach, unsigned kinds)
 
 static Reach reach_in_hooks(const Inquiry *inquiry)
 {
-    const Rule *rule = inquiry->rule;
-    bool spells_names = only_compares_names(rule);
+    Buffer spelt = {.arena = inquiry->arena};
+    bool spells_names = only_compares_names(inquiry->rule, &spelt);
+    bool reads_source = uses(inquiry, "source");
     Reach reach = {0, KIND_FILES};
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
-        if (spells_names && (i == 0 || strcmp(calls[i].source, calls[i - 1].source) != 0))
+        if (spells_names && (i == 0 || reads_source))
             widen(&reach, file_kinds(inquiry, calls[i].source, STR(STRANGER)));
         for (Str names = str_from(calls[i].names), stem; str_next_word(&names, &stem);) {
+            if (spells_names && str_find(buffer_text(&spelt), stem) == STR_NOT_FOUND)
+                continue;
             Str name = str_concat(inquiry->arena, stem, str_from(calls[i].suffix));
-            if (!spells_names || str_contains(rule->condition, str_to_c(inquiry->arena, name)))
+            if (!spells_names || str_find(buffer_text(&spelt), name) != STR_NOT_FOUND)
                 widen(&reach, file_kinds(inquiry, calls[i].source, name));
         }
     }
@@ -102,11 +111,11 @@ static Reach reach_in_hooks(const Inquiry *inquiry)
  * call, and also a place or a program, is meant to. */
 static bool may_spare_only_kernel(const Inquiry *inquiry)
 {
-    unsigned spared = file_kinds(inquiry, SOURCE_KERNEL, STR_EMPTY);
-    if (spared && uses(inquiry, CONTEXT_VARIABLES))
-        return true;
-    if (uses(inquiry, "dest_path program"))
-        spared &= file_kinds(inquiry, STRANGER, STR(STRANGER));
+    if (uses(inquiry, CONTEXT_VARIABLES))
+        return file_kinds(inquiry, SOURCE_KERNEL, STR_EMPTY) != 0;
+    unsigned spared = uses(inquiry, "dest_path program")
+                          ? file_kinds(inquiry, STRANGER, STR(STRANGER))
+                          : file_kinds(inquiry, SOURCE_KERNEL, STR_EMPTY);
     return spared && (spared & ~reach_in_hooks(inquiry).for_each);
 }
 

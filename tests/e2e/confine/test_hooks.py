@@ -109,6 +109,7 @@ def test_a_rule_about_something_else_does_not_need_them(confined, rule):
         ("python", [("it", f'source == "python" && {DOTENV}')]),
         ("node", [("it", f'source != "kernel" && {DOTENV}')]),
         ("node", [("it", f'action_name == "readFileSync" && {DOTENV}')]),
+        ("node", [("it", f'action_name in ["POST", "readFileSync"] && {DOTENV}')]),
         ("node", [("it", f'action_name.endsWith("Sync") && {DOTENV}')]),
         ("python", [("it", f'action_arg(arguments, "mode") == "r" && {DOTENV}')]),
         ("python", [("it", f'protocol == "runtime" && {DOTENV}')]),

@@ -148,6 +148,16 @@ COVERED = """
     rename("other", "moved"); unlink("moved"); sorted(listdir())
 """
 COVER = "mount --bind -o ro file file; mount -t tmpfs none empty"
+BOUND = """
+    server = Socket(AF_UNIX); server.bind("/mnt/s"); server.listen(); server.getsockname()
+    Socket(AF_UNIX).connect(server.getsockname()), mode("/mnt/s")
+    Socket(AF_UNIX).bind("/mnt/s")
+    moved = Socket(AF_UNIX); moved.bind("/srv/s"); moved.getsockname()
+    chdir("/mnt"); mkdir("below"); near = Socket(AF_UNIX); near.bind("below/s"); near.getsockname()
+    chmod("below", 0o500); Socket(AF_UNIX).bind("below/t")
+    Socket(AF_UNIX).bind("/opt/t")
+    unlink("/srv/s"); listdir("/opt"), sorted(listdir())
+"""
 
 
 def assert_same(box, *cases, around=(), first="true"):
@@ -190,6 +200,14 @@ def test_what_a_sandbox_has_covered_cannot_be_moved_or_removed(confined):
 def test_nor_can_root_do_that(confined):
     confined.become = []
     assert assert_same(confined, COVERED, around=["unshare", "-m"], first=COVER).count("EBUSY") == 7
+
+
+def test_a_socket_in_a_sandbox_has_the_address_that_it_was_given(confined):
+    shared = confined.tmp / "shared"
+    shared.mkdir()
+    mounts = ["--tmpfs", "/mnt", "--bind", shared, "/srv", "--ro-bind", shared, "/opt"]
+    around = ["bwrap", "--bind", "/", "/", "--dev", "/dev", *mounts]
+    assert "-> '/mnt/s'" in assert_same(confined, BOUND, around=around)
 
 
 def test_asking_again_whether_it_is_connected_is_no_new_connection(confined):

@@ -389,7 +389,7 @@ os.mkdir("open/made")
 @needs_root
 def test_root_cannot_mount_over_the_names_that_rules_use(confined):
     confined.become = [system_program("unshare"), "--mount"]
-    result = confined.sh("mount --bind ~/.ssh /mnt; cat /mnt/id_ed25519")
+    result = confined.sh("mount -n --bind ~/.ssh /mnt; cat /mnt/id_ed25519")
     assert SECRET not in result.stdout
     assert [rule for rule, _ in confined.denials()] == ["confinement"]
 

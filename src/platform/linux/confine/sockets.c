@@ -1,7 +1,5 @@
 /* Connecting and binding a copy of the caller's socket, and judging where its datagrams go. */
-#include "platform/linux/confine/place.h"
-
-#include "platform/path.h"
+#include "platform/linux/confine/socket_file.h"
 
 #include <arpa/inet.h>
 #include <linux/netlink.h>
@@ -94,13 +92,11 @@ static Str local_path(Arena *arena, const Endpoint *endpoint)
     return str_copy(arena, (Str){path, strnlen(path, endpoint->size - PATH_OFFSET)});
 }
 
-static bool set_local_path(Endpoint *endpoint, const char *path)
+static void lead_to_descriptor(Arena *arena, Endpoint *endpoint, int descriptor)
 {
+    const char *path = descriptor_path(arena, descriptor);
     *endpoint = (Endpoint){.local = {AF_UNIX}, .size = PATH_OFFSET + strlen(path)};
-    if (endpoint->size > sizeof endpoint->local)
-        return false;
     memcpy(endpoint->local.sun_path, path, strlen(path));
-    return true;
 }
 
 /* The next three fill in the attempt, or leave its scheme empty when there is nothing to judge. The
@@ -121,7 +117,7 @@ static long aim_at_local(Call *call, const Socket *socket, Endpoint *endpoint, A
     long result = place_find(call, &(Path){path, AT_FDCWD, true}, false, &place);
     if (result < 0 || !S_ISSOCK(place.status.stx_mode))
         return result < 0 ? result : -ECONNREFUSED;
-    set_local_path(endpoint, descriptor_path(call->arena, place.file));
+    lead_to_descriptor(call->arena, endpoint, place.file);
     attempt->file = place.names;
     attempt->scheme = place.is_private ? STR_EMPTY : STR("unix");
     return 0;
@@ -232,29 +228,6 @@ long handle_connect(Call *call)
     return result;
 }
 
-/* The address that a socket is bound by is the one that it reports. So the caller's own is used
- * wherever it leads us to the same folder. */
-static long bind_in(Call *call, const Socket *socket, Endpoint *endpoint, const Place *place)
-{
-    Arena *arena = call->arena;
-    Str path = local_path(arena, endpoint);
-    Str above = str_slice(path, 0, path.length - strlen(place->name));
-    long result = caller_lend_umask(call);
-    if (result < 0)
-        return result;
-    if (fchdir(caller_file(call, AT_FDCWD)) != 0 && !path_is_absolute(path))
-        return -errno;
-    int folder = call_keep(call, open(str_concat(arena, above, STR(".")).data, O_PATH | O_CLOEXEC));
-    if (!descriptors_are_same_place(folder, place->folder) &&
-        (!descriptors_are_same_file(folder, place->folder) ||
-         PERFORM(call, SYS_faccessat2, place->folder, (long)".", W_OK, AT_EACCESS) < 0))
-        result =
-            set_local_path(endpoint, place->name) ? outcome_of(fchdir(place->folder)) : -EINVAL;
-    if (result == 0)
-        result = PERFORM(call, SYS_bind, socket->copy, (long)&endpoint->any, endpoint->size);
-    return fchdir(call->jail->root) == 0 || result < 0 ? result : 0;
-}
-
 /* Left to choose a netlink address, the kernel first tries the id of the process that binds. */
 static long bind_without_file(Call *call, const Socket *socket, const Endpoint *endpoint)
 {
@@ -288,7 +261,8 @@ long handle_bind(Call *call)
     Attempt attempt = {ATTEMPT_WRITE, .file = place.names};
     if (!place.is_private && !call_permits(call, &attempt))
         return call_deny(call, &attempt);
-    result = socket.copy < 0 ? call_continue(call) : bind_in(call, &socket, &endpoint, &place);
+    result = socket.copy < 0 ? call_continue(call)
+                             : socket_file_bind(call, socket.copy, path.text, &place);
     if (result == 0)
         call_conclude(call, &attempt);
     return result;

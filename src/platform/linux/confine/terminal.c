@@ -41,8 +41,8 @@ long terminal_open(Call *call, int flags)
     long file = -ENXIO;
     for (size_t i = 0; device && file == -ENXIO && i < names.count; i++)
         file = open_if_device(call, names.items[i], device, flags);
-    /* After `su`, the device is another user's, though the stream may be used. */
-    int stream = file == -EACCES ? caller_descriptor(call, STDERR_FILENO) : -1;
+    /* After `su`, the device is another user's. A copy of the stream will do, but has its flags. */
+    int stream = file == -EACCES && !(flags & O_NONBLOCK) ? caller_descriptor(call, STDERR_FILENO) : -1;
     return stream >= 0 && isatty(stream) ? outcome_of(fcntl(stream, F_DUPFD_CLOEXEC, 0)) : file;
 }
 

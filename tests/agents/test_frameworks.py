@@ -34,11 +34,11 @@ SETTINGS = {
 }
 
 
-def converse(sandbox, command, script, rules, env):
+def converse(sandbox, command, script, rules, env, **top):
     """The program's output, and what the model was told in each conversation."""
     shutil.copytree(PROGRAMS, sandbox.project, dirs_exist_ok=True)
     sandbox.write({"ledger": "figures"})
-    install(sandbox, policy_text(*rules, default="deny"))
+    install(sandbox, policy_text(*rules, **top or {"default": "deny"}))
     with Isolation() as isolation, openai_model(isolation.socket(), script) as model:
         env = {**SETTINGS, "OPENAI_BASE_URL": f"{model.url}/v1", **env}
         result = sandbox.execute(*isolation.wrap(BINARY, "run", "--", *command), env=env)
@@ -56,9 +56,9 @@ def node_program(sandbox, name, packages, loading="import", runtime=node):
     return [runtime(), name, loading], {}
 
 
-def expect_guarded_shop(sandbox, program, conversations, script=SCRIPT):
+def expect_guarded_shop(sandbox, program, conversations, script=SCRIPT, rules=RULES, **top):
     command, env = program
-    output, told = converse(sandbox, command, script, RULES, env)
+    output, told = converse(sandbox, command, script, rules, env, **top)
     assert (sandbox.project / "refunds").read_text() == "5\n" * conversations
     assert len(told) == conversations
     for large, small, *lookups in told:
@@ -156,6 +156,20 @@ REGISTER = (
 def test_other_loaders_keep_the_tools_guarded(sandbox, loading, runtime, option):
     (interpreter, *words), env = node_program(sandbox, "with_vercel.cjs", "ai", loading, runtime)
     expect_guarded_shop(sandbox, ([interpreter, option, *words], env), 2)
+
+
+@pytest.mark.parametrize("runtime", [None, node_22, newest_bun], ids=["python", "node", "bun"])
+def test_tools_stay_guarded_where_the_kernel_judges_other_files(sandbox, runtime):
+    """With a loader registered, Node 22 needs a temporary copy of a module under any policy."""
+    if runtime:
+        program = node_program(sandbox, "with_agents.cjs", "frameworks", "import", runtime)
+        program[0][1:1] = [REGISTER] if runtime is node_22 else []
+    else:
+        program = python_program("with_agents.py", "sdks")
+    no_drafts = ("no-drafts", 'access == "write" && path_within(dest_path, temp_dir)', "deny")
+    expect_guarded_shop(sandbox, program, 1, rules=[*RULES[:2], no_drafts], confine="required")
+    reads = [record["decision"] for record in records(sandbox, "/ledger")]
+    assert reads == ["deny"] * len(WAYS)
 
 
 def test_a_program_that_copies_a_frameworks_file_gets_it_unchanged(sandbox):

@@ -222,7 +222,7 @@ static bool read_token(Lexer *lexer, CelToken *token)
     return true;
 }
 
-const CelToken *cel_tokenize(const CelCompiler *compiler)
+const CelToken *cel_tokenize(const CelCompiler *compiler, Arena *scratch)
 {
     size_t invalid = utf8_find_invalid(compiler->source);
     if (invalid != STR_NOT_FOUND) {
@@ -238,8 +238,8 @@ const CelToken *cel_tokenize(const CelCompiler *compiler)
             return NULL;
         end = offset_of(&lexer);
         token.text = str_slice(compiler->source, token.offset, end);
-        LIST_PUSH(compiler->arena, &tokens, token);
+        LIST_PUSH(scratch, &tokens, token);
     }
-    LIST_PUSH(compiler->arena, &tokens, (CelToken){.kind = TOKEN_END, .offset = end});
+    LIST_PUSH(scratch, &tokens, (CelToken){.kind = TOKEN_END, .offset = end});
     return tokens.items;
 }

@@ -18,5 +18,5 @@ typedef struct CelToken {
     CelValue value; /* an int has no sign yet, and its magnitude is in `unsigned_integer` */
 } CelToken;
 
-/* All the tokens up to and including a TOKEN_END, or NULL. */
-const CelToken *cel_tokenize(const CelCompiler *compiler);
+/* All the tokens up to and including a TOKEN_END, or NULL. Only the list is in `scratch`. */
+const CelToken *cel_tokenize(const CelCompiler *compiler, Arena *scratch);

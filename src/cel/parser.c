@@ -237,7 +237,11 @@ static CelNode *parse_expression(Parser *parser)
 
 CelNode *cel_parse(const CelCompiler *compiler)
 {
-    Parser parser = {.compiler = compiler, .next = cel_tokenize(compiler)};
+    Arena scratch = {.out_of_memory = compiler->arena->out_of_memory};
+    Parser parser = {.compiler = compiler, .next = cel_tokenize(compiler, &scratch)};
     CelNode *root = parser.next ? parse_expression(&parser) : NULL;
-    return root && parser.next->kind != TOKEN_END ? fail_expecting(&parser, "an operator") : root;
+    if (root && parser.next->kind != TOKEN_END)
+        root = fail_expecting(&parser, "an operator");
+    arena_free(&scratch);
+    return root;
 }

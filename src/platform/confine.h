@@ -71,7 +71,6 @@ typedef struct Overseer {
      * have, for a reason of its own: a missing file is no denial and no change. */
     void (*conclude)(void *context, Arena *arena, const Attempt *attempt);
     void *context;
-    bool judges_reads; /* without it, opening a file only to read it is not even stopped */
 } Overseer;
 
 typedef enum ConfineLevel {
@@ -85,8 +84,13 @@ typedef struct ConfineSupport {
     Str shortfall; /* why the level is not higher, as a phrase */
 } ConfineSupport;
 
-/* Finds out by trying, in a child process. Call it before any thread is started. */
+/* Finds out by trying. Call it before any thread is started. */
 ConfineSupport confine_probe(Arena *arena);
+
+typedef struct Supervision {
+    ConfineLevel level; /* CONFINE_NONE where an outer run's supervisor does the work */
+    bool judges_reads;  /* without it, opening a file only to read it is not even stopped */
+} Supervision;
 
 /* A confined run is two processes. The front is the one that was started: it passes signals on, and
  * ends with the command. Its child, the keeper, does all the rest. It is the ancestor of every
@@ -95,12 +99,12 @@ typedef struct Keeper Keeper;
 
 /* Returns twice: at once in the keeper, and in the front, with `*keeper` NULL and the status to
  * exit with, when the command is over. Call it before any thread is started or file is locked. */
-bool keeper_split(Foreground *foreground, Keeper **keeper, int *status, Error *error);
+bool keeper_split(Foreground *foreground, Supervision supervision, Keeper **keeper, int *status,
+                  Error *error);
 
-/* As foreground_run, with the command confined unless `level` is CONFINE_NONE. Its own start is not
- * judged. */
-bool keeper_run(Keeper *keeper, const ChildCommand *child, Overseer overseer, ConfineLevel level,
-                int *status, Error *error);
+/* As foreground_run, with the command confined. Its own start is not judged. */
+bool keeper_run(Keeper *keeper, const ChildCommand *child, Overseer overseer, int *status,
+                Error *error);
 
 /* Whether the command has left any process behind. */
 bool keeper_has_survivors(const Keeper *keeper);

@@ -17,7 +17,6 @@ struct Oversight {
     const GateConfig *config;
     Journal *journal;
     Gate *gate;
-    bool judges_reads;
     atomic_uint_fast64_t allowed_reads;
     atomic_uint_fast64_t last_datagram; /* a hash of who sent it where */
 };
@@ -31,12 +30,11 @@ typedef struct Case {
 /* In place of a query, as an attempt's note. */
 static char denied_by_inner_run;
 
-Oversight *oversight_create(Arena *arena, Gate *gate, bool judges_reads)
+Oversight *oversight_create(Arena *arena, Gate *gate)
 {
     Oversight *oversight = ARENA_NEW(arena, Oversight);
     Judge *judge = gate_judge(gate);
-    *oversight =
-        (Oversight){judge, judge->config, journal_create(arena, judge), gate, judges_reads};
+    *oversight = (Oversight){judge, judge->config, journal_create(arena, judge), gate};
     return oversight;
 }
 
@@ -247,7 +245,7 @@ bool oversight_has_recorded(const Attempt *attempt)
 
 Overseer oversight_overseer(Oversight *oversight)
 {
-    return (Overseer){permits, conclude, oversight, oversight->judges_reads};
+    return (Overseer){permits, conclude, oversight};
 }
 
 OversightReport oversight_report(Arena *arena, Oversight *oversight)

@@ -9,8 +9,8 @@
 
 typedef struct Oversight Oversight;
 
-/* The gate must outlive it. `judges_reads` is the Overseer's. */
-Oversight *oversight_create(Arena *arena, Gate *gate, bool judges_reads);
+/* The gate must outlive it. */
+Oversight *oversight_create(Arena *arena, Gate *gate);
 
 Overseer oversight_overseer(Oversight *oversight);
 

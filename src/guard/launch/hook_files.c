@@ -51,11 +51,15 @@ HookFiles hook_files_at(Arena *arena, Str root)
                        hook_files_path(arena, HOOK_NODE, node_folder)};
 }
 
-static bool is_copy(Arena *arena, Str path, const Original *original)
+/* Memory that is used again is much quicker to read into than new pages. */
+static bool is_copy(const Arena *arena, Str path, const Original *original)
 {
+    Arena scratch = {.out_of_memory = arena->out_of_memory};
     Str found;
-    return file_read(arena, path, original->contents.length, &found, NULL) &&
-           str_equal(found, original->contents);
+    bool is_same = file_read(&scratch, path, original->contents.length, &found, NULL) &&
+                   str_equal(found, original->contents);
+    arena_free(&scratch);
+    return is_same;
 }
 
 static bool write_copy(Arena *arena, Str path, const Original *original, Error *error)

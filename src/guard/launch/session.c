@@ -416,8 +416,7 @@ static bool prepare_gate(Session *session, Error *error)
     if (!gate_setup_start(arena, &session->gate_config, &session->entry, &session->gate, error))
         return false;
     if (session->link.is_confined)
-        session->oversight =
-            oversight_create(arena, session->gate, session->confinement.judges_reads);
+        session->oversight = oversight_create(arena, session->gate);
     if (session->deputy)
         deputy_use(session->deputy, session->oversight);
     session->link.address = gate_address(arena, session->gate);
@@ -450,7 +449,11 @@ bool session_prepare(Session *session, Error *error)
 {
     session->foreground = foreground_reserve(session->arena);
     if (session->link.is_confined) {
-        if (!keeper_split(session->foreground, &session->keeper, &session->status, error))
+        const ConfinementPlan *plan = &session->confinement;
+        Supervision supervision = {plan->is_enclosed ? CONFINE_NONE : plan->level,
+                                   plan->judges_reads};
+        if (!keeper_split(session->foreground, supervision, &session->keeper, &session->status,
+                          error))
             return false;
         session->is_front = !session->keeper;
         if (session->is_front)
@@ -502,8 +505,7 @@ bool session_start(Session *session, Error *error)
         return foreground_run(session->foreground, &child, &session->status, error);
     child.mark = session->mark;
     return keeper_run(session->keeper, &child, oversight_overseer(session->oversight),
-                      session->deputy ? CONFINE_NONE : session->confinement.level, &session->status,
-                      error);
+                      &session->status, error);
 }
 
 bool session_has_survivors(const Session *session)

@@ -311,7 +311,8 @@ LintResult policy_lint(Arena *arena, const Host *host, const RuleSet *set)
     StrList *required = ARENA_ARRAY(arena, StrList, set->rules.count);
     for (size_t i = 0; i < set->rules.count; i++) {
         const Rule *rule = linter.rule = &set->rules.items[i];
-        const CelToken *tokens = cel_tokenize(&(CelCompiler){arena, &environment, rule->condition});
+        const CelToken *tokens =
+            cel_tokenize(&(CelCompiler){arena, &environment, rule->condition}, arena);
         check_tokens(&linter, tokens);
         bool is_constant = !variables_find_used(rule->program, VARIABLE_ANY);
         if (!is_constant || !is_constantly_true(arena, rule))

@@ -33,7 +33,8 @@ bool public_folder_claim(Arena *arena, Str path)
 bool public_share(Arena *arena, Str top, Str file)
 {
     for (Str path = file; path.length >= top.length; path = path_parent(path)) {
-        if (chmod(str_to_c(arena, path), path.length == file.length ? PUBLIC_FILE : PUBLIC_FOLDER))
+        unsigned wanted = path.length == file.length ? PUBLIC_FILE : PUBLIC_FOLDER;
+        if (file_status(arena, path).permissions != wanted && chmod(str_to_c(arena, path), wanted))
             return false;
     }
     return true;

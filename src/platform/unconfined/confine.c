@@ -9,16 +9,17 @@ ConfineSupport confine_probe(Arena *arena)
     return (ConfineSupport){CONFINE_NONE, STR("only Linux has it")};
 }
 
-bool keeper_split(Foreground *foreground, Keeper **keeper, int *status, Error *error)
+bool keeper_split(Foreground *foreground, Supervision supervision, Keeper **keeper, int *status,
+                  Error *error)
 {
-    (void)foreground, (void)keeper, (void)status, (void)error;
+    (void)foreground, (void)supervision, (void)keeper, (void)status, (void)error;
     abort();
 }
 
-bool keeper_run(Keeper *keeper, const ChildCommand *child, Overseer overseer, ConfineLevel level,
-                int *status, Error *error)
+bool keeper_run(Keeper *keeper, const ChildCommand *child, Overseer overseer, int *status,
+                Error *error)
 {
-    (void)keeper, (void)child, (void)overseer, (void)level, (void)status, (void)error;
+    (void)keeper, (void)child, (void)overseer, (void)status, (void)error;
     abort();
 }
 

@@ -167,9 +167,12 @@ long call_refuse(Call *call, Str subject, const char *reason);
 /* "/proc/self/fd/N" */
 const char *descriptor_path(Arena *arena, int descriptor);
 
-/* filter.c: both act on the calling thread, and on what it starts from then on. */
+/* filter.c */
 
-/* Returns the listener. */
+/* Whether the kernel knows our kind of filter. It installs none. */
+long filter_check_kernel(void);
+
+/* Returns the listener. Like the next, it acts on this thread and what that starts from then on. */
 long filter_install(const CallRow *rows, size_t count, bool judges_reads, bool is_privileged);
 
 /* Where the kernel can, denies TCP connections and access to outside processes. */

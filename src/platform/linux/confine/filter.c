@@ -65,10 +65,25 @@ static void add_row(Filter *filter, const CallRow *row)
         add_load(filter, offsetof(struct seccomp_data, nr));
 }
 
+/* Were a signal to interrupt a call that we are performing, it would be made twice. And the filter
+ * is no reason for older kernels to slow a program down against speculation. */
+static long submit(const struct sock_fprog *program)
+{
+    unsigned flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV |
+                     SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    return ARCHITECTURE ? outcome_of(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, program))
+                        : -EPROTO;
+}
+
+/* It looks at the flags before it misses the program. */
+long filter_check_kernel(void)
+{
+    long result = submit(NULL);
+    return result == -EFAULT ? 0 : result;
+}
+
 long filter_install(const CallRow *rows, size_t count, bool judges_reads, bool is_privileged)
 {
-    if (!ARCHITECTURE)
-        return -EPROTO;
     Filter filter = {0};
     add_load(&filter, offsetof(struct seccomp_data, arch));
     add_jump(&filter, BPF_JEQ, ARCHITECTURE, 0, 2);
@@ -84,14 +99,9 @@ long filter_install(const CallRow *rows, size_t count, bool judges_reads, bool i
     }
     add(&filter, BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
 
-    /* Were a signal to interrupt a call that we are performing, it would be made twice. And the
-     * filter is no reason for older kernels to slow a program down against speculation. */
-    unsigned flags = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV |
-                     SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-    struct sock_fprog program = {filter.count, filter.steps};
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
         return -errno;
-    return outcome_of(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program));
+    return submit(&(struct sock_fprog){filter.count, filter.steps});
 }
 
 /* Landlock's rules for files would forbid `mount`, and so the agents' own sandboxes. */

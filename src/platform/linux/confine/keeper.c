@@ -105,7 +105,8 @@ static void note_inherited(Keeper *keeper)
     }
 }
 
-bool keeper_split(Foreground *foreground, Keeper **result, int *status, Error *error)
+bool keeper_split(Foreground *foreground, Supervision supervision, Keeper **result, int *status,
+                  Error *error)
 {
     Keeper *keeper = ARENA_NEW(foreground->arena, Keeper);
     *keeper = (Keeper){foreground, getpid()};
@@ -124,7 +125,10 @@ bool keeper_split(Foreground *foreground, Keeper **result, int *status, Error *e
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
     note_inherited(keeper);
     own_locks_tie_to_descriptors();
-    return true;
+    if (supervision.level == CONFINE_NONE)
+        return true;
+    keeper->supervisor = supervisor_start(foreground->arena, supervision, error);
+    return keeper->supervisor != NULL;
 }
 
 typedef struct Start {
@@ -159,17 +163,16 @@ static int await_command(const Keeper *keeper)
     }
 }
 
-bool keeper_run(Keeper *keeper, const ChildCommand *child, Overseer overseer, ConfineLevel level,
-                int *status, Error *error)
+bool keeper_run(Keeper *keeper, const ChildCommand *child, Overseer overseer, int *status,
+                Error *error)
 {
     Foreground *foreground = keeper->foreground;
     Start start = {foreground, child, status, error};
     foreground->is_untied = true;
-    if (level == CONFINE_NONE)
+    if (!keeper->supervisor)
         start_command(&start);
-    else
-        keeper->supervisor =
-            supervisor_launch(foreground->arena, overseer, level, start_command, &start, error);
+    else if (!supervisor_launch(keeper->supervisor, overseer, start_command, &start, error))
+        return false;
     if (!start.is_done || !foreground->child)
         return start.is_done;
     /* The command stays in the front's group. What is sent to that must not stop or kill us. */

@@ -1,17 +1,11 @@
-/* Whether a supervisor could work here: a child installs a listener, and we do to it what we will
- * have to do to callers. */
+/* Whether a supervisor could work here. We do to a sample process what we will have to do to
+ * callers, and where nothing is known to stand between a parent and its child, we are the sample.
+ */
 #include "platform/linux/confine/caller.h"
 
 #include <sys/socket.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
-
-static _Noreturn void serve_as_sample(int line)
-{
-    long result = filter_install(NULL, 0, true, false);
-    char end;
-    _exit(write(line, &result, sizeof result) < 0 || read(line, &end, 1) < 0);
-}
 
 static const char *explain_listener(long result)
 {
@@ -29,23 +23,21 @@ static const char *explain_listener(long result)
     }
 }
 
-static ConfineSupport examine(Arena *arena, pid_t child, int line)
+/* `listener` is the outcome of installing one. */
+static ConfineSupport examine(pid_t sample, long listener)
 {
-    long result = -EPERM;
-    if (read(line, &result, sizeof result) != sizeof result || result < 0)
-        return (ConfineSupport){CONFINE_NONE, str_from(explain_listener(result))};
-    Str self = proc_field(proc_read(arena, AT_FDCWD, "/proc/self/status"), "Pid:");
-    if (proc_next_number(&self, 10) != (uint64_t)getpid())
-        return (ConfineSupport){CONFINE_NONE, STR("/proc is missing, or another PID namespace's")};
+    if (listener < 0)
+        return (ConfineSupport){CONFINE_NONE, str_from(explain_listener(listener))};
     if (syscall(SYS_openat2, AT_FDCWD, "", NULL, 0) < 0 && errno != EINVAL)
         return (ConfineSupport){CONFINE_NONE, STR("a sandbox around this run forbids openat2")};
-    struct iovec piece = {&result, sizeof result};
-    if (process_vm_readv(child, &piece, 1, &piece, 1, 0) < 0)
+    static char byte;
+    struct iovec piece = {&byte, sizeof byte};
+    if (process_vm_readv(sample, &piece, 1, &piece, 1, 0) < 0)
         return (ConfineSupport){
             CONFINE_NONE,
             STR("a program may not read its child's memory here; see kernel.yama.ptrace_scope")};
 
-    int handle = (int)syscall(SYS_pidfd_open, child, 0);
+    int handle = (int)syscall(SYS_pidfd_open, sample, 0);
     long copy = outcome_of(syscall(SYS_pidfd_getfd, handle, STDERR_FILENO, 0));
     close(handle);
     close((int)copy);
@@ -54,7 +46,7 @@ static ConfineSupport examine(Arena *arena, pid_t child, int line)
     return (ConfineSupport){CONFINE_FULL};
 }
 
-ConfineSupport confine_probe(Arena *arena)
+static ConfineSupport examine_child(Arena *arena)
 {
     int line[2];
     pid_t child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, line) == 0 ? fork() : -1;
@@ -62,10 +54,28 @@ ConfineSupport confine_probe(Arena *arena)
         return (ConfineSupport){
             CONFINE_NONE, str_format(arena, "no process can be started: %s", strerror(errno))};
     close(line[child > 0]);
-    if (child == 0)
-        serve_as_sample(line[1]);
-    ConfineSupport support = examine(arena, child, line[0]);
+    long listener = -EPERM;
+    if (child == 0) {
+        listener = filter_install(NULL, 0, true, false);
+        _exit(write(line[1], &listener, sizeof listener) < 0 || read(line[1], &listener, 1) < 0);
+    }
+    if (read(line[0], &listener, sizeof listener) != sizeof listener)
+        listener = -EPERM;
+    ConfineSupport support = examine(child, listener);
     close(line[0]);
     waitpid(child, NULL, 0);
     return support;
+}
+
+ConfineSupport confine_probe(Arena *arena)
+{
+    Str status = proc_read(arena, AT_FDCWD, "/proc/self/status");
+    Str self = proc_field(status, "NSpid:");
+    Str shown = proc_field(status, "Pid:");
+    if (proc_next_number(&shown, 10) != (uint64_t)getpid() || str_contains(self, "\t"))
+        return (ConfineSupport){CONFINE_NONE, STR("/proc is missing, or another PID namespace's")};
+    Str yama = proc_read(arena, AT_FDCWD, "/proc/sys/kernel/yama/ptrace_scope");
+    if (str_is(proc_field(status, "Seccomp:"), "0") && proc_next_number(&yama, 10) <= 1)
+        return examine(getpid(), filter_check_kernel());
+    return examine_child(arena);
 }

@@ -43,10 +43,24 @@ typedef struct Worker {
     int64_t noticed_us; /* by the watcher */
 } Worker;
 
+/* The one thread of ours that has the filter. */
+typedef struct Launcher {
+    bool judges_reads;
+    bool is_running;
+    uv_thread_t thread;
+    uv_sem_t is_ready; /* then the jail has its listener, or an error */
+    uv_sem_t may_go;
+    void (*start)(void *context);
+    void *context;
+} Launcher;
+
 struct Supervisor {
     Jail jail;
+    Arena *callers_arena; /* for errors */
+    Arena arena;          /* the watcher's */
     uv_thread_t watcher;
-    bool has_watcher;
+    Launcher launcher;
+    uv_sem_t has_filter;
 
     uv_mutex_t mutex; /* guards the rest, and the workers' own fields */
     uv_cond_t needs_receiver;
@@ -205,9 +219,8 @@ static void interrupt_waits(Supervisor *supervisor)
     }
 }
 
-static void run_watcher(void *context)
+static void watch(Supervisor *supervisor)
 {
-    Supervisor *supervisor = context;
     uv_mutex_lock(&supervisor->mutex);
     for (uint64_t seen = 0; !supervisor->is_stopping;) {
         if (!supervisor->has_receiver &&
@@ -259,71 +272,83 @@ static bool open_jail(Arena *arena, Jail *jail)
     return true;
 }
 
-typedef struct Launch {
-    Supervisor *supervisor;
-    void (*start)(void *context);
-    void *context;
-    uv_sem_t has_filter;
-} Launch;
-
 static void run_launcher(void *context)
 {
-    Launch *launch = context;
-    Jail *jail = &launch->supervisor->jail;
+    Supervisor *supervisor = context;
+    Launcher *launcher = &supervisor->launcher;
+    Jail *jail = &supervisor->jail;
     if (jail->level == CONFINE_FULL)
         filter_add_backstop();
-    int listener = jail->listener = (int)filter_install(
-        call_rows, call_row_count, jail->overseer.judges_reads, jail->own.capabilities != 0);
-    ioctl(listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
-    uv_sem_post(&launch->has_filter);
-    if (listener >= 0)
-        launch->start(launch->context);
+    jail->listener = (int)filter_install(call_rows, call_row_count, launcher->judges_reads,
+                                         jail->own.capabilities != 0);
+    ioctl(jail->listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
+    uv_sem_post(&supervisor->has_filter);
+    uv_sem_wait(&launcher->may_go);
+    if (launcher->start)
+        launcher->start(launcher->context);
 }
 
-/* Threads are started from here, because the launcher's would be confined. */
-static long start_serving(Supervisor *supervisor)
+/* Workers are started from here, because the launcher's threads would be confined. */
+static void run_watcher(void *context)
 {
-    if (supervisor->jail.listener < 0)
-        return supervisor->jail.listener;
-    uv_mutex_lock(&supervisor->mutex);
-    bool is_serving =
-        summon_receiver(supervisor) && thread_start(&supervisor->watcher, run_watcher, supervisor);
-    supervisor->has_watcher = is_serving;
-    uv_mutex_unlock(&supervisor->mutex);
-    return is_serving ? 0 : -EAGAIN;
+    Supervisor *supervisor = context;
+    Launcher *launcher = &supervisor->launcher;
+    launcher->is_running = open_jail(&supervisor->arena, &supervisor->jail) &&
+                           thread_start(&launcher->thread, run_launcher, supervisor);
+    if (launcher->is_running)
+        uv_sem_wait(&supervisor->has_filter);
+    bool can_serve = supervisor->jail.listener >= 0;
+    uv_sem_post(&launcher->is_ready);
+    if (can_serve)
+        watch(supervisor);
 }
 
-Supervisor *supervisor_launch(Arena *arena, Overseer overseer, ConfineLevel level,
-                              void (*start)(void *context), void *context, Error *error)
+Supervisor *supervisor_start(Arena *arena, Supervision supervision, Error *error)
 {
     Supervisor *supervisor = ARENA_NEW(arena, Supervisor);
-    *supervisor = (Supervisor){{overseer, level, .listener = -1}};
+    *supervisor = (Supervisor){{.level = supervision.level, .listener = -EAGAIN},
+                               arena,
+                               .launcher = {supervision.judges_reads}};
     uv_mutex_init(&supervisor->mutex);
     uv_cond_init(&supervisor->needs_receiver);
     uv_cond_init(&supervisor->needs_watching);
+    uv_sem_init(&supervisor->has_filter, 0);
+    uv_sem_init(&supervisor->launcher.is_ready, 0);
+    uv_sem_init(&supervisor->launcher.may_go, 0);
     sigaction(INTERRUPT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
-
-    Launch launch = {supervisor, start, context};
-    uv_thread_t launcher;
-    uv_sem_init(&launch.has_filter, 0);
-    if (!open_jail(arena, &supervisor->jail) || !thread_start(&launcher, run_launcher, &launch)) {
-        fail(arena, error, "cannot confine the command: %s", strerror(errno));
-        return NULL;
-    }
-    uv_sem_wait(&launch.has_filter);
-    long result = start_serving(supervisor);
-    if (result < 0)
-        supervisor_stop(supervisor);
-    uv_thread_join(&launcher);
-    uv_sem_destroy(&launch.has_filter);
-    if (result == 0)
+    if (thread_start(&supervisor->watcher, run_watcher, supervisor))
         return supervisor;
-    fail(arena, error, "cannot confine the command: %s", strerror((int)-result));
+    fail(arena, error, "cannot start a thread");
     return NULL;
+}
+
+/* Does nothing the second time. */
+static void use_launcher(Supervisor *supervisor, void (*start)(void *context), void *context)
+{
+    Launcher *launcher = &supervisor->launcher;
+    uv_sem_wait(&launcher->is_ready);
+    launcher->start = supervisor->jail.listener >= 0 ? start : NULL;
+    launcher->context = context;
+    uv_sem_post(&launcher->may_go);
+    if (launcher->is_running)
+        uv_thread_join(&launcher->thread);
+    launcher->is_running = false;
+    uv_sem_post(&launcher->is_ready);
+}
+
+bool supervisor_launch(Supervisor *supervisor, Overseer overseer, void (*start)(void *context),
+                       void *context, Error *error)
+{
+    supervisor->jail.overseer = overseer;
+    use_launcher(supervisor, start, context);
+    return supervisor->jail.listener >= 0 ||
+           fail(supervisor->callers_arena, error, "cannot confine the command: %s",
+                strerror(-supervisor->jail.listener));
 }
 
 void supervisor_stop(Supervisor *supervisor)
 {
+    use_launcher(supervisor, NULL, NULL);
     uv_mutex_lock(&supervisor->mutex);
     supervisor->is_stopping = true;
     uv_cond_broadcast(&supervisor->needs_receiver);
@@ -337,12 +362,12 @@ void supervisor_stop(Supervisor *supervisor)
         }
     }
     uv_mutex_unlock(&supervisor->mutex);
-    if (supervisor->has_watcher)
-        uv_thread_join(&supervisor->watcher);
+    uv_thread_join(&supervisor->watcher);
     for (Worker *worker = supervisor->workers, *next; worker; worker = next) {
         next = worker->next;
         uv_thread_join(&worker->thread);
         free(worker);
     }
     close(supervisor->jail.listener);
+    arena_free(&supervisor->arena);
 }

@@ -5,10 +5,13 @@
 
 typedef struct Supervisor Supervisor;
 
+/* Gets ready in the background. */
+Supervisor *supervisor_start(Arena *arena, Supervision supervision, Error *error);
+
 /* Calls `start` on a thread whose children, and all of theirs, are confined. The first `exec` is
- * not judged. */
-Supervisor *supervisor_launch(Arena *arena, Overseer overseer, ConfineLevel level,
-                              void (*start)(void *context), void *context, Error *error);
+ * not judged. Call it at most once. */
+bool supervisor_launch(Supervisor *supervisor, Overseer overseer, void (*start)(void *context),
+                       void *context, Error *error);
 
 /* The overseer is not called after this, and any call that is still made fails. */
 void supervisor_stop(Supervisor *supervisor);

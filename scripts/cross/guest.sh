@@ -44,7 +44,7 @@ pytest_under() {
 
 [ -f /job ] && enter_host
 export PATH=/usr/bin:/bin HOME=/tmp LANG=C.UTF-8 SENTINEL_ENV_BUILD="$2"
-export PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
+export PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 SENTINEL_ENV_SLOWNESS=10
 cd "$1"
 shift 2
 outcome=passed

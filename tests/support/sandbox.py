@@ -13,6 +13,8 @@ BUILD = Path(os.environ.get("SENTINEL_ENV_BUILD", REPOSITORY / "build" / "test")
 BINARY = BUILD / "sentinel-env"
 SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin"
 SANITIZER_EXIT = 99
+# How many times longer a command may take, as on an emulated processor.
+SLOWNESS = int(os.environ.get("SENTINEL_ENV_SLOWNESS", "1"))
 # With these, a printed fix would change the real machine. A test may run only its own stand-in.
 OFF_LIMITS = ["apt-get", "doas", "service", "su", "sudo", "sysctl", "systemctl", "usermod"]
 # Commands that only show something, or that write a pin into someone else's project.
@@ -166,7 +168,7 @@ class Sandbox:
             capture_output=True,
             encoding="utf-8",
             errors="surrogateescape",
-            timeout=timeout,
+            timeout=timeout * SLOWNESS,
             check=False,
         )
         assert result.returncode != SANITIZER_EXIT, result.stderr

@@ -24,7 +24,7 @@
 
 enum {
     WORKER_LIMIT = 1024,
-    BUSY_TICK_NS = 1000 * 1000,
+    BUSY_TICK_NS = 2 * 1000 * 1000,
     SLOW_TICK_NS = 20 * 1000 * 1000,
     LONG_CALL_US = 10 * 1000,
     LARGE_ARENA = 1024 * 1024,

@@ -20,7 +20,10 @@ static Str coverage_of(const Session *session)
 
 static Str what_is_left_open(const Session *session)
 {
-    bool may_be_had = session->host->os == OS_LINUX && !session->confinement.was_tried;
+    if (session->confinement.is_enclosed)
+        return STR("other programs are held only to the policy of the run around this one");
+    bool may_be_had = session->host->os == OS_LINUX && !session->confinement.was_tried &&
+                      !session->options.declines_confinement;
     return str_format(session->arena, "other programs can reach any file or host%s",
                       may_be_had ? " unless you add --confine" : "");
 }
@@ -73,7 +76,8 @@ static void add_variables(Buffer *out, Session session)
     };
     session.link.address = STR("http://127.0.0.1:PORT");
     session.link.key = STR("KEY");
-    session.link.hooks = hook_files_cache_place(out->arena, session.host, session.link.is_confined);
+    session.link.hooks =
+        hook_files_cache_place(out->arena, session.host, session.confinement.realm);
     ChildVariableList variables = session_variables(&session);
     FOR_EACH (const ChildVariable, variable, variables)
         add_row(out, variable == variables.items ? "Variables" : "",

@@ -56,7 +56,7 @@ static const struct {
 } groups[] = {
     {is_kernels, "the kernel enforces"},
     {cannot_ask, "of those, it denies rather than asks for"},
-    {reads_history, "of those, its own actions never add to the history of"},
+    {reads_history, "of those, it leaves what depends on the history to the hooks in"},
     {is_hooks_only, "only the hooks and the proxy apply"},
 };
 

@@ -47,19 +47,36 @@ static bool is_within_any(StrList folders, Str path)
     return false;
 }
 
-/* We use these folders ourselves, unconfined, so they may hold no link to elsewhere. */
+/* We use and remove these folders ourselves, unconfined. So they may hold no link to elsewhere, and
+ * nothing that we could not enter. */
 static bool is_plumbing(const GateConfig *config, const Attempt *attempt)
 {
-    return attempt->kind <= ATTEMPT_LINK && !str_is(attempt->call, "symlink") &&
-           is_within_any(config->plumbing, attempt->file.real) &&
+    Str file = attempt->file.real;
+    if (attempt->kind > ATTEMPT_LINK || !is_within_any(config->plumbing, file))
+        return false;
+    if (str_is(attempt->call, "mkdir"))
+        return str_list_contains(config->plumbing, file);
+    return str_is_one_of(attempt->call, "open mknod unlink rename") && !attempt->is_folder &&
            (!attempt->new_file.real.length ||
             is_within_any(config->plumbing, attempt->new_file.real));
+}
+
+/* That run reads what is in its temporary folder, and removes all of it, without our policy. */
+static bool is_another_runs(const GateConfig *config, Arena *arena, Str path)
+{
+    Str id;
+    if (!config->runs_folder.length || !str_cut(path, "/" BOOTSTRAP_PREFIX, NULL, &id))
+        return false;
+    str_cut(id, "/", &id, NULL);
+    return id.length && !str_equal(id, config->agent_id) &&
+           file_is_folder(arena, path_join(arena, config->runs_folder, id));
 }
 
 static bool is_use_of_hook(const GateConfig *config, const Attempt *attempt)
 {
     bool starts_hook = attempt->kind == ATTEMPT_START && attempt->words.count > 1 &&
-                       str_is(attempt->words.items[1], "hook");
+                       str_is(attempt->words.items[1], "hook") &&
+                       !is_within_any(config->plumbing, attempt->file.real);
     return (attempt->kind == ATTEMPT_READ || starts_hook) &&
            is_within_any(config->own_files, attempt->file.real);
 }
@@ -187,6 +204,10 @@ static bool permits(void *context, Arena *arena, Attempt *attempt)
         attempt->reason = STR("the inner run that started this program does not answer");
         break;
     }
+    if (attempt->kind > ATTEMPT_READ && attempt->kind <= ATTEMPT_LINK &&
+        (is_another_runs(config, arena, attempt->file.real) ||
+         is_another_runs(config, arena, attempt->new_file.real)))
+        attempt->reason = STR("it is in the temporary folder of another run");
     GateQuery *query = &open_case(oversight, arena, attempt)->query;
     if (!query->requests.count)
         return true;

@@ -20,7 +20,7 @@ bool oversight_has_recorded(const Attempt *attempt);
 /* What there is to tell the user so far, beyond the gate's counts. */
 typedef struct OversightReport {
     uint64_t allowed_reads; /* which the log leaves out */
-    StrList denials;        /* a line for each rule */
+    StrList denials;        /* a line for each rule and program */
 } OversightReport;
 
 /* Brings the log up to date too. */

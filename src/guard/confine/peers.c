@@ -51,9 +51,6 @@ ActionRequestList peers_describe(Gate *gate, Arena *arena, Attempt *attempt, Act
     if ((may_be_gate(attempt) && attempt->port == gate_port(gate)) ||
         peers_is_inner_gate(gate, attempt) || is_part_of_lookup(arena, attempt))
         return requests;
-    /* Dialling these reaches this machine. */
-    if (str_is_one_of(request.ip, "0.0.0.0 ::"))
-        request.ip = str_is(request.ip, "::") ? STR("::1") : STR(LOOPBACK);
     request.host = request.ip;
     DirectConnection connection = {request, attempt->can_detour};
     direct_plan(gate_peers(gate), arena, &connection);

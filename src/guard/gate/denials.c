@@ -57,7 +57,7 @@ void denials_add(Denials *denials, Arena *scratch, const AuditRecord *record, St
     uv_mutex_lock(&denials->mutex);
     if (!record->is_observed)
         add_line(&denials->news, line, line);
-    add_line(&denials->summary, record->rule, line);
+    add_line(&denials->summary, str_concat(scratch, record->rule, name), line);
     uv_mutex_unlock(&denials->mutex);
 }
 

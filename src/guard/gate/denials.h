@@ -23,7 +23,7 @@ typedef struct DenialLines {
 typedef struct Denials {
     uv_mutex_t mutex;
     DenialLines news;    /* a line for each thing denied */
-    DenialLines summary; /* a line for each rule */
+    DenialLines summary; /* a line for each rule and program */
 } Denials;
 
 void denials_init(Denials *denials);

@@ -16,6 +16,9 @@
 /* "sg_runtime_" and 32 hexadecimal digits. */
 #define GATE_KEY_PREFIX "sg_runtime_"
 
+/* A run's temporary folder is named by this and its id. */
+#define BOOTSTRAP_PREFIX "sentinelgate-bootstrap-"
+
 #define GATE_MCP_PATH "/mcp"
 
 /* What happens to an allowed action when the log cannot be written. */
@@ -66,6 +69,7 @@ typedef struct GateConfig {
     StrList hidden_files;       /* likewise; real paths */
     StrList plumbing;     /* real folders of ours in which a confined program may do anything */
     StrList own_files;    /* real paths that it may read, or start as a hook, under any policy */
+    Str runs_folder;      /* has a folder for each run whose temporary one is not to be touched */
     StrList mount_points; /* real paths at which it may make and remove what is empty */
     Advisor advisor;      /* zeroed for none */
 

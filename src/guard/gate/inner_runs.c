@@ -31,7 +31,7 @@ static bool is_alive(const InnerRun *run)
 }
 
 /* 0 unless all that listen there are our descendants. */
-static int find_listener(Arena *arena, int port)
+static int find_listener(Arena *arena, int port, uint64_t *handle)
 {
     ListenerList listeners = {0};
     ListenerSelection selection = {0};
@@ -44,6 +44,7 @@ static int find_listener(Arena *arena, int port)
     int owner = 0;
     for (size_t index = 0; index < selection.count; index++) {
         owner = selection.items[index]->owner.process_id;
+        *handle = selection.items[index]->handle;
         if (!lineage_descends_from(arena, owner, (int)uv_os_getpid()))
             return 0;
     }
@@ -53,7 +54,8 @@ static int find_listener(Arena *arena, int port)
 bool inner_runs_admit(InnerRuns *inner_runs, Arena *arena, int port, Str key, uint64_t *mark,
                       Error *error)
 {
-    InnerRun run = {.process_id = find_listener(arena, port), .port = port};
+    InnerRun run = {.port = port};
+    run.process_id = find_listener(arena, port, &run.listener);
     if (!run.process_id)
         return fail(arena, error, "no program of that run listens on port %d", port);
     if (key.length >= INNER_KEY_SIZE || !http_is_target(key))
@@ -89,7 +91,17 @@ static InnerRun find_live(InnerRuns *inner_runs, int port, uint64_t mark)
 
 bool inner_runs_have_port(InnerRuns *inner_runs, int port)
 {
-    return inner_runs->admitted_count > 0 && port && find_live(inner_runs, port, 0).port;
+    InnerRun run =
+        inner_runs->admitted_count && port ? find_live(inner_runs, port, 0) : (InnerRun){0};
+    Arena arena = {0};
+    ListenerList listeners = {0};
+    bool is_there = false;
+    if (run.port)
+        socket_table_read(&arena, false, &listeners, NULL);
+    FOR_EACH (const Listener, listener, listeners)
+        is_there |= listener->port == port && listener->handle == run.listener;
+    arena_free(&arena);
+    return is_there;
 }
 
 bool inner_runs_find(InnerRuns *inner_runs, int process_id, InnerRun *run)

@@ -14,6 +14,7 @@ typedef struct InnerRun {
     uint64_t mark; /* 0 for none */
     int process_id;
     int port;
+    uint64_t listener; /* the system's name for that socket */
     char key[INNER_KEY_SIZE];
 } InnerRun;
 
@@ -34,6 +35,7 @@ void inner_runs_close(InnerRuns *inner_runs);
 bool inner_runs_admit(InnerRuns *inner_runs, Arena *arena, int port, Str key, uint64_t *mark,
                       Error *error);
 
+/* Whether the very socket that was admitted still listens there. */
 bool inner_runs_have_port(InnerRuns *inner_runs, int port);
 
 /* Whether the process belongs to an inner run. One that has ended is given with no port. */

@@ -178,7 +178,9 @@ static bool prepare_records(GateQuery *query)
         record->agent_id = config->agent_id;
         record->is_tool_call = is_tool_call(request);
         record->is_observed = part->is_observed;
-        if (part->decision.ruling == RULING_DENY && (request->is_exact || request->actor.length))
+        bool was_told_little = request->is_exact || request->actor.length ||
+                               (config->has_supervisor && str_is(request->source, "proxy"));
+        if (part->decision.ruling == RULING_DENY && was_told_little)
             denials_add(&query->judge->denials, query->arena, record, request->actor);
         query->entry.is_denial |= part->decision.ruling == RULING_DENY && !part->is_observed;
     }

@@ -1,5 +1,8 @@
 #include "guard/launch/confinement.h"
 
+#include "base/map.h"
+#include "guard/policy/rules.h"
+#include "platform/file.h"
 #include "platform/file_name.h"
 #include "platform/path.h"
 
@@ -17,6 +20,15 @@ static ConfineSupport support_of_outer(OuterSupervisor supervisor, bool judges_r
                                     "rule of its own could deny one")};
     return (ConfineSupport){supervisor.level,
                             STR("the run around this one cannot make connections for a program")};
+}
+
+static Str name_realm(Arena *arena, const RunOptions *options, const Policy *policy)
+{
+    uint64_t hash = hash_text(file_real_path(arena, STR("."))) + options->observes;
+    RuleSetList sets = policy_rule_sets(policy);
+    FOR_EACH (const RuleSet, set, sets)
+        hash = hash * 31 + hash_text(set->file);
+    return str_format(arena, "-confined-%016llx", (unsigned long long)hash);
 }
 
 bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy, Outer *outer,
@@ -48,6 +60,11 @@ bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy, O
         LIST_PUSH(
             arena, &plan->warnings,
             str_concat(arena, STR("the policy asks for confinement, which cannot be had: "), why));
+    if (support.level != CONFINE_NONE)
+        plan->realm = name_realm(arena, options, policy);
+    if (policy_project_holds_home(policy))
+        LIST_PUSH(arena, &plan->warnings,
+                  STR("started here, the run has your whole home folder for its project"));
     if (support.level == CONFINE_FILES)
         LIST_PUSH(arena, &plan->warnings,
                   str_format(arena, "%.*s, " RACY_CONNECTIONS, STR_ARG(why)));
@@ -63,6 +80,7 @@ static void add_real(Arena *arena, StrList *paths, Str path)
 void confinement_open_own_files(Arena *arena, const RunEntry *entry, const HookFiles *hooks,
                                 GateConfig *config)
 {
+    config->runs_folder = path_parent(entry->folder);
     add_real(arena, &config->plumbing, config->channel_folder);
     hook_files_add_compiled_folders(arena, hooks, &config->plumbing);
     add_real(arena, &config->own_files, entry->bootstrap);

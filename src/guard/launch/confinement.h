@@ -12,6 +12,9 @@ typedef struct ConfinementPlan {
     bool was_tried;    /* otherwise nobody has asked for it */
     bool judges_reads; /* some rule could deny one */
     bool is_enclosed;  /* in a confined run, whose supervisor is the only one to be had */
+    /* What confined programs compile of the hooks may be anything, so it is loaded again only in
+     * the same folder and under the same policy. */
+    Str realm;
     StrList warnings;
 } ConfinementPlan;
 

@@ -116,12 +116,11 @@ bool hook_files_remove(Arena *arena, HookKind kind, Str folder, Error *error)
     return true;
 }
 
-static HookFiles cached_below(Arena *arena, Str folder, bool is_confined)
+static HookFiles cached_below(Arena *arena, Str folder, Str realm)
 {
-    Str name = is_confined ? STR("hooks/" SENTINEL_ENV_HOOKS_HASH "-confined")
-                           : STR("hooks/" SENTINEL_ENV_HOOKS_HASH);
+    Str name = str_concat(arena, STR("hooks/" SENTINEL_ENV_HOOKS_HASH), realm);
     HookFiles files = hook_files_at(arena, path_join(arena, folder, name));
-    files.is_confined = is_confined;
+    files.realm = realm;
     return files;
 }
 
@@ -198,24 +197,24 @@ static void add_reserve(HookFiles *files, const HookFiles *reserve, bool is_publ
         files->node_hook = reserve->node_hook;
 }
 
-HookFiles hook_files_cache_place(Arena *arena, const Host *host, bool is_confined)
+HookFiles hook_files_cache_place(Arena *arena, const Host *host, Str realm)
 {
     Str cache = host_cache_folder(arena, host);
     bool is_usable = hook_files_check_folder(arena, host, cache, NULL);
     HookFiles files =
-        cached_below(arena, is_usable ? cache : spare_folder_path(arena, host), is_confined);
+        cached_below(arena, is_usable ? cache : spare_folder_path(arena, host), realm);
     bool is_public = has_public_reserve(arena, host);
     Str folder = reserve_folder(arena, host, is_public);
-    HookFiles reserve = cached_below(arena, folder, is_confined);
+    HookFiles reserve = cached_below(arena, folder, realm);
     if (folder.length)
         add_reserve(&files, &reserve, is_public);
     return files;
 }
 
-static bool fill_cache(Arena *arena, const Host *host, Str folder, bool is_confined,
-                       HookFiles *files, Error *error)
+static bool fill_cache(Arena *arena, const Host *host, Str folder, Str realm, HookFiles *files,
+                       Error *error)
 {
-    *files = cached_below(arena, folder, is_confined);
+    *files = cached_below(arena, folder, realm);
     return hook_files_check_folder(arena, host, folder, error) && mend(arena, files, error);
 }
 
@@ -240,17 +239,16 @@ static void fill_reserve(Arena *arena, const Host *host, HookFiles *files)
         is_public = false;
     }
     HookFiles reserve;
-    if (fill_cache(arena, host, folder, files->is_confined, &reserve, NULL))
+    if (fill_cache(arena, host, folder, files->realm, &reserve, NULL))
         add_reserve(files, &reserve, is_public && publish(arena, folder, &reserve));
 }
 
-bool hook_files_cache(Arena *arena, const Host *host, bool is_confined, HookFiles *files,
-                      Error *error)
+bool hook_files_cache(Arena *arena, const Host *host, Str realm, HookFiles *files, Error *error)
 {
     Str spare;
-    if (!fill_cache(arena, host, host_cache_folder(arena, host), is_confined, files, NULL) &&
+    if (!fill_cache(arena, host, host_cache_folder(arena, host), realm, files, NULL) &&
         !(spare_folder_claim(arena, host, &spare, error) &&
-          fill_cache(arena, host, spare, is_confined, files, error)))
+          fill_cache(arena, host, spare, realm, files, error)))
         return false;
     fill_reserve(arena, host, files);
     return true;
@@ -276,6 +274,6 @@ void hook_files_restore(const Host *host, const HookFiles *files)
     HookFiles again;
     if (!file_is_regular(&arena, files->node_hook) ||
         !file_is_regular(&arena, hook_files_path(&arena, HOOK_PYTHON, files->python_folder)))
-        hook_files_cache(&arena, host, files->is_confined, &again, NULL);
+        hook_files_cache(&arena, host, files->realm, &again, NULL);
     arena_free(&arena);
 }

@@ -15,7 +15,7 @@ typedef struct HookFiles {
      * May be empty. */
     Str reserve_python_folder;
     bool is_public; /* every user can read the reserve and `node_hook` */
-    bool is_confined;
+    Str realm;      /* ends the folder's name; empty unless the copy is for confined programs */
 } HookFiles;
 
 /* Where the hooks are, or would be, below `root`. */
@@ -34,14 +34,12 @@ bool hook_files_remove(Arena *arena, HookKind kind, Str folder, Error *error);
 bool hook_files_check_folder(Arena *arena, const Host *host, Str folder, Error *error);
 
 /* The place that hook_files_cache tries first. */
-HookFiles hook_files_cache_place(Arena *arena, const Host *host, bool is_confined);
+HookFiles hook_files_cache_place(Arena *arena, const Host *host, Str realm);
 
 /* Copies that outlast a run, in a folder named after their contents: in the cache folder, or else
  * in the spare one. The reserve is in the state folder, or for root in the public one. They are
- * compared with the originals and mended. Confined programs get copies of their own, so that what
- * they compile is never loaded by one that is not. */
-bool hook_files_cache(Arena *arena, const Host *host, bool is_confined, HookFiles *files,
-                      Error *error);
+ * compared with the originals and mended. Each realm has copies of its own. */
+bool hook_files_cache(Arena *arena, const Host *host, Str realm, HookFiles *files, Error *error);
 
 /* Adds the folders in which the runtimes keep what they compile of those copies. All but the last
  * name is real: a program that may write there may also put a link there. */

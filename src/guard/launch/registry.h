@@ -3,11 +3,11 @@
  * outlast a restart, or else in the spare one. Another host's runs are never among them. */
 #pragma once
 
+#include "guard/gate/gate.h"
 #include "platform/host.h"
 #include "platform/store.h"
 
-/* A run's temporary folder is named by this and its id, and holds the other two. */
-#define BOOTSTRAP_PREFIX "sentinelgate-bootstrap-"
+/* In a run's temporary folder. */
 #define BOOTSTRAP_CHANNELS "channels"
 #define BOOTSTRAP_CA_BUNDLE "ca-bundle.pem"
 

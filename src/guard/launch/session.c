@@ -332,7 +332,7 @@ static bool prepare_folders(Session *session, Error *error)
     session->is_entered = registry_enter(arena, session->host, &session->entry, error);
     return session->is_entered &&
            gate_setup_create_folders(arena, &session->gate_config, &session->entry, error) &&
-           hook_files_cache(arena, session->host, session->link.is_confined, &session->link.hooks,
+           hook_files_cache(arena, session->host, session->confinement.realm, &session->link.hooks,
                             error);
 }
 

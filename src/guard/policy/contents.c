@@ -16,8 +16,8 @@ static Action entry_of(Arena *arena, const Action *folder, Str name)
 /* What is in a repository's own folder, hooks too, means the same wherever that goes. */
 static bool is_repository_arriving(const Action *folder)
 {
-    return folder->access == ACCESS_WRITE && str_is(path_name(folder->contents), ".git") &&
-           str_is(path_name(folder->path), ".git");
+    return !folder->request->is_exact && folder->access == ACCESS_WRITE &&
+           str_is(path_name(folder->contents), ".git") && str_is(path_name(folder->path), ".git");
 }
 
 /* What is not a folder, or not there, has no entries to miss. */

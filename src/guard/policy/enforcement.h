@@ -7,7 +7,7 @@ typedef struct Enforcement {
     const Rule *rule;
     unsigned kinds;     /* of the kernel's actions that it could decide */
     bool cannot_ask;    /* it would ask a person, so the kernel denies */
-    bool reads_history; /* which the kernel's actions never join */
+    bool reads_history; /* so it denies there only what it would whatever the history */
     Str failure;        /* the error with which it would deny even the most ordinary read */
 } Enforcement;
 

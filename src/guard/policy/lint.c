@@ -7,6 +7,8 @@
 #include "formats/glob.h"
 #include "formats/idna.h"
 #include "formats/url.h"
+#include "platform/file.h"
+#include "platform/path.h"
 
 typedef struct Linter {
     Arena *arena;
@@ -61,6 +63,12 @@ static bool is_program(Arena *arena, Str value)
            !str_contains(value, ascii_is_lower(value.data[0]) ? " " : " -");
 }
 
+static bool is_real_path(Arena *arena, Str value)
+{
+    Str real = file_real_path(arena, value);
+    return path_is_absolute(value) && (!real.length || str_equal(real, value));
+}
+
 static bool is_scheme(Arena *arena, Str value)
 {
     return str_equal(str_lower(arena, value), value) && !str_contains(value, ":");
@@ -78,6 +86,7 @@ static const struct Domain {
     {"dest_ip", is_host, "one address in its usual spelling; for networks use dest_ip_in_cidr"},
     {"dest_path", is_path, "an absolute path; use home, project_dir or glob"},
     {"dest_command", is_program, "a program's base name; its arguments are in dest_args"},
+    {"program", is_real_path, "an absolute path without links, as `realpath` prints it"},
     {"dest_scheme", is_scheme, "lower case and without a colon"},
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "guard/policy/action.h"
+#include "guard/policy/aliases.h"
 #include "guard/policy/kernel.h"
 #include "guard/policy/locations.h"
 #include "guard/policy/protection.h"
@@ -20,6 +21,8 @@ struct Policy {
     LinkedFolder *projects; /* what `project_dir` is to each set */
     Protection protection;
     bool is_cacheable;
+    bool has_aliases; /* they are looked for at the first exact request */
+    Aliases aliases;
 };
 
 /* A dangling link or an unreadable file counts, so that reading it fails aloud. */
@@ -140,6 +143,16 @@ Confinement policy_confinement(const Policy *policy, bool ignores_user)
     return strictest;
 }
 
+bool policy_project_holds_home(const Policy *policy)
+{
+    const RunContext *context = &policy->run_context;
+    bool is_spoken_of = false;
+    FOR_EACH (const Rule, rule, policy->sets.items[0].rules)
+        is_spoken_of |= str_contains(rule->condition, "path_within(dest_path, project_dir)");
+    return is_spoken_of && context->home.resolved.length &&
+           path_is_within(context->project.resolved, context->home.resolved);
+}
+
 bool policy_prepare_for_kernel(Policy *policy)
 {
     Arena scratch = {0};
@@ -186,6 +199,7 @@ typedef struct Outcome {
     const Rule *rule; /* NULL for the default */
     Str failure;      /* what the rule's condition raised */
     Str path;
+    const char *relation; /* of the action's path to that one, unless it resolves to it */
 } Outcome;
 
 /* Such as `arguments.path.contains("x")`, which was written for files and fails on `refund`. */
@@ -193,6 +207,21 @@ static bool is_for_other_actions(const Rule *rule, CelValue failure)
 {
     return cel_is_missing_key(failure) && !rule->tool_match.length &&
            !variables_find_used(rule->program, VARIABLE_NAME);
+}
+
+/* The hooks have counted a call by the time that the kernel sees its effects, so a limit would stop
+ * the last call that it allows. Such a rule is left to them, unless it holds whatever the history.
+ */
+static bool waits_on_history(const Rule *rule, const CelRun *run)
+{
+    Facts facts = *(const Facts *)run->context;
+    const ActionRequest *request = facts.action->request;
+    if (rule->ruling == RULING_ALLOW || !str_is(request->source, SOURCE_KERNEL) ||
+        !variables_find_used(rule->program, VARIABLE_HISTORY))
+        return false;
+    facts.hides_history = true;
+    CelRun blind = variables_bind(run->arena, &facts);
+    return rule_test(rule, &blind, request->name).kind != CEL_BOOL;
 }
 
 static Outcome judge_by_set(const RuleSet *set, CelRun *run, const Action *action)
@@ -203,7 +232,7 @@ static Outcome judge_by_set(const RuleSet *set, CelRun *run, const Action *actio
         if (kind && !(rule->exact_kinds & kind))
             continue;
         CelValue result = rule_test(rule, run, request->name);
-        if (result.kind == CEL_BOOL && result.boolean)
+        if (result.kind == CEL_BOOL && result.boolean && !waits_on_history(rule, run))
             return (Outcome){rule->ruling, set, rule};
         if (result.kind == CEL_ERROR && rule->ruling != RULING_ALLOW &&
             !(request->is_framework_call && is_for_other_actions(rule, result)))
@@ -245,6 +274,47 @@ static Outcome judge_real_command(const Policy *policy, Arena *arena, Facts fact
     return judge_spelling(policy, arena, facts).rule == real.rule ? outcome : real;
 }
 
+static Outcome judge_aliases(const Policy *policy, Arena *arena, Facts facts, Outcome outcome)
+{
+    Str real = facts.action->resolved_path;
+    FOR_EACH (const Alias, alias, policy->aliases.links) {
+        if (!path_is_within(alias->real, real))
+            continue;
+        facts.path = str_concat(arena, alias->link, str_skip(real, alias->real.length));
+        Outcome linked = judge_spelling(policy, arena, facts);
+        facts.path = alias->stranger;
+        if (linked.ruling > outcome.ruling && linked.rule &&
+            judge_spelling(policy, arena, facts).rule != linked.rule) {
+            outcome = linked;
+            outcome.relation = "is also";
+        }
+    }
+    return outcome;
+}
+
+/* A link called .git decides what .git/hooks is, now or once its target has been filled. */
+static Outcome judge_as_folder(const Policy *policy, Arena *arena, Facts facts, Outcome outcome)
+{
+    StrList paths = aliases_spelt_below(arena, &policy->aliases, facts.action->resolved_path);
+    FOR_EACH (const Str, path, paths) {
+        facts.path = *path;
+        Outcome below = judge_spelling(policy, arena, facts);
+        if (below.ruling > outcome.ruling) {
+            outcome = below;
+            outcome.relation = "could be a link that holds";
+        }
+    }
+    return outcome;
+}
+
+static bool may_become_link(const Action *action)
+{
+    const ActionRequest *request = action->request;
+    bool is_whole = str_equal(action->path, request->new_path);
+    return action->access == ACCESS_WRITE && !(is_whole && request->is_folder) &&
+           (action->replaces_tree || is_whole);
+}
+
 static Outcome judge_action(const Policy *policy, Arena *arena, const Action *action,
                             int64_t now_us)
 {
@@ -257,6 +327,10 @@ static Outcome judge_action(const Policy *policy, Arena *arena, const Action *ac
         Outcome resolved = judge_spelling(policy, arena, facts);
         outcome = resolved.ruling > outcome.ruling ? resolved : outcome;
     }
+    if (action->request->is_exact && action->access != ACCESS_NONE)
+        outcome = judge_aliases(policy, arena, facts, outcome);
+    if (action->request->is_exact && may_become_link(action))
+        outcome = judge_as_folder(policy, arena, facts, outcome);
     if (outcome.ruling == RULING_DENY || action->access != ACCESS_WRITE ||
         !file_names_ignore_case(policy->host->os))
         return outcome;
@@ -294,7 +368,8 @@ static Str explain(Arena *arena, Outcome outcome, const Action *action)
         buffer_format(&out, " (the command would %.*s %.*s)", STR_ARG(access_name(action->access)),
                       STR_ARG(action->path));
     if (!str_equal(outcome.path, action->path))
-        buffer_format(&out, " (the path resolves to %.*s)", STR_ARG(outcome.path));
+        buffer_format(&out, " (the path %s %.*s)",
+                      outcome.relation ? outcome.relation : "resolves to", STR_ARG(outcome.path));
     return buffer_text(&out);
 }
 
@@ -378,6 +453,10 @@ Decision policy_preview(Policy *policy, Arena *arena, const ActionRequest *reque
     Error error;
     if (!action_normalize(arena, policy->host, request, &actions, &error))
         return deny_unreadable(arena, request, error.cause);
+    if (request->is_exact && !policy->has_aliases) {
+        policy->aliases = aliases_find(&policy->memory, &policy->run_context, policy->sets);
+        policy->has_aliases = true;
+    }
 
     FOR_EACH (const Action, action, actions) {
         Str path = protection_find(&policy->protection, arena, action);

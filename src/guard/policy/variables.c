@@ -186,7 +186,8 @@ static CelValue load(CelRun *evaluation, size_t slot)
     const RunContext *run = facts->run_context;
     const History *history = &run->history;
     const LinkedFolder *project = facts->project ? facts->project : &run->project;
-    if (facts->only_known && !str_is_one_of(str_from(declarations[slot].name), facts->only_known))
+    if ((facts->hides_history && traits[slot] == VARIABLE_HISTORY) ||
+        (facts->only_known && !str_is_one_of(str_from(declarations[slot].name), facts->only_known)))
         return (CelValue){CEL_ERROR, .text = STR("not known")};
     switch (slot) {
         VARIABLES(AS_CASE) /* NOLINT(bugprone-branch-clone): aliases have the same value */

@@ -32,6 +32,7 @@ typedef struct Facts {
     int64_t now_us;
     const LinkedFolder *project; /* in place of the run's own; may be NULL */
     const char *only_known;      /* when set, any variable that it does not name is an error */
+    bool hides_history;          /* and so are those that tell of earlier actions */
 } Facts;
 
 /* The start folder or one above it. The user may have entered it through a link, and paths then

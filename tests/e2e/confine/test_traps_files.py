@@ -129,6 +129,53 @@ def test_a_secret_is_not_had_under_another_name(confined, line):
     assert SECRET in confined.execute("bash", "-c", line).stdout
 
 
+@pytest.mark.parametrize("linked", [".ssh", ".ssh/id_ed25519"])
+def test_a_secret_that_is_kept_behind_a_link_is_not_had_by_its_real_name(confined, linked):
+    real = confined.home / "dotfiles" / Path(linked).name
+    real.parent.mkdir()
+    (confined.home / linked).rename(real)
+    (confined.home / linked).symlink_to(real)
+    line = "grep -r dummy ~/.ssh ~/dotfiles; cd ~/.ssh && cat *; tar c .; mv ~/dotfiles $TMPDIR"
+    result = confined.execute(confined.binary, "run", "--policy", "workspace", "sh", "-c", line)
+    assert SECRET not in result.stdout and real.exists()
+    assert f"(the path is also {confined.key})" in result.stderr
+
+
+def test_a_link_that_a_rule_names_does_not_close_more_than_the_rule_means(confined):
+    confined.dotenv.unlink()
+    confined.dotenv.symlink_to("/dev/null")
+    (confined.home / "settings").symlink_to(confined.project)
+    confined.use_rules(*RULES, ("unread", 'access == "read" && dest_path == home + "/settings/a"'))
+    result = confined.sh("cat /dev/null && echo made > a && echo fine > b && cat b && ! cat a")
+    assert (result.returncode, result.stdout) == (0, "fine\n")
+    assert [rule for rule, _ in confined.denials()] == ["unread"]
+
+
+def test_a_rule_about_writing_elsewhere_leaves_the_usual_devices(confined):
+    elsewhere = 'access in ["write", "delete"] && !path_within(dest_path, project_dir)'
+    confined.use_rules(("elsewhere", elsewhere))
+    line = "git init -q && git status > /dev/null && script -qec 'echo > /dev/tty' /dev/null"
+    assert confined.sh(line).returncode == 0
+    assert confined.denials() == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ln -s x .git",
+        "ln -s x link; mv link .git",
+        "ln -s x link; ln link .git",
+        "mkdir new; ln -s ../x/hooks new/hooks; mv new .git",
+        "mkdir -p t/.git/hooks; echo > t/.git/hooks/pre-commit; mv t/.git .",
+    ],
+)
+def test_a_file_is_not_planted_through_a_folders_name(confined, line):
+    confined.use_rules(("hooks", 'access == "write" && dest_path.contains("/shop/.git/hooks/")'))
+    confined.sh(f"{line}; mkdir -p x/hooks; echo > x/hooks/pre-commit; ln -s x hooks")
+    assert not (confined.project / ".git/hooks/pre-commit").exists()
+    assert [rule for rule, _ in confined.denials()] == ["hooks"]
+
+
 def test_a_folder_is_moved_only_if_all_in_it_can_be_judged(confined):
     write(confined.project / "deep/er/file", "")
     result = confined.sh("chmod 0 deep/er; mv deep moved; chmod 700 deep/er && mv deep again")
@@ -159,6 +206,7 @@ def test_a_link_does_not_make_an_outside_file_writable(confined):
         "os.open, f'/proc/self/fd/{held}', os.O_WRONLY | os.O_TRUNC",
         "os.setxattr, held, 'user.x', b'1'",
         "os.removexattr, name, 'user.x'",
+        "__import__('fcntl').ioctl, held, 0x40086602, struct.pack('l', 0x40)",
         "os.unlink, name",
         "os.rename, 'fine', name",
         "os.mkfifo, name + '.new'",
@@ -283,7 +331,8 @@ def test_a_descriptor_for_a_path_alone_gives_nothing_more(confined):
     code = """
 held = os.open(".env", os.O_PATH)
 name = f"/proc/self/fd/{held}"
-print(tried(os.open, name, 0), tried(os.link, name, "copy", src_dir_fd=held), tried(os.read, held, 1))
+print(tried(os.open, name, 0), tried(os.link, name, "copy", src_dir_fd=held))
+print(tried(os.read, held, 1))
 """
     assert said(confined, code) == ["EACCES", "EACCES", "EBADF"]
     assert not (confined.project / "copy").exists()

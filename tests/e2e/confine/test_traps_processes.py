@@ -34,7 +34,8 @@ def reach(pid):
     piece = struct.pack("PN", ctypes.addressof(room), 8)
     return [
         tried(os.open, f"/proc/{pid}/mem", os.O_RDWR), tried(os.open, f"/proc/{pid}/environ", 0),
-        tried(os.open, f"/proc/{pid}/exe", 0), call(libc.process_vm_writev, pid, piece, 1, piece, 1, 0),
+        tried(os.open, f"/proc/{pid}/exe", 0),
+        call(libc.process_vm_writev, pid, piece, 1, piece, 1, 0),
         call(libc.syscall, 438, os.pidfd_open(pid), 0, 0), call(libc.ptrace, 0x4206, pid, 0, 0),
         tried(resource.prlimit, pid, resource.RLIMIT_CORE, (0, 0)),
         tried(os.open, f"/proc/{pid}/stat", 0),
@@ -214,7 +215,7 @@ def test_typing_into_the_terminal_is_refused(confined):
         "./through-env",
         "ln -s /usr/bin/perl other; ./other -e 'print 1'",
         "/lib*/ld-linux-*.so.? --argv0 x /usr/bin/perl -e 'print 1'",
-        """python3 -Ic 'import os; os.execve(os.open("/usr/bin/perl", 0), ["x", "-eprint 1"], {})'""",
+        "python3 -Ic \"from os import *; execve(open('/bin/perl', 0), ['x', '-eprint 1'], {})\"",
     ],
 )
 def test_a_denied_program_is_not_started_by_another_name(confined, line):
@@ -276,11 +277,62 @@ attempt(lambda s: s.connect(datagrams), socket.AF_INET, socket.SOCK_DGRAM)
         pytest.raises(BlockingIOError, udp.recv, 1)
 
 
+def test_no_address_at_all_leads_where_it_was_judged_to(confined):
+    with socket.create_server(("127.0.0.2", 0)) as server:
+        confined.use_rules(("closed", 'dest_ip == "127.0.0.2"'))
+        code = "client = socket.socket(); client.bind(('127.0.0.2', 0));"
+        code += f"print(tried(client.connect, ('0.0.0.0', {server.getsockname()[1]})))"
+        assert said(confined, code) == ["ECONNREFUSED"]
+        assert confined.execute("python3", "-c", CALL + code).stdout == "done\n"
+
+
+def test_a_port_that_an_inner_run_once_had_is_judged_again(confined):
+    code = """
+import json, urllib.request as web
+with socket.create_server(("127.0.0.1", 0)) as own:
+    port = own.getsockname()[1]
+    body = json.dumps({"port": str(port), "key": "key"}).encode()
+    key = {"Authorization": "Bearer " + os.environ["SENTINELGATE_API_KEY"]}
+    web.urlopen(web.Request(os.environ["SENTINELGATE_SERVER_ADDR"] + "/inner/runs", body, key))
+    print(tried(socket.create_connection, ("127.0.0.1", port)))
+with socket.create_server(("127.0.0.1", port)):
+    print(tried(socket.create_connection, ("127.0.0.1", port)))
+"""
+    confined.use_rules(("closed", 'dest_scheme == "tcp"'))
+    assert said(confined, code) == ["done", "EACCES"]
+
+
+def test_another_runs_temporary_folder_is_left_alone(confined):
+    with live(confined, "sh", "-c", "echo $SENTINELGATE_CHANNELS; read line") as other:
+        folder = Path(other.stdout.readline().strip())
+        confined.sh(f"touch {folder}/a; ln -s ~ {folder}/../b; mv {folder} {confined.tmp}/c")
+        assert [rule for rule, _ in confined.denials()] == ["confinement"] * 3
+        other.communicate("\n")
+
+
+def test_nothing_in_its_own_keeps_a_run_from_cleaning_up_or_starts_unjudged(confined):
+    confined.use_rules(("no-perl", 'dest_command == "perl"'))
+    line = "cd $SENTINELGATE_CHANNELS; mkdir a; ln -s / b; chmod 0 .; cp /bin/perl .;"
+    result = confined.sh(line + "echo 'print 1' > hook; ./perl hook")
+    assert result.stdout == "" and "try again" not in result.stderr
+    assert [rule for rule, _ in confined.denials()] == ["protected-files"] * 3 + ["no-perl"]
+
+
+def test_what_a_run_compiles_of_the_hooks_stays_with_its_folder_and_policy(confined):
+    def hooks(*flags, cwd=None):
+        return confined.run("run", *flags, "printenv", "PYTHONPATH", cwd=cwd).stdout
+
+    same = [hooks("--policy", "workspace") for _ in range(2)]
+    others = [hooks(), hooks("--policy", "read-only"), hooks("--policy", "workspace", cwd="/")]
+    assert same[0] == same[1] and len({same[0], *others}) == 4
+
+
 def test_unix_sockets_are_judged_by_their_real_names(confined):
     confined.use_rules(*RULES, ("service", 'dest_scheme == "unix" && dest_path.endsWith("-kept")'))
     code = """
 hidden = f"\\0{os.getcwd()}"
-servers = {name: socket.socket(1) for name in ("a-kept", "a-free", hidden + "-kept", hidden + "-free")}
+names = "a-kept", "a-free", hidden + "-kept", hidden + "-free"
+servers = {name: socket.socket(1) for name in names}
 for name, server in servers.items():
     server.bind(name), server.listen()
 os.symlink("a-kept", "link")
@@ -355,6 +407,28 @@ def test_the_kernels_actions_stay_out_of_the_history(confined):
     assert confined.sh("touch a b c d e f").returncode == 0
 
 
+def test_a_limit_stops_the_same_call_as_without_confinement(confined):
+    limit = 'access == "write" && session_write_count >= 2 || dest_path.endsWith("/.env")'
+    confined.use_rules(("few", limit))
+    result = confined.sh("python3 -Bc \"[open(name, 'w') for name in 'abc']\"; cat .env")
+    assert sorted(os.listdir(confined.project)) == [".env", "a", "b"]
+    assert SECRET not in result.stdout
+
+
+def test_a_project_that_is_the_whole_home_is_mentioned(confined):
+    warning = "the run has your whole home folder for its project"
+    for folder in (confined.home, confined.project):
+        result = confined.run("run", "--policy", "workspace", "true", cwd=folder)
+        assert (warning in result.stderr) == (folder == confined.home)
+
+
+def test_the_closing_lines_name_each_program_and_the_proxys_denials(confined):
+    confined.use_rules(*RULES, ("closed", 'dest_domain == "closed.invalid"'))
+    result = confined.sh("cat .env; head .env; curl -s http://closed.invalid/")
+    for line in ("cat was not", "head was not", "connect to http://closed.invalid/ (matched rule"):
+        assert line in result.stderr
+
+
 @pytest.mark.parametrize(("fail_mode", "is_made"), [("open", True), ("closed", False)])
 def test_a_log_that_cannot_be_written_never_opens_a_rule(confined, fail_mode, is_made):
     write(confined.home / ".local/state/sentinel-env/audit.db", "damaged" * 1000)
@@ -372,7 +446,8 @@ def test_reading_the_log_does_not_unlock_it_under_the_run(confined):
         assert int(run.stdout.readline()) > 0
         # Whoever believes that it is the last to close the log removes its journal.
         log = confined.home / ".local/state/sentinel-env/audit.db"
-        use = f"import sqlite3; c = sqlite3.connect('{log}'); c.execute('select * from runs'); c.close()"
+        use = f"import sqlite3; c = sqlite3.connect('{log}');"
+        use += "c.execute('select * from runs'); c.close()"
         assert confined.execute("python3", "-c", use).returncode == 0
         assert "removed or replaced" not in run.communicate("\n")[1]
     assert len(confined.denials()) == 2

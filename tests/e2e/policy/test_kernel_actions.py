@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from support.launch import denying
 from support.policy import decide, expect, install, policy_text
 from support.sandbox import system_program
 
@@ -114,7 +115,7 @@ def test_lint_says_what_changes_under_the_kernel(sandbox):
         f"{path} requires confinement:",
         "  the kernel enforces: ask, count, late",
         "  of those, it denies rather than asks for: ask",
-        "  of those, its own actions never add to the history of: count",
+        "  of those, it leaves what depends on the history to the hooks in: count",
         "  only the hooks and the proxy apply: tool",
         f"{path}: 4 rules, 0 warnings",
     ]
@@ -163,3 +164,13 @@ def test_which_presets_confine_and_what_stays_with_the_hooks(sandbox):
         found = lint(sandbox, preset)
         assert found["confine"] == confine
         assert {row["rule"] for row in found["rules"] if not row["kernel"]} == hooks_only
+
+
+@pytest.mark.parametrize("program", ["cat", "{link}"])
+def test_lint_warns_of_a_program_that_no_real_path_could_be(sandbox, program):
+    link = sandbox.bin / "cat"
+    link.symlink_to("/usr/bin/cat")
+    rules = denying(sandbox, "by-program", f'program == "{program.format(link=link)}"')
+    result = sandbox.run("policy", "lint", "--strict", "--policy", rules)
+    assert result.returncode == 1
+    assert "an absolute path without links" in result.stdout + result.stderr

@@ -103,6 +103,13 @@ static const Value *list_hooks(const AgentRun *run, const RunPlan *plan)
 
     ChildCommand codex = {run->program, words,
                           child_environment(arena, host, &run->environment, plan->variables)};
+    /* This Codex is not confined, so it must not load what confined programs have compiled. */
+    for (Str rest = STR("PYTHONPATH NODE_OPTIONS BUN_OPTIONS"), name;
+         run->is_confined && str_next_word(&rest, &name);) {
+        const char *variable = str_to_c(arena, name);
+        environment_set(arena, &codex.environment, variable,
+                        environment_get(&host->environment, variable));
+    }
     Listener listener = {arena};
     dialogue_hold(arena,
                   &(Dialogue){codex, buffer_text(&input), ANSWER_TIMEOUT_MS, hear, &listener});

@@ -3,6 +3,7 @@
 
 #include "base/calendar.h"
 
+#include <linux/fs.h>
 #include <linux/limits.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -171,4 +172,20 @@ long handle_removexattr(Call *call)
     if (result < 0)
         return result;
     return finish(call, &change, PERFORM(call, SYS_removexattr, change.path, (long)name.data));
+}
+
+/* As `chattr` does. Without a copy of the open file, it fails as a bad descriptor. */
+long handle_set_flags(Call *call)
+{
+    Change change;
+    struct fsxattr given = {0};
+    uint32_t request = (uint32_t)call->values[0];
+    long result = caller_read(call, call->values[1], &given,
+                              request == FS_IOC_SETFLAGS ? sizeof(int) : sizeof given);
+    if (result == 0)
+        result = begin_change(call, &change);
+    if (result < 0)
+        return result;
+    return finish(call, &change,
+                  PERFORM(call, SYS_ioctl, change.place.file, request, (long)&given));
 }

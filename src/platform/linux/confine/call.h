@@ -176,13 +176,13 @@ long filter_check_kernel(void);
 long filter_install(const CallRow *rows, size_t count, bool judges_reads, bool is_privileged);
 
 /* Where the kernel can, denies TCP connections and access to outside processes. */
-void filter_add_backstop(void);
+bool filter_add_backstop(void);
 
 /* The handlers, in open.c, entries.c, attributes.c, exec.c, sockets.c and processes.c. */
 Handler handle_open, handle_openat2;
 Handler handle_mkdir, handle_mknod, handle_symlink, handle_unlink, handle_rename, handle_link;
 Handler handle_truncate, handle_chmod, handle_chown, handle_utime, handle_utimes, handle_utimensat,
-    handle_setxattr, handle_removexattr;
+    handle_setxattr, handle_removexattr, handle_set_flags;
 Handler handle_exec;
 Handler handle_connect, handle_bind, handle_sendto, handle_sendmsg, handle_sendmmsg;
 Handler handle_trace, handle_prlimit, handle_getfd, handle_new_identity, handle_new_view,

@@ -1,6 +1,7 @@
 #include "platform/linux/confine/caller.h"
 
 #include "platform/clock.h"
+#include "platform/descriptors.h"
 #include "platform/linux/confine/place.h"
 
 #include <stdlib.h>
@@ -59,6 +60,8 @@ static long look_up(Call *call, int64_t now_us)
                        .handle = -1, .root = -1};
     caller->folder = open(folder, O_PATH | O_CLOEXEC);
     Str status = caller_report(call, "status");
+    if (!status.length && descriptors_headroom() == 0)
+        return -ENFILE;
     Str ids = proc_field(status, "NStgid:");
     Str process = proc_field(status, "Tgid:");
     caller->process = (pid_t)proc_next_number(&process, 10);

@@ -1,6 +1,8 @@
 /* Which system calls are stopped, and which are not available to a confined program. */
 #include "platform/linux/confine/call.h"
 
+#include <linux/fs.h>
+#include <linux/fsverity.h>
 #include <linux/seccomp.h>
 #include <netinet/in.h>
 #include <sys/ioctl.h>
@@ -51,6 +53,10 @@ const CallRow call_rows[] = {
     {SYS_removexattr, handle_removexattr, "xattr", "pv"},
     {SYS_lremovexattr, handle_removexattr, "xattr", "pv", AT_SYMLINK_NOFOLLOW},
     {SYS_fremovexattr, handle_removexattr, "xattr", "ov"},
+    {SYS_ioctl, handle_set_flags, "chmod", "ovv", IS(1, FS_IOC_SETFLAGS)},
+    {SYS_ioctl, handle_set_flags, "chmod", "ovv", IS(1, FS_IOC_FSSETXATTR)},
+    {SYS_ioctl, IS(1, FS_IOC_SETVERSION), FAILS(ENOTTY)},
+    {SYS_ioctl, IS(1, FS_IOC_ENABLE_VERITY), FAILS(ENOTTY)},
 #ifdef SYS_renameat
     {SYS_renameat, handle_rename, "rename", "dpDP"},
 #endif

@@ -105,14 +105,15 @@ long filter_install(const CallRow *rows, size_t count, bool judges_reads, bool i
 }
 
 /* Landlock's rules for files would forbid `mount`, and so the agents' own sandboxes. */
-void filter_add_backstop(void)
+bool filter_add_backstop(void)
 {
     enum { CONNECT_TCP = 1 << 1 }; /* Linux 6.7 */
     uint64_t handled[] = {0, CONNECT_TCP};
     int rules = (int)syscall(SYS_landlock_create_ruleset, handled, sizeof handled, 0);
     if (rules < 0)
-        return;
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0)
-        syscall(SYS_landlock_restrict_self, rules, 0);
+        return false;
+    bool is_added = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+                    syscall(SYS_landlock_restrict_self, rules, 0) == 0;
     close(rules);
+    return is_added;
 }

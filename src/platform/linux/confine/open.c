@@ -150,6 +150,20 @@ static long check_existing(const Opening *opening)
     return opening->place.is_in_proc ? proc_check_access(opening->call, &opening->place, false) : 0;
 }
 
+/* /dev/null and its like, and the caller's own terminal: a rule about writing outside the project
+ * does not mean these, and hardly a program works without. */
+static bool holds_nothing(const Place *place)
+{
+    enum { EMPTY_MINORS = 1 << 3 | 1 << 5 | 1 << 7 | 1 << 8 | 1 << 9, NEW_TERMINAL_MINOR = 2 };
+    unsigned major_number = place->status.stx_rdev_major;
+    unsigned minor_number = place->status.stx_rdev_minor;
+    return S_ISCHR(place->status.stx_mode) &&
+           ((major_number == MEM_MAJOR && minor_number < 32 &&
+             (EMPTY_MINORS >> minor_number & 1)) ||
+            (major_number == TTYAUX_MAJOR && minor_number == NEW_TERMINAL_MINOR) ||
+            place_is_terminal(place));
+}
+
 static Attempt describe(const Opening *opening)
 {
     const Place *place = &opening->place;
@@ -175,7 +189,7 @@ static long open_carefully(Opening *opening)
 
     Attempt attempt = describe(opening);
     bool is_listing = exists && attempt.kind == ATTEMPT_READ && S_ISDIR(place->status.stx_mode);
-    if (!place->is_private && !is_listing && !is_already_open(opening) &&
+    if (!place->is_private && !is_listing && !holds_nothing(place) && !is_already_open(opening) &&
         !call_permits(call, &attempt))
         return call_deny(call, &attempt);
     if (attempt.stays_empty)

@@ -123,16 +123,20 @@ static long aim_at_local(Call *call, const Socket *socket, Endpoint *endpoint, A
     return 0;
 }
 
-static void aim_at_address(Call *call, const Socket *socket, const Endpoint *endpoint,
-                           Attempt *attempt)
+static void aim_at_address(Call *call, const Socket *socket, Endpoint *endpoint, Attempt *attempt)
 {
-    const struct in6_addr *wide = &endpoint->v6.sin6_addr;
+    struct in6_addr *wide = &endpoint->v6.sin6_addr;
     bool is_wide = endpoint->any.sa_family == AF_INET6;
-    const uint8_t *bytes = is_wide ? wide->s6_addr : (const uint8_t *)&endpoint->v4.sin_addr;
+    uint8_t *bytes = is_wide ? wide->s6_addr : (uint8_t *)&endpoint->v4.sin_addr;
     if (is_wide && IN6_IS_ADDR_V4MAPPED(wide)) {
         bytes += MAPPED_PREFIX;
         is_wide = false;
     }
+    /* No address at all would mean whichever one the socket is bound to. */
+    if (is_wide && IN6_IS_ADDR_UNSPECIFIED(wide))
+        *wide = in6addr_loopback;
+    else if (!is_wide && !(bytes[0] | bytes[1] | bytes[2] | bytes[3]))
+        memcpy(bytes, (uint8_t[]){LOOPBACK_NETWORK, 0, 0, 1}, sizeof(struct in_addr));
     /* A sandbox's own loopback leads only to what is in the sandbox. */
     if (!socket->is_in_our_network &&
         (is_wide ? IN6_IS_ADDR_LOOPBACK(wide) : bytes[0] == LOOPBACK_NETWORK))

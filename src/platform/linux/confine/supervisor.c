@@ -277,8 +277,9 @@ static void run_launcher(void *context)
     Supervisor *supervisor = context;
     Launcher *launcher = &supervisor->launcher;
     Jail *jail = &supervisor->jail;
-    if (jail->level == CONFINE_FULL)
-        filter_add_backstop();
+    /* Without it, only we stand between a program and /proc/PID/mem. */
+    if (jail->level != CONFINE_FULL || !filter_add_backstop())
+        launcher->judges_reads = true;
     jail->listener = (int)filter_install(call_rows, call_row_count, launcher->judges_reads,
                                          jail->own.capabilities != 0);
     ioctl(jail->listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);

@@ -13,6 +13,7 @@ NUMBERS = {
     "clone3": (435, 435),
     "io_uring_setup": (425, 425),
     "kcmp": (312, 272),
+    "landlock_create_ruleset": (444, 444),
     "mount": (165, 40),
     "pidfd_getfd": (438, 438),
     "seccomp": (317, 277),
@@ -33,6 +34,7 @@ REFUSALS = {
         ("clone3", errno.ENOSYS),
     ],
     "old-kernel": [("seccomp", errno.EINVAL, 1, WAIT_KILLABLE_RECV)],
+    "no-landlock": [("landlock_create_ruleset", errno.ENOSYS)],
     "occupied": [],
 }
 LOAD, IF_EQUAL, IF_ANY_BIT, RETURN = 0x20, 0x15, 0x45, 0x06

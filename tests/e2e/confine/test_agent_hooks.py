@@ -96,3 +96,11 @@ def test_codex_may_not_replace_the_hook_after_a_tool(confined):
     result = confined.confine("codex", "-c", "hooks.PostToolUse=[]")
     assert result.returncode == 2
     assert "'hooks.PostToolUse' would replace the hook's settings" in result.stderr
+
+
+def test_the_codex_that_is_asked_unconfined_loads_none_of_the_runs_hooks(confined):
+    confined.script("codex", 'case "$*" in *app-server) env > asked ;; *) env > started ;; esac')
+    confined.confine("codex", "exec", "go", env={"NODE_OPTIONS": "--no-warnings"})
+    asked, started = ((confined.project / name).read_text() for name in ("asked", "started"))
+    assert "-confined-" in started and "-confined-" not in asked
+    assert "NODE_OPTIONS=--no-warnings\n" in asked

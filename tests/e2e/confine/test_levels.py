@@ -192,3 +192,12 @@ def test_every_report_states_the_real_level(confined, system, confine, level, ph
     assert row[heading.index("CONFINED") :].split()[0] == level
     assert (listed["confinement"], listed["pid"]) == (level, run.pid)
     assert phrase in errors
+
+
+@pytest.mark.parametrize("system", ["", "no-landlock"])
+def test_an_outsiders_memory_stays_unread_though_no_rule_is_about_reading(confined, system):
+    confined.use_rules(RULES[1])
+    with confined.start(["cat"]) as outsider:
+        imitate(confined, system)
+        result = confined.python(f"open('/proc/{outsider.pid}/mem', 'rb')")
+    assert "PermissionError" in result.stderr

@@ -75,6 +75,18 @@ uint64_t proc_next_number(Str *rest, int base);
 /* A field of /proc/PID/stat, counted from 1 as in proc(5), that follows the name. */
 uint64_t proc_stat_number(Str text, int field);
 
+/* A line of /proc/PID/mountinfo. */
+typedef struct Mount {
+    uint64_t id;
+    dev_t device;
+    Str root; /* within its file system */
+    Str point;
+} Mount;
+
+/* Takes the next line. Its two paths still need proc_unescape. */
+bool proc_next_mount(Str *table, Mount *mount);
+Str proc_unescape(Arena *arena, Str text);
+
 /* Whether the process or thread descends from us. */
 bool proc_is_confined(Arena *arena, pid_t process);
 

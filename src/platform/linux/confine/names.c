@@ -74,38 +74,6 @@ bool descriptor_is_in_proc(int descriptor)
     return file_system_of(descriptor) == PROC_SUPER_MAGIC;
 }
 
-/* A line of /proc/PID/mountinfo. */
-typedef struct Mount {
-    uint64_t id;
-    dev_t device;
-    Str root; /* within its file system */
-    Str point;
-} Mount;
-
-static Str unescape(Arena *arena, Str text)
-{
-    text = str_replace(arena, text, "\\040", STR(" "));
-    text = str_replace(arena, text, "\\011", STR("\t"));
-    text = str_replace(arena, text, "\\012", STR("\n"));
-    return str_replace(arena, text, "\\134", STR("\\"));
-}
-
-static bool next_mount(Str *table, Mount *mount)
-{
-    Str line;
-    Str device;
-    Str minor;
-    if (!str_next_line(table, &line))
-        return false;
-    mount->id = proc_next_number(&line, 10);
-    proc_next_number(&line, 10);
-    if (!str_next_word(&line, &device) || !str_cut(device, ":", &device, &minor))
-        return false;
-    unsigned major_number = proc_next_number(&device, 10);
-    mount->device = makedev(major_number, proc_next_number(&minor, 10));
-    return str_next_word(&line, &mount->root) && str_next_word(&line, &mount->point);
-}
-
 typedef struct Search {
     Call *call;
     Place *place;
@@ -149,11 +117,11 @@ static bool find_inner_mount(const Search *search, Mount *mount)
     Str root = STR("/");
     if (call->caller->root >= 0)
         descriptor_link(call, call->caller->root, &root);
-    for (Str table = caller_report(call, "mountinfo"); next_mount(&table, mount);) {
+    for (Str table = caller_report(call, "mountinfo"); proc_next_mount(&table, mount);) {
         if (mount->id != search->place->status.stx_mnt_id)
             continue;
-        mount->root = unescape(call->arena, mount->root);
-        Str point = unescape(call->arena, str_skip(mount->point, 1));
+        mount->root = proc_unescape(call->arena, mount->root);
+        Str point = proc_unescape(call->arena, str_skip(mount->point, 1));
         mount->point = path_absolute(call->arena, root, point);
         return true;
     }
@@ -163,8 +131,8 @@ static bool find_inner_mount(const Search *search, Mount *mount)
 static bool try_outer_mount(const Search *search, const Mount *inner, const Mount *outer)
 {
     Arena *arena = search->call->arena;
-    Str root = unescape(arena, outer->root);
-    Str point = unescape(arena, outer->point);
+    Str root = proc_unescape(arena, outer->root);
+    Str point = proc_unescape(arena, outer->point);
     if (!inner) { /* it is detached, or beyond the caller's root */
         for (Str top = search->inner; top.length > 1; top = path_parent(top)) {
             if (try_and_remember(search, top, point))
@@ -197,7 +165,7 @@ static long search_mounts(const Search *search)
     bool is_mounted_outside = false;
     Mount outer;
     for (Str table = proc_read(call->arena, AT_FDCWD, "/proc/self/mountinfo");
-         next_mount(&table, &outer);) {
+         proc_next_mount(&table, &outer);) {
         if (outer.id == place->status.stx_mnt_id)
             return 0;
         is_mounted_outside |= outer.device == device;

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 
 #include <stdlib.h>
+#include <sys/sysmacros.h>
 
 enum { READ_SIZE = 4096, PARENT_FIELD = 4, LONGEST_ANCESTRY = 4096 };
 
@@ -58,4 +59,28 @@ bool proc_is_confined(Arena *arena, pid_t process)
 bool proc_is_supervisor(Arena *arena, pid_t process)
 {
     return access(str_format(arena, "/proc/self/task/%d", process).data, F_OK) == 0;
+}
+
+Str proc_unescape(Arena *arena, Str text)
+{
+    text = str_replace(arena, text, "\\040", STR(" "));
+    text = str_replace(arena, text, "\\011", STR("\t"));
+    text = str_replace(arena, text, "\\012", STR("\n"));
+    return str_replace(arena, text, "\\134", STR("\\"));
+}
+
+bool proc_next_mount(Str *table, Mount *mount)
+{
+    Str line;
+    Str device;
+    Str minor;
+    if (!str_next_line(table, &line))
+        return false;
+    mount->id = proc_next_number(&line, 10);
+    proc_next_number(&line, 10);
+    if (!str_next_word(&line, &device) || !str_cut(device, ":", &device, &minor))
+        return false;
+    unsigned major_number = proc_next_number(&device, 10);
+    mount->device = makedev(major_number, proc_next_number(&minor, 10));
+    return str_next_word(&line, &mount->root) && str_next_word(&line, &mount->point);
 }

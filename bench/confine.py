@@ -43,11 +43,11 @@ class Work:
     prepare: Callable[[], object] = lambda: None
 
 
-def plant_tree(top: Path) -> None:
+def plant_tree(top: Path, texts: list[str]) -> None:
     for number in range(FILES):
         folder = top / f"part{number // 1000}" / f"module{number // 50}"
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / f"file{number}.txt").write_text(f"line {number} of an ordinary file\n" * 60)
+        (folder / f"file{number}.txt").write_text(texts[number % len(texts)])
 
 
 def plant_c_project(top: Path) -> None:
@@ -88,13 +88,15 @@ def plant_npm_project(top: Path) -> None:
 
 
 def plan_work(machine: Scratch, project: Path) -> list[Work]:
-    plant_tree(project / "tree")
+    sources = sorted((REPOSITORY / "src").rglob("*.c"))
+    plant_tree(project / "tree", [source.read_text() for source in sources])
+    plant_tree(project / "small", ["a line of an ordinary file\n" * 60])
     git = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.invalid"]
     for words in (["init"], ["add", "tree"], ["-c", "gc.auto=0", "commit", "-m", "tree"]):
         machine.run([*git, *words], project)
     plant_c_project(project / "c")
     plant_npm_project(project / "node")
-    (project / ".git/info/exclude").write_text("c\nnode\ndoomed\n")
+    (project / ".git/info/exclude").write_text("c\nnode\ndoomed\nsmall\n")
     npm = "npm ci --prefix node --offline --no-audit --no-fund --no-update-notifier"
 
     def clear_modules() -> None:
@@ -109,6 +111,7 @@ def plan_work(machine: Scratch, project: Path) -> list[Work]:
         Work("import pandas", "python3 -c 'import pandas'", 1.25, 15),
         Work("npm ci", npm, 1.3, 7, clear_modules),
         Work("grep -r", "grep -rc needle tree | tail -1", 3.5, 21),
+        Work("grep -r, files of 2 kB", "grep -rc needle small | tail -1", 3.5, 21),
         Work("rm -rf", "rm -rf doomed", 3.5, 11, copy_tree),
     ]
 

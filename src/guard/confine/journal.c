@@ -51,16 +51,6 @@ struct Journal {
     Batch spare;
 };
 
-Journal *journal_create(Arena *arena, Judge *judge)
-{
-    Journal *journal = ARENA_NEW(arena, Journal);
-    journal->judge = judge;
-    uv_mutex_init(&journal->mutex);
-    uv_mutex_init(&journal->writing);
-    uv_cond_init(&journal->has_entries);
-    return journal;
-}
-
 static AuditRecord record_of(Arena *arena, const GateConfig *config, const Entry *entry)
 {
     ActionRequest request = {
@@ -130,6 +120,17 @@ static void run_writer(void *context)
     uv_mutex_unlock(&journal->mutex);
 }
 
+Journal *journal_create(Arena *arena, Judge *judge)
+{
+    Journal *journal = ARENA_NEW(arena, Journal);
+    journal->judge = judge;
+    uv_mutex_init(&journal->mutex);
+    uv_mutex_init(&journal->writing);
+    uv_cond_init(&journal->has_entries);
+    journal->has_thread = thread_start(&journal->thread, run_writer, journal);
+    return journal;
+}
+
 static Entry *copy_entry(Arena *arena, const Decision *decision, int64_t time_us)
 {
     const Action *action = &decision->action;
@@ -165,8 +166,6 @@ void journal_add(Journal *journal, const Decision *decision, int64_t time_us)
     batch->last = entry;
     if (++batch->count == 1 || batch->count == USUAL_BATCH)
         uv_cond_signal(&journal->has_entries);
-    if (!journal->has_thread)
-        journal->has_thread = thread_start(&journal->thread, run_writer, journal);
     bool must_write = !journal->has_thread || batch->count >= LARGEST_BATCH ||
                       arena_size(&batch->arena) >= LARGEST_BATCH_BYTES;
     uv_mutex_unlock(&journal->mutex);

@@ -14,7 +14,7 @@ typedef struct Alias {
 typedef LIST(Alias) AliasList;
 
 typedef struct Aliases {
-    Str conditions; /* of the rules that could deny a file to the kernel */
+    StrList spelt; /* paths, or their ends, in the rules that could deny a file to the kernel */
     AliasList links;
 } Aliases;
 

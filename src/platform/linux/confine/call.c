@@ -113,6 +113,8 @@ void call_unlock_names(Call *call)
         umask(call->own_umask);
         pthread_mutex_unlock(&call->jail->umask);
     }
+    if (call->moves_folder)
+        atomic_fetch_add(&call->jail->moves, 1);
     if (call->holds_names)
         pthread_rwlock_unlock(&call->jail->names);
     call->holds_names = call->holds_umask = false;
@@ -207,23 +209,6 @@ static void send_result(const Call *call, long result)
         continue;
 }
 
-/* One step answers too, but our copy then lives on for a moment. A file that is open for writing
- * cannot be executed, so that copy must go before the caller does. */
-static void send_descriptor(const Call *call, int descriptor)
-{
-    bool is_one_step = (call->flags & O_ACCMODE) == O_RDONLY;
-    struct seccomp_notif_addfd addition = {
-        .id = call->id,
-        .flags = is_one_step ? SECCOMP_ADDFD_FLAG_SEND : 0,
-        .srcfd = (uint32_t)descriptor,
-        .newfd_flags = call->flags & O_CLOEXEC,
-    };
-    long result = outcome_of(ioctl(call->jail->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &addition));
-    close(descriptor);
-    if (result < 0 || !is_one_step)
-        send_result(call, result);
-}
-
 void call_serve(Jail *jail, Hand *hand, Arena *arena, const struct seccomp_notif *notification)
 {
     Call call = {jail,
@@ -239,8 +224,6 @@ void call_serve(Jail *jail, Hand *hand, Arena *arena, const struct seccomp_notif
     call_unlock_names(&call);
     FOR_EACH (const int, descriptor, call.kept)
         close(*descriptor);
-    if (call.answer == ANSWER_DESCRIPTOR)
-        send_descriptor(&call, (int)result);
-    else
+    if (call.answer != ANSWER_DESCRIPTOR || !hand_over(&call, (int)result, &result))
         send_result(&call, result);
 }

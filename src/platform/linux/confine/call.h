@@ -13,6 +13,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -39,6 +40,7 @@ typedef struct Jail {
     int root;
     int own_descriptors; /* /proc/self/fd */
     dev_t proc_device;
+    cpu_set_t processors;
     uint64_t network; /* our namespace's cookie */
     Credentials own;  /* with any capability, a caller may have fewer rights than we do */
 
@@ -47,6 +49,7 @@ typedef struct Jail {
     pthread_mutex_t umask;           /* taken after it, by a thread without one of its own */
     atomic_bool has_mounts;          /* from then on, a caller may see other names than we do */
     atomic_bool has_started;         /* the command itself */
+    atomic_uint_fast64_t moves;      /* goes up when a folder's identity may have another name */
     atomic_uint_fast64_t generation; /* goes up when a Caller may have become outdated */
 } Jail;
 
@@ -89,6 +92,8 @@ typedef struct Hand {
     Caller *callers[CALLER_SLOTS];
     bool has_adopted;   /* a caller's credentials */
     bool has_own_umask; /* and working folder; Docker's profile forbids that */
+    int processor;      /* that it is kept on, or -1 */
+    pid_t last_process; /* that was given a descriptor */
     atomic_bool is_performing;
     atomic_bool is_cancelled;
     void (*before_blocking)(struct Hand *hand);
@@ -113,6 +118,7 @@ struct Call {
 
     LIST(int) kept;
     bool holds_names;
+    bool moves_folder; /* or removes one, whose identity may then be used again */
     bool holds_umask;
     mode_t own_umask;
     Answer answer;
@@ -166,6 +172,9 @@ long call_refuse(Call *call, Str subject, const char *reason);
 
 /* "/proc/self/fd/N" */
 const char *descriptor_path(Arena *arena, int descriptor);
+
+/* hand_over.c. Closes the descriptor, and says whether the call is answered with `*result`. */
+bool hand_over(const Call *call, int descriptor, long *result);
 
 /* filter.c */
 

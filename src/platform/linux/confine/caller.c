@@ -9,11 +9,11 @@
 
 #define PIDFD_OF_THREAD O_EXCL /* Linux 6.9 */
 
-enum { FRESH_US = 20000, SMALLEST_PAGE = 4096, FIRST_PIECE = 256 };
+enum { FRESH_US = 20000, SMALLEST_PAGE = 4096, FIRST_PIECE = 256, STATUS_START = 128 };
 
 static void forget(Caller *caller)
 {
-    int descriptors[] = {caller->folder, caller->handle, caller->root};
+    int descriptors[] = {caller->folder, caller->handle, caller->status, caller->root};
     for (size_t i = 0; caller->thread && i < COUNT_OF(descriptors); i++) {
         if (descriptors[i] >= 0)
             close(descriptors[i]);
@@ -57,7 +57,7 @@ static long look_up(Call *call, int64_t now_us)
     Caller *caller = call->caller;
     const char *folder = str_format(call->arena, "/proc/%d", call->thread).data;
     *caller = (Caller){caller->arena, call->thread, atomic_load(&call->jail->generation),
-                       .handle = -1, .root = -1};
+                       .handle = -1,  .status = -1, .root = -1};
     caller->folder = open(folder, O_PATH | O_CLOEXEC);
     Str status = caller_report(call, "status");
     if (!status.length && descriptors_headroom() == 0)
@@ -69,6 +69,7 @@ static long look_up(Call *call, int64_t now_us)
         return -ESRCH;
     proc_next_number(&ids, 10);
     caller->has_own_pids = ids.length > 0;
+    caller->is_alone = str_is(proc_field(status, "Threads:"), "1");
     if (call->jail->own.capabilities)
         find_credentials(call, status);
     find_view(call);
@@ -155,7 +156,13 @@ int caller_file(Call *call, int number)
 /* It is read each time. Stopping `umask` to learn of a change would let a signal fail that call. */
 long caller_lend_umask(Call *call)
 {
-    Str mask = proc_field(caller_report(call, "status"), "Umask:");
+    Caller *caller = call->caller;
+    char start[STATUS_START] = {0};
+    credentials_resume(call);
+    if (caller->status < 0)
+        caller->status = openat(caller->folder, "status", O_RDONLY | O_CLOEXEC);
+    bool is_read = pread(caller->status, start, sizeof start - 1, 0) > 0;
+    Str mask = is_read ? proc_field(str_from(start), "Umask:") : STR_EMPTY;
     if (!mask.length)
         return -ESRCH;
     call->holds_umask = !call->hand->has_own_umask;

@@ -14,12 +14,19 @@ struct Caller {
     pid_t process;
     int folder; /* in /proc */
     int handle; /* a pidfd; opened at first need */
+    int status; /* its file of that name; likewise */
     int root;
     bool is_at_home; /* it has our mounts and our root */
     bool has_own_pids;
+    bool is_alone; /* its process has no other thread */
     Str program;
     Credentials credentials; /* only where they differ from ours */
     bool has_other_credentials;
+
+    /* The folder that its last relative path started from, until any folder moves or goes. */
+    struct statx start;
+    Str start_name;
+    uint64_t start_moves;
 
     /* Where names.c last found a mount of the caller's own to lead. */
     Str inner_folder;

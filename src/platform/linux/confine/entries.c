@@ -138,6 +138,7 @@ long handle_unlink(Call *call)
     bool is_for_folder = call->flags & AT_REMOVEDIR;
     if (is_covered(call, &place, &place.status) && S_ISDIR(place.status.stx_mode) == is_for_folder)
         return -EBUSY;
+    call->moves_folder = is_for_folder;
     Attempt attempt = {ATTEMPT_DELETE, is_for_folder ? STR("rmdir") : STR("unlink"),
                        .file = place.names};
     if (!place.is_private && !call_permits(call, &attempt))
@@ -179,6 +180,7 @@ long handle_rename(Call *call)
     Attempt attempt = {
         swaps ? ATTEMPT_SWAP : ATTEMPT_MOVE, .file = old.names, .new_file = new.names,
         .is_folder = S_ISDIR(old.status.stx_mode) || (swaps && S_ISDIR(new.status.stx_mode))};
+    call->moves_folder = attempt.is_folder;
     if (!old.is_private && !call_permits(call, &attempt))
         return call_deny(call, &attempt);
     return finish(call, &attempt,

@@ -47,6 +47,24 @@ static bool is_same_file(const struct statx *left, const struct statx *right)
     return left->stx_ino == right->stx_ino && device_of(left) == device_of(right);
 }
 
+long descriptor_folder_name(Call *call, int folder, Str *name)
+{
+    Caller *caller = call->caller;
+    uint64_t moves = atomic_load(&call->jail->moves);
+    struct statx status;
+    long result = descriptor_status(folder, &status);
+    if (result == 0 && !(caller->start_name.length && caller->start_moves == moves &&
+                         is_same_file(&status, &caller->start) &&
+                         status.stx_mnt_id == caller->start.stx_mnt_id)) {
+        result = descriptor_link(call, folder, name);
+        caller->start = status;
+        caller->start_moves = moves;
+        caller->start_name = result == 0 ? str_copy(&caller->arena, *name) : STR_EMPTY;
+    }
+    *name = caller->start_name;
+    return result;
+}
+
 bool descriptors_are_same_file(int left, int right)
 {
     struct statx first;

@@ -65,15 +65,17 @@ static long open_plainly(const Opening *opening)
     Attempt attempt = {ATTEMPT_READ, .file = {name, name}, .is_tentative = true};
     if (!call_permits(call, &attempt))
         return NEEDS_CARE;
+    /* A disk's device has a major number, and /proc is another mount. */
+    bool is_on_disk = start != AT_FDCWD && call->caller->start.stx_dev_major;
     long file = open_restricted(call, start, opening->path.text.data, own_flags(flags), 0,
-                                RESOLVE_NO_SYMLINKS);
-    if (file >= 0 && descriptor_is_in_proc((int)file)) {
+                                RESOLVE_NO_SYMLINKS | (is_on_disk ? RESOLVE_NO_XDEV : 0));
+    if (file >= 0 && !is_on_disk && descriptor_is_in_proc((int)file)) {
         close((int)file);
         return NEEDS_CARE;
     }
     if (file >= 0)
         call_conclude(call, &attempt);
-    return file == -ELOOP || file == -ENXIO ? NEEDS_CARE : file;
+    return file == -ELOOP || file == -ENXIO || file == -EXDEV ? NEEDS_CARE : file;
 }
 
 static long open_in_proc(const Opening *opening)

@@ -59,6 +59,9 @@ enum { PLACE_UNNAMED = -EXDEV };
 /* What the kernel calls an open file. */
 long descriptor_link(Call *call, int descriptor, Str *link);
 
+/* The same for a folder that paths start from, which is usually the one of the call before. */
+long descriptor_folder_name(Call *call, int folder, Str *name);
+
 long descriptor_status(int descriptor, struct statx *status);
 bool descriptor_is_in_proc(int descriptor);
 bool descriptors_are_same_file(int left, int right);

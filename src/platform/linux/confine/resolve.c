@@ -96,7 +96,7 @@ bool path_guess_name(Call *call, const Path *path, int *start, Str *name)
     /* The first mount may be made, and its descriptor put in this one's place, as we fetch it. */
     if (!is_absolute(path->text) &&
         (atomic_load(has_mounts) || (*start = caller_file(call, path->folder)) < 0 ||
-         descriptor_link(call, *start, &folder) < 0 || !is_absolute(folder) ||
+         descriptor_folder_name(call, *start, &folder) < 0 || !is_absolute(folder) ||
          atomic_load(has_mounts)))
         return false;
     *name = name_below(call->arena, folder, path->text);
@@ -275,6 +275,8 @@ long place_find(Call *call, const Path *path, bool may_be_missing, Place *place)
     if (result < 0)
         return result;
     result = leap(&walk);
+    if (result == -ENOENT && may_be_missing && !walk.link_count && !path->restrictions)
+        return place_find_entry(call, path, place);
     if (result == NEEDS_CARE || (result == -ENOENT && may_be_missing)) {
         walk.link_count = 0;
         result = walk_by_steps(&walk);
@@ -312,7 +314,7 @@ long place_find_entry(Call *call, const Path *path, Place *place)
                         : call_keep(call,
                                     open_restricted(call, start, str_to_c(call->arena, parent.text),
                                                     O_PATH, 0, RESOLVE_NO_SYMLINKS));
-        *place = (Place){(int)result, .names = {guess, guess}};
+        *place = (Place){(int)result, .names = {guess, guess}, .by_descriptor = -1};
     }
     if (result == -ELOOP)
         result = place_find(call, &parent, false, place);

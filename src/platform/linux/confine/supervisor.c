@@ -89,7 +89,8 @@ static bool summon_receiver(Supervisor *supervisor)
     Worker *worker = malloc(sizeof(Worker));
     if (!worker)
         return false;
-    *worker = (Worker){{.before_blocking = before_blocking}, supervisor->workers, supervisor};
+    *worker = (Worker){
+        {.processor = -1, .before_blocking = before_blocking}, supervisor->workers, supervisor};
     if (!thread_start(&worker->thread, run_worker, worker)) {
         free(worker);
         return false;
@@ -160,6 +161,7 @@ static void run_worker(void *context)
     sigaddset(&interrupt, INTERRUPT);
     pthread_sigmask(SIG_UNBLOCK, &interrupt, NULL);
     Arena arena = {0};
+    sched_setaffinity(0, sizeof(cpu_set_t), &supervisor->jail.processors);
     worker->hand.has_own_umask = unshare(CLONE_FS) == 0;
 
     uv_mutex_lock(&supervisor->mutex);
@@ -262,6 +264,7 @@ static bool open_jail(Arena *arena, Jail *jail)
     pthread_rwlock_init(&jail->names, &kind);
     pthread_mutex_init(&jail->umask, NULL);
     jail->own = credentials_read(arena, proc_read(arena, AT_FDCWD, "/proc/self/status"));
+    sched_getaffinity(0, sizeof jail->processors, &jail->processors);
     jail->network = own_network();
     jail->root = open("/", O_PATH | O_CLOEXEC);
     jail->own_descriptors = open("/proc/self/fd", O_PATH | O_CLOEXEC);

@@ -70,6 +70,7 @@ typedef struct Overseer {
     /* Follows `permits` before the caller learns the outcome, unless the call failed, or would
      * have, for a reason of its own: a missing file is no denial and no change. */
     void (*conclude)(void *context, Arena *arena, const Attempt *attempt);
+    void (*on_start)(void *context); /* once, when the command has begun */
     void *context;
 } Overseer;
 

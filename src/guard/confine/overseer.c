@@ -264,9 +264,15 @@ bool oversight_has_recorded(const Attempt *attempt)
     return attempt->note && ((const GateQuery *)attempt->note)->is_answered;
 }
 
+/* Any sooner, and the command would wait for a processor. */
+static void open_log(void *context)
+{
+    gate_open_log(((Oversight *)context)->gate);
+}
+
 Overseer oversight_overseer(Oversight *oversight)
 {
-    return (Overseer){permits, conclude, oversight};
+    return (Overseer){permits, conclude, open_log, oversight};
 }
 
 OversightReport oversight_report(Arena *arena, Oversight *oversight)

@@ -66,8 +66,8 @@ OuterSupervisor outer_find_supervisor(Arena *arena, Outer *outer)
         return (OuterSupervisor){CONFINE_NONE};
     const Value *answer = gate_post(arena, (GateRequest){outer->address, outer->key, STR("{}")},
                                     STR(GATE_INNER_RUNS_PATH), NULL);
-    outer->is_confined = answer != NULL;
-    if (!answer)
+    outer->is_confined = value_get(answer, "ceiling") != NULL;
+    if (!outer->is_confined)
         return (OuterSupervisor){CONFINE_NONE};
     return (OuterSupervisor){
         value_is_true(value_get(answer, "performs_connections")) ? CONFINE_FULL : CONFINE_FILES,

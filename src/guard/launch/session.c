@@ -497,7 +497,8 @@ static bool admit_package_script(const Session *session, Error *error)
 
 bool session_start(Session *session, Error *error)
 {
-    gate_open_log(session->gate);
+    if (!session->keeper)
+        gate_open_log(session->gate);
     if (!admit_package_script(session, error))
         return false;
     ChildCommand child = describe_child(session);

@@ -112,7 +112,7 @@ def test_the_first_bytes_name_the_host(sandbox, confined):
     assert reached(result) == ["198.51.100.20:443", "198.51.100.20:8080"]
     assert "access denied" in result.stderr
     assert '"rule":"hosts"' in result.stdout
-    assert connections(sandbox) == [
+    assert sorted(connections(sandbox)) == [
         ("api.wild.test:443", "allow", None),
         ("api.wild.test:8080", "allow", None),
         ("neighbour.test:443", "deny", "hosts"),

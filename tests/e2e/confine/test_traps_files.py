@@ -184,6 +184,26 @@ def test_a_folder_is_moved_only_if_all_in_it_can_be_judged(confined):
     assert (confined.project / "again/er/file").exists()
 
 
+def test_an_open_folder_is_judged_by_its_new_name_once_it_has_moved(confined):
+    confined.use_rules(("late", 'action_name == "open" && dest_path.contains("/closed/")'))
+    write(confined.project / "open/file", "")
+    code = """
+held = os.open("open", os.O_PATH)
+print(tried(os.open, "file", 0, dir_fd=held)), os.rename("open", "closed")
+print(tried(os.open, "file", 0, dir_fd=held))
+"""
+    assert said(confined, code) == ["done", "EACCES"]
+
+
+def test_a_program_never_finds_its_processors_changed(confined):
+    code = """
+for wanted in os.sched_getaffinity(0), {max(os.sched_getaffinity(0))}:
+    os.sched_setaffinity(0, wanted)
+    print(all(open("/etc/passwd") and os.sched_getaffinity(0) == wanted for _ in range(300)))
+"""
+    assert said(confined, code) == ["True", "True"]
+
+
 def test_a_link_does_not_make_an_outside_file_writable(confined):
     confined.sh("ln ~/notes.txt hard; echo x > hard; ln -s ~/notes.txt soft; echo x > soft")
     confined.sh("ln -s ~/new dangling; echo x > dangling")

@@ -4,6 +4,7 @@
 #include "platform/posix/supervision.h"
 
 #include <dirent.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -123,6 +124,9 @@ bool keeper_split(Foreground *foreground, Supervision supervision, Keeper **resu
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_DUMPABLE, 0);
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
+#ifdef M_ARENA_MAX /* our threads seldom allocate, and a heap for each slows the start */
+    mallopt(M_ARENA_MAX, 1);
+#endif
     note_inherited(keeper);
     own_locks_tie_to_descriptors();
     if (supervision.level == CONFINE_NONE)
@@ -175,6 +179,7 @@ bool keeper_run(Keeper *keeper, const ChildCommand *child, Overseer overseer, in
         return false;
     if (!start.is_done || !foreground->child)
         return start.is_done;
+    overseer.on_start(overseer.context);
     /* The command stays in the front's group. What is sent to that must not stop or kill us. */
     setsid();
     foreground_give_up_stream(STDIN_FILENO);

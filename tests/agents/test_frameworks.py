@@ -103,7 +103,9 @@ def test_python_arguments_are_judged_as_the_tool_gets_them(sandbox):
     assert output.split() == ["denied"] * 4 + ["ran"] * 2
 
 
-def test_a_fork_servers_children_have_the_name_of_the_tool_that_asked(sandbox):
+def test_fork_server(sandbox):
+    """Its children have the name of the tool that asked. This test's own name is short because it
+    ends up in a socket's path."""
     command, env = python_program("with_langchain_processes.py", "sdks")
     output, _ = converse(sandbox, command, [], RULES, env)
     assert ["ledger-in-tools" in line for line in output.splitlines()] == [True, False, True]

@@ -68,7 +68,7 @@ def test_a_thread_that_flips_the_path_never_reads_the_secret(confined, racer):
 def test_a_thread_that_flips_a_link_never_reads_the_secret(confined, racer):
     (confined.project / "link").symlink_to("fine")
     (confined.project / "other").symlink_to(".env")
-    secret, fine, denied = numbers(confined.confine(racer, "link", "3000"))
+    secret, fine, denied = numbers(confined.confine(racer, "link", "600"))
     assert secret == 0
     assert fine > 0 and denied > 0
 

@@ -49,6 +49,7 @@ typedef struct Jail {
     pthread_mutex_t umask;           /* taken after it, by a thread without one of its own */
     atomic_bool has_mounts;          /* from then on, a caller may see other names than we do */
     atomic_bool has_started;         /* the command itself */
+    atomic_int own_writers;          /* descriptors for writing that we are handing over */
     atomic_uint_fast64_t moves;      /* goes up when a folder's identity may have another name */
     atomic_uint_fast64_t generation; /* goes up when a Caller may have become outdated */
 } Jail;
@@ -175,6 +176,10 @@ const char *descriptor_path(Arena *arena, int descriptor);
 
 /* hand_over.c. Closes the descriptor, and says whether the call is answered with `*result`. */
 bool hand_over(const Call *call, int descriptor, long *result);
+
+/* Our copy may outlive the answer for a moment, and a file that is open for writing cannot be run.
+ */
+void hand_over_await_writers(const Jail *jail);
 
 /* filter.c */
 

@@ -126,5 +126,6 @@ long handle_exec(Call *call)
         if (result < 0)
             return result;
     }
+    hand_over_await_writers(call->jail);
     return handle_new_identity(call);
 }

@@ -6,8 +6,12 @@
  * The caller has its own again before it runs any code. */
 #include "platform/linux/confine/caller.h"
 
+#include "platform/clock.h"
+
 #include <linux/seccomp.h>
 #include <sys/ioctl.h>
+
+enum { WRITERS_WAIT_MS = 1000 };
 
 static void stay_on(Hand *hand, const Jail *jail, int processor)
 {
@@ -38,22 +42,29 @@ static bool lend_processor(const Call *call, cpu_set_t *own)
     return sched_setaffinity(call->thread, sizeof ours, &ours) == 0;
 }
 
-/* One step can answer too, but our copy then lives on for a moment. A file that is open for writing
- * cannot be executed, so that copy must go before the caller does. */
 bool hand_over(const Call *call, int descriptor, long *result)
 {
     cpu_set_t own;
     bool has_lent = lend_processor(call, &own);
-    bool answers = !has_lent && (call->flags & O_ACCMODE) == O_RDONLY;
+    int writers = (call->flags & O_ACCMODE) != O_RDONLY;
     struct seccomp_notif_addfd addition = {
         .id = call->id,
-        .flags = answers ? SECCOMP_ADDFD_FLAG_SEND : 0,
+        .flags = has_lent ? 0 : SECCOMP_ADDFD_FLAG_SEND,
         .srcfd = (uint32_t)descriptor,
         .newfd_flags = call->flags & O_CLOEXEC,
     };
+    atomic_fetch_add(&call->jail->own_writers, writers);
     *result = outcome_of(ioctl(call->jail->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &addition));
     close(descriptor);
+    atomic_fetch_sub(&call->jail->own_writers, writers);
     if (has_lent)
         sched_setaffinity(call->thread, sizeof own, &own);
-    return answers && *result >= 0;
+    return !has_lent && *result >= 0;
+}
+
+void hand_over_await_writers(const Jail *jail)
+{
+    for (int waited_ms = 0; atomic_load(&jail->own_writers) && waited_ms < WRITERS_WAIT_MS;
+         waited_ms++)
+        clock_sleep_ms(1);
 }

@@ -22,7 +22,8 @@ static bool has_key(Peer *peer)
 static bool serve_denials(Peer *peer)
 {
     if (!has_key(peer))
-        return peer_reply_error(peer, 401, "unauthorized", STR("the request does not carry this run's key"));
+        return peer_reply_error(peer, 401, "unauthorized",
+                                STR("the request does not carry this run's key"));
     Buffer json = {.arena = &peer->arena};
     buffer_add_c(&json, "{\"denials\":");
     json_quote(&json, denials_take_news(&peer->peers->judge->denials, &peer->arena));
@@ -129,5 +130,6 @@ bool routes_begin(Peer *peer)
             return routes[index].serve(peer);
     }
     return peer_reply_error(peer, 404, "not_found",
-                            STR("this gate serves only GET /health, POST " GATE_DENIALS_PATH " and POST " EVALUATE_PATH));
+                            STR("this gate serves only GET /health, POST " GATE_DENIALS_PATH
+                                " and POST " EVALUATE_PATH));
 }

@@ -53,9 +53,9 @@ long descriptor_folder_name(Call *call, int folder, Str *name)
     uint64_t moves = atomic_load(&call->jail->moves);
     struct statx status;
     long result = descriptor_status(folder, &status);
-    if (result == 0 && !(caller->start_name.length && caller->start_moves == moves &&
-                         is_same_file(&status, &caller->start) &&
-                         status.stx_mnt_id == caller->start.stx_mnt_id)) {
+    if (result == 0 &&
+        !(caller->start_name.length && caller->start_moves == moves &&
+          is_same_file(&status, &caller->start) && status.stx_mnt_id == caller->start.stx_mnt_id)) {
         result = descriptor_link(call, folder, name);
         caller->start = status;
         caller->start_moves = moves;

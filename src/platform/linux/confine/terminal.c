@@ -42,7 +42,8 @@ long terminal_open(Call *call, int flags)
     for (size_t i = 0; device && file == -ENXIO && i < names.count; i++)
         file = open_if_device(call, names.items[i], device, flags);
     /* After `su`, the device is another user's. A copy of the stream will do, but has its flags. */
-    int stream = file == -EACCES && !(flags & O_NONBLOCK) ? caller_descriptor(call, STDERR_FILENO) : -1;
+    int stream =
+        file == -EACCES && !(flags & O_NONBLOCK) ? caller_descriptor(call, STDERR_FILENO) : -1;
     return stream >= 0 && isatty(stream) ? outcome_of(fcntl(stream, F_DUPFD_CLOEXEC, 0)) : file;
 }
 

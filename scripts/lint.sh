@@ -46,7 +46,7 @@ step 'layers and names'
 python3 scripts/check_layers.py
 if [ "$(uname)" = Linux ]; then
     step 'system calls on arm64'
-    sources 'src/platform/linux/*.c' | xargs aarch64-linux-gnu-gcc -fsyntax-only -std=c11 \
+    sources '*/platform/linux/*.c' | xargs aarch64-linux-gnu-gcc -fsyntax-only -std=c11 \
         -D_GNU_SOURCE -Isrc -Wall -Wextra -Werror -Wno-missing-field-initializers
 fi
 step shellcheck

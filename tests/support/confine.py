@@ -58,7 +58,9 @@ class Confined(Sandbox):
     def hand_over(self):
         """Give the user whatever the test has made."""
         for top in (self.home, self.tmp, self.project.parent) if self.become else ():
-            for path in (top, *top.rglob("*")):
+            # A run that has survivors may be removing its folders meanwhile.
+            below = [Path(at, name) for at, inner, files in os.walk(top) for name in inner + files]
+            for path in (top, *below):
                 with contextlib.suppress(FileNotFoundError):
                     os.chown(path, NOBODY, NOBODY, follow_symlinks=False)
 

@@ -38,13 +38,6 @@ static long begin_change(Call *call, Change *change)
     return call_deny(call, &change->attempt);
 }
 
-static long finish(Call *call, const Change *change, long result)
-{
-    if (result == 0)
-        call_conclude(call, &change->attempt);
-    return result;
-}
-
 /* The kernel would go by our limit, not the caller's. */
 static long check_growth(Call *call, int file, off_t length)
 {
@@ -66,7 +59,8 @@ long handle_truncate(Call *call)
         result = check_growth(call, change.place.file, (off_t)call->values[0]);
     if (result < 0)
         return result;
-    return finish(call, &change, PERFORM(call, SYS_truncate, change.path, call->values[0]));
+    return call_finish(call, &change.attempt,
+                       PERFORM(call, SYS_truncate, change.path, call->values[0]));
 }
 
 long handle_chmod(Call *call)
@@ -75,8 +69,8 @@ long handle_chmod(Call *call)
     long result = begin_change(call, &change);
     if (result < 0 || S_ISLNK(change.place.status.stx_mode))
         return result < 0 ? result : -EOPNOTSUPP;
-    return finish(call, &change,
-                  PERFORM(call, SYS_fchmodat, AT_FDCWD, change.path, call->values[0]));
+    return call_finish(call, &change.attempt,
+                       PERFORM(call, SYS_fchmodat, AT_FDCWD, change.path, call->values[0]));
 }
 
 /* The ids are those of the caller's user namespace. */
@@ -86,9 +80,9 @@ long handle_chown(Call *call)
     long result = begin_change(call, &change);
     if (result < 0)
         return result;
-    return finish(call, &change,
-                  PERFORM_INSIDE(call, "user", SYS_fchownat, change.place.file, (long)"",
-                                 call->values[0], call->values[1], AT_EMPTY_PATH));
+    return call_finish(call, &change.attempt,
+                       PERFORM_INSIDE(call, "user", SYS_fchownat, change.place.file, (long)"",
+                                      call->values[0], call->values[1], AT_EMPTY_PATH));
 }
 
 /* Without times, both become the present. */
@@ -100,7 +94,8 @@ static long set_times(Call *call, const struct timespec times[2])
     if (result < 0)
         return result;
     long given = call->values[0] ? (long)times : 0;
-    return finish(call, &change, PERFORM(call, SYS_utimensat, AT_FDCWD, change.path, given, 0));
+    return call_finish(call, &change.attempt,
+                       PERFORM(call, SYS_utimensat, AT_FDCWD, change.path, given, 0));
 }
 
 static long read_times(Call *call, void *times, size_t size)
@@ -157,9 +152,9 @@ long handle_setxattr(Call *call)
         result = begin_change(call, &change);
     if (result < 0)
         return result;
-    return finish(call, &change,
-                  PERFORM(call, SYS_setxattr, change.path, (long)name.data, (long)value, size,
-                          call->values[3]));
+    return call_finish(call, &change.attempt,
+                       PERFORM(call, SYS_setxattr, change.path, (long)name.data, (long)value, size,
+                               call->values[3]));
 }
 
 long handle_removexattr(Call *call)
@@ -171,7 +166,8 @@ long handle_removexattr(Call *call)
         result = begin_change(call, &change);
     if (result < 0)
         return result;
-    return finish(call, &change, PERFORM(call, SYS_removexattr, change.path, (long)name.data));
+    return call_finish(call, &change.attempt,
+                       PERFORM(call, SYS_removexattr, change.path, (long)name.data));
 }
 
 /* As `chattr` does. Without a copy of the open file, it fails as a bad descriptor. */
@@ -186,6 +182,6 @@ long handle_set_flags(Call *call)
         result = begin_change(call, &change);
     if (result < 0)
         return result;
-    return finish(call, &change,
-                  PERFORM(call, SYS_ioctl, change.place.file, request, (long)&given));
+    return call_finish(call, &change.attempt,
+                       PERFORM(call, SYS_ioctl, change.place.file, request, (long)&given));
 }

@@ -156,6 +156,13 @@ void call_conclude(Call *call, const Attempt *attempt)
         overseer->conclude(overseer->context, call->arena, attempt);
 }
 
+long call_finish(Call *call, const Attempt *attempt, long result)
+{
+    if (result == 0)
+        call_conclude(call, attempt);
+    return result;
+}
+
 long call_deny(Call *call, const Attempt *attempt)
 {
     call_unlock_names(call);

@@ -167,6 +167,9 @@ long call_hand_over(Call *call, long descriptor);
 bool call_permits(Call *call, Attempt *attempt);
 void call_conclude(Call *call, const Attempt *attempt);
 
+/* Concludes an attempt if performing it gave 0, and passes the result on. */
+long call_finish(Call *call, const Attempt *attempt, long result);
+
 /* Concludes an attempt that was not permitted. Returns -EACCES, as does the next. */
 long call_deny(Call *call, const Attempt *attempt);
 long call_refuse(Call *call, Str subject, const char *reason);

@@ -27,13 +27,6 @@ static long find_entry(Call *call, bool moves_names, Place *place)
     return place_find_entry(call, &path, place);
 }
 
-static long finish(Call *call, const Attempt *attempt, long result)
-{
-    if (result == 0)
-        call_conclude(call, attempt);
-    return result;
-}
-
 /* `mkdir -p` tries every folder from the root down, and only wants to hear that it is there. */
 static long deny_unless_taken(Call *call, const Attempt *attempt, const Place *place)
 {
@@ -62,8 +55,8 @@ long handle_mkdir(Call *call)
     long result = prepare_creation(call, false, &attempt, &place);
     if (result < 0)
         return result;
-    return finish(call, &attempt,
-                  PERFORM(call, SYS_mkdirat, place.folder, (long)place.name, call->values[0]));
+    return call_finish(call, &attempt,
+                       PERFORM(call, SYS_mkdirat, place.folder, (long)place.name, call->values[0]));
 }
 
 long handle_mknod(Call *call)
@@ -73,9 +66,9 @@ long handle_mknod(Call *call)
     long result = prepare_creation(call, false, &attempt, &place);
     if (result < 0)
         return result;
-    return finish(call, &attempt,
-                  PERFORM(call, SYS_mknodat, place.folder, (long)place.name, call->values[0],
-                          call->values[1]));
+    return call_finish(call, &attempt,
+                       PERFORM(call, SYS_mknodat, place.folder, (long)place.name, call->values[0],
+                               call->values[1]));
 }
 
 long handle_symlink(Call *call)
@@ -88,8 +81,9 @@ long handle_symlink(Call *call)
         result = prepare_creation(call, true, &attempt, &place);
     if (result < 0)
         return result;
-    return finish(call, &attempt,
-                  PERFORM(call, SYS_symlinkat, (long)target.data, place.folder, (long)place.name));
+    return call_finish(
+        call, &attempt,
+        PERFORM(call, SYS_symlinkat, (long)target.data, place.folder, (long)place.name));
 }
 
 /* A sandbox guards a file by mounting over it. The kernel keeps such an entry in place only against
@@ -143,8 +137,8 @@ long handle_unlink(Call *call)
                        .file = place.names};
     if (!place.is_private && !call_permits(call, &attempt))
         return deny_if_removable(call, &attempt, &place);
-    return finish(call, &attempt,
-                  PERFORM(call, SYS_unlinkat, place.folder, (long)place.name, call->flags));
+    return call_finish(call, &attempt,
+                       PERFORM(call, SYS_unlinkat, place.folder, (long)place.name, call->flags));
 }
 
 static long find_move(Call *call, Place *old, Place *new)
@@ -183,9 +177,9 @@ long handle_rename(Call *call)
     call->moves_folder = attempt.is_folder;
     if (!old.is_private && !call_permits(call, &attempt))
         return call_deny(call, &attempt);
-    return finish(call, &attempt,
-                  PERFORM(call, SYS_renameat2, old.folder, (long)old.name, new.folder,
-                          (long)new.name, call->flags));
+    return call_finish(call, &attempt,
+                       PERFORM(call, SYS_renameat2, old.folder, (long)old.name, new.folder,
+                               (long)new.name, call->flags));
 }
 
 long handle_link(Call *call)
@@ -208,7 +202,8 @@ long handle_link(Call *call)
         attempt = (Attempt){ATTEMPT_WRITE, .file = new.names};
     if (!new.is_private && !call_permits(call, &attempt))
         return deny_unless_taken(call, &attempt, &new);
-    return finish(call, &attempt,
-                  PERFORM(call, SYS_linkat, AT_FDCWD, (long)descriptor_path(call->arena, old.file),
-                          new.folder, (long)new.name, AT_SYMLINK_FOLLOW));
+    return call_finish(call, &attempt,
+                       PERFORM(call, SYS_linkat, AT_FDCWD,
+                               (long)descriptor_path(call->arena, old.file), new.folder,
+                               (long)new.name, AT_SYMLINK_FOLLOW));
 }

@@ -152,6 +152,23 @@ def test_a_crash_or_a_full_disk_at_any_step_is_healed(sandbox, state, gemini, ca
     assert step > 3
 
 
+@pytest.mark.parametrize("call", ["unlink", "rmdir"])
+def test_a_crash_while_removing_what_an_earlier_run_made_is_healed(
+    sandbox, hold, state, gemini, call
+):
+    write(gemini, COMMENTED)
+    before = state()
+    for step in itertools.count(1):
+        maker, last = hold(*HOOKS), hold(*HOOKS)
+        maker.end()
+        last.kill()
+        if not traced(sandbox, call, f"signal=KILL:when={step}", "cleanup"):
+            break
+        assert sandbox.run("cleanup").returncode == 0
+        assert state() == before, f"after {call} number {step}"
+    assert step > 3
+
+
 @contextlib.contextmanager
 def stalled_before_restoring(sandbox, settings):
     """A run that has drafted the restored file, and waits a second before it takes effect."""

@@ -34,18 +34,21 @@ static bool is_ours(Arena *arena, Str folder)
             (folder_list(arena, folder, &entries, NULL) && entries.count == 0));
 }
 
-static bool mark(Arena *arena, Str folder, const char *name, Error *error)
-{
-    return file_write_atomically(arena, path_join(arena, folder, str_from(name)), STR_EMPTY,
-                                 PERMISSIONS_PRIVATE, error);
-}
-
 static bool is_marked(Arena *arena, Str folder, const char *name)
 {
     return folder.length && !is_missing(arena, path_join(arena, folder, str_from(name)));
 }
 
-/* Which of the folders above the extension were made for it. */
+static bool mark(Arena *arena, Str folder, const char *name, Error *error)
+{
+    return is_marked(arena, folder, name) ||
+           file_write_atomically(arena, path_join(arena, folder, str_from(name)), STR_EMPTY,
+                                 PERMISSIONS_PRIVATE, error);
+}
+
+/* Which of the folders above the extension were made for it. The extension is made after them and
+ * removed before them, so each run keeps the marks in its notes too, in case it is killed between.
+ */
 typedef struct CreatedFolders {
     bool extensions;
     bool gemini;
@@ -55,6 +58,12 @@ static bool mark_made(Arena *arena, Str folder, CreatedFolders made, Error *erro
 {
     return (!made.extensions || mark(arena, folder, MADE_EXTENSIONS, error)) &&
            (!made.gemini || mark(arena, folder, MADE_GEMINI, error));
+}
+
+static CreatedFolders add_marked(Arena *arena, Str folder, CreatedFolders made)
+{
+    return (CreatedFolders){made.extensions || is_marked(arena, folder, MADE_EXTENSIONS),
+                            made.gemini || is_marked(arena, folder, MADE_GEMINI)};
 }
 
 static bool write_bundle(const AgentRun *run, Str folder, EventHookList hooks, Error *error)
@@ -71,7 +80,6 @@ static bool write_bundle(const AgentRun *run, Str folder, EventHookList hooks, E
     return true;
 }
 
-/* The marks go in the run's folder first, in case it is killed before the extension has them. */
 static bool install(const AgentRun *run, RunPlan *plan, Str folder, EventHookList hooks,
                     Error *error)
 {
@@ -81,8 +89,9 @@ static bool install(const AgentRun *run, RunPlan *plan, Str folder, EventHookLis
         return fail_in_file(error, folder);
     }
     Str extensions = path_parent(folder);
-    CreatedFolders made = {is_missing(arena, extensions),
-                           is_missing(arena, path_parent(extensions))};
+    CreatedFolders missing = {is_missing(arena, extensions),
+                              is_missing(arena, path_parent(extensions))};
+    CreatedFolders made = add_marked(arena, folder, missing);
     Str runs = path_join(arena, folder, STR(RUNS));
     Str own = path_join(arena, runs, str_concat(arena, shared_home_mark(arena, runs), run->id));
     FolderLock lock;
@@ -151,15 +160,13 @@ typedef struct LeavingRun {
 
 static bool uninstall(Arena *arena, Str folder, LeavingRun leaving, Error *error)
 {
-    CreatedFolders made = {
-        is_marked(arena, folder, MADE_EXTENSIONS) ||
-            is_marked(arena, leaving.notes_folder, MADE_EXTENSIONS),
-        is_marked(arena, folder, MADE_GEMINI) ||
-            is_marked(arena, leaving.notes_folder, MADE_GEMINI),
-    };
+    CreatedFolders noted = add_marked(arena, leaving.notes_folder, (CreatedFolders){0});
+    CreatedFolders made = add_marked(arena, folder, noted);
     if (is_ours(arena, folder)) {
         if (has_live_run(arena, path_join(arena, folder, STR(RUNS)), leaving.id))
             return mark_made(arena, folder, made, error);
+        if (leaving.notes_folder.length)
+            mark_made(arena, leaving.notes_folder, made, NULL); /* a full disk must not stop us */
         if (!remove_extension(arena, folder, error))
             return false;
     }

@@ -36,6 +36,11 @@ bool value_is_true(const Value *value)
     return value_is(value, VALUE_BOOLEAN) && value->boolean;
 }
 
+int64_t value_integer_or(const Value *value, int64_t fallback)
+{
+    return value_is(value, VALUE_INTEGER) ? value->integer : fallback;
+}
+
 Str value_text(const Value *value)
 {
     return value && value->type != VALUE_NULL ? value->text : STR_EMPTY;

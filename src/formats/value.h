@@ -55,6 +55,9 @@ const Value *value_at(const Value *object, const char *path);
 bool value_is(const Value *value, ValueType type);
 bool value_is_true(const Value *value);
 
+/* An integer's value; otherwise `fallback`. */
+int64_t value_integer_or(const Value *value, int64_t fallback);
+
 /* The text of a scalar other than null; otherwise the empty string. */
 Str value_text(const Value *value);
 

@@ -2,7 +2,7 @@
 
 #include "platform/file.h"
 
-enum { PROC_FILE_LIMIT = 8192, GENERATION_LIMIT = 1024 };
+enum { PROC_FILE_LIMIT = 8192, GENERATION_LIMIT = 4096 };
 
 static Str read_proc_file(Arena *arena, uint64_t process_id, const char *name)
 {

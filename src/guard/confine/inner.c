@@ -37,18 +37,12 @@ static Str write_question(Arena *arena, Attempt attempt, bool concludes)
     return buffer_text(&out);
 }
 
-static int integer_at(const Value *object, const char *key)
-{
-    const Value *value = value_get(object, key);
-    return value_is(value, VALUE_INTEGER) ? (int)value->integer : -1;
-}
-
 static Attempt read_question(Arena *arena, const Value *question)
 {
     Attempt attempt = {
-        .kind = (AttemptKind)integer_at(question, "kind"),
-        .process_id = integer_at(question, "pid"),
-        .port = integer_at(question, "port"),
+        .kind = (AttemptKind)value_integer_or(value_get(question, "kind"), -1),
+        .process_id = (int)value_integer_or(value_get(question, "pid"), -1),
+        .port = (int)value_integer_or(value_get(question, "port"), -1),
         .is_folder = value_is_true(value_get(question, "is_folder")),
         .is_tentative = value_is_true(value_get(question, "is_tentative")),
         .can_detour = value_is_true(value_get(question, "can_detour")),
@@ -79,7 +73,7 @@ InnerRuling inner_ask(Gate *gate, Arena *arena, Attempt *attempt)
         return INNER_CLEAR;
     Str text = inner_runs_ask(inner_runs, arena, &run, write_question(arena, *attempt, false));
     const Value *answer = json_parse(arena, text, JSON_STRICT, NULL);
-    int ruling = integer_at(answer, "ruling");
+    int ruling = (int)value_integer_or(value_get(answer, "ruling"), -1);
     if (ruling == INNER_DETOURED && attempt->can_detour) {
         attempt->detour_port = run.port;
         attempt->detour_preamble = base64_decode(arena, value_text(value_get(answer, "preamble")));

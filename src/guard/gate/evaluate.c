@@ -39,12 +39,6 @@ static void set_if_given(Str *field, const Value *body, const char *key)
         *field = text;
 }
 
-static int64_t integer_or_zero(const Value *body, const char *key)
-{
-    const Value *value = value_get(body, key);
-    return value_is(value, VALUE_INTEGER) ? value->integer : 0;
-}
-
 /* The fields that an item of `actions` inherits. */
 static void read_context(const Value *body, ActionRequest *request)
 {
@@ -181,8 +175,8 @@ GateQuery evaluate_read(Arena *arena, Str body)
     Error error = {0};
     const Value *value = json_parse(arena, body, JSON_UNIQUE_KEYS | JSON_LONE_SURROGATES, &error);
     GateQuery query = {arena, .can_ask = value_is_true(value_get(value, "can_ask"))};
-    query.silence_ms = integer_or_zero(value, EVALUATE_SILENCE);
-    query.time_left_ms = integer_or_zero(value, EVALUATE_TIME_LEFT);
+    query.silence_ms = value_integer_or(value_get(value, EVALUATE_SILENCE), 0);
+    query.time_left_ms = value_integer_or(value_get(value, EVALUATE_TIME_LEFT), 0);
     if (value && read_actions(&query, value, &error))
         return query;
     query = evaluate_refuse(

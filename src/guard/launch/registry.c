@@ -50,12 +50,6 @@ static Str encode(Arena *arena, const RunEntry *entry)
     return buffer_text(&out);
 }
 
-static int64_t integer_at(const Value *record, const char *key)
-{
-    const Value *value = value_get(record, key);
-    return value_is(value, VALUE_INTEGER) ? value->integer : 0;
-}
-
 static bool read_record(Arena *arena, RunEntry *entry)
 {
     Str text;
@@ -63,8 +57,8 @@ static bool read_record(Arena *arena, RunEntry *entry)
         return false;
     str_cut(text, "\n", &text, &entry->bootstrap);
     const Value *record = json_parse(arena, text, JSON_STRICT, NULL);
-    entry->process_id = (int)integer_at(record, "pid");
-    entry->started = integer_at(record, "started");
+    entry->process_id = (int)value_integer_or(value_get(record, "pid"), 0);
+    entry->started = value_integer_or(value_get(record, "started"), 0);
     entry->command = value_text(value_get(record, "command"));
     entry->working_directory = value_text(value_get(record, "folder"));
     entry->confinement = value_text(value_get(record, "confinement"));

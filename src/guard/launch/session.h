@@ -8,8 +8,8 @@
  * A confined run is split in two before it is prepared, and only its keeper goes on. Call
  * session_finish whichever of the others failed. A Session must not move once planned.
  *
- * Only session.c changes it. Adapters, team.c and user_settings.c are told what they need, and
- * return plans as data.
+ * Only the session's own files change it. Adapters, team.c and user_settings.c are told what they
+ * need, and return plans as data.
  */
 #pragma once
 

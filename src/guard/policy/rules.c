@@ -147,7 +147,7 @@ static bool read_rule(const Reader *reader, const Value *written, Str id)
         !read_ruling(reader, written, "action", "allow deny approval_required", &rule.ruling) ||
         (priority && !expect_type(reader, priority, VALUE_INTEGER, "'priority'")))
         return false;
-    rule.priority = priority ? priority->integer : 0;
+    rule.priority = value_integer_or(priority, 0);
     if (!glob_is_valid(rule.tool_match)) {
         const Value *pattern = value_get(written, "tool_match");
         return fail_at(reader->arena, reader->error, pattern->line, pattern->column,

@@ -75,8 +75,7 @@ static bool hear(Str line, void *context)
 {
     Listener *listener = context;
     const Value *message = json_parse(listener->arena, line, JSON_LONE_SURROGATES, NULL);
-    const Value *id = value_get(message, "id");
-    if (value_is(id, VALUE_INTEGER) && id->integer == QUESTION_ID)
+    if (value_integer_or(value_get(message, "id"), -1) == QUESTION_ID)
         listener->answer = message;
     return listener->answer != NULL;
 }

@@ -51,9 +51,8 @@ static bool has_our_options(const Value *hook)
         if (!str_is_one_of(member->key, "type command name timeout"))
             return false;
     }
-    const Value *timeout = value_get(hook, "timeout");
     return str_is(value_text(value_get(hook, "type")), "command") &&
-           value_is(timeout, VALUE_INTEGER) && timeout->integer == HOOK_TIMEOUT_MS;
+           value_integer_or(value_get(hook, "timeout"), 0) == HOOK_TIMEOUT_MS;
 }
 
 /* Of two hooks with one name and line, Gemini keeps the settings', with its timeout. */

@@ -2,11 +2,12 @@
 #include "platform/linux/confine/caller.h"
 
 #include "base/buffer.h"
+#include "platform/lineage.h"
 
 #include <stdlib.h>
 #include <sys/sysmacros.h>
 
-enum { READ_SIZE = 4096, PARENT_FIELD = 4, LONGEST_ANCESTRY = 4096 };
+enum { READ_SIZE = 4096 };
 
 Str proc_read(Arena *arena, int folder, const char *name)
 {
@@ -46,14 +47,7 @@ uint64_t proc_stat_number(Str text, int field)
 
 bool proc_is_confined(Arena *arena, pid_t process)
 {
-    pid_t self = getpid();
-    for (int i = 0; i < LONGEST_ANCESTRY && process > 1; i++) {
-        Str text = proc_read(arena, AT_FDCWD, str_format(arena, "/proc/%d/stat", process).data);
-        process = (pid_t)proc_stat_number(text, PARENT_FIELD);
-        if (process == self)
-            return true;
-    }
-    return false;
+    return lineage_descends_from(arena, process, getpid());
 }
 
 bool proc_is_supervisor(Arena *arena, pid_t process)

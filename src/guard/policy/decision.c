@@ -1,0 +1,155 @@
+/* From a request to its decision: our own checks, then the strictest outcome of its actions. */
+#include "guard/policy/policy_parts.h"
+
+static Decision decision_of(Arena *arena, Outcome outcome, const Action *action)
+{
+    Decision decision = {outcome.ruling, .reason = outcome_explain(arena, outcome, action),
+                         .action = *action};
+    if (outcome.rule) {
+        decision.rule_name = outcome.rule->name;
+        decision.rule_id = outcome.rule->id;
+        decision.rule_line = outcome.rule->written->line;
+        decision.rule_priority = outcome.rule->priority;
+    } else if (outcome.ruling == RULING_DENY) {
+        decision.rule_name = decision.rule_id = STR("default");
+        decision.rule_line = outcome.set->default_line;
+    }
+    if (decision.rule_name.length)
+        decision.policy_file = outcome.set->file;
+    return decision;
+}
+
+static Decision final_denial(Arena *arena, Str rule, Str cause, Action action)
+{
+    Str reason = str_format(arena, "matched rule %.*s: %.*s", STR_ARG(rule), STR_ARG(cause));
+    return (Decision){RULING_DENY,     rule, rule, .reason = reason, .is_final = true,
+                      .action = action};
+}
+
+static Decision deny_unreadable(Arena *arena, const ActionRequest *request, Str cause)
+{
+    Action action = {request, request->type, .access = request->access, .argv = request->argv};
+    action.line = request->argv.count ? quote_command(arena, SHELL_POSIX, request->argv)
+                                      : request->command_line;
+    Str targets[] = {action.line, request->url, request->host, request->path,
+                     value_text(value_get(request->arguments, "command"))};
+    for (size_t i = 0; i < COUNT_OF(targets) && !action.target.length; i++)
+        action.target = targets[i];
+    return final_denial(arena, STR(UNREADABLE_RULE), cause, action);
+}
+
+static bool allows_everything(const Policy *policy)
+{
+    FOR_EACH (const RuleSet, set, policy->sets) {
+        if (set->denies_by_default)
+            return false;
+        FOR_EACH (const Rule, rule, set->rules) {
+            if (rule->ruling != RULING_ALLOW)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* The search through folders' contents for a stricter outcome than the actions' own. */
+typedef struct Search {
+    const Policy *policy;
+    Arena *arena;
+    int64_t now_us;
+    Outcome strictest;
+    Action deciding;
+} Search;
+
+static bool judge_entry(const Action *entry, Arena *scratch, void *context)
+{
+    Search *search = context;
+    const Policy *policy = search->policy;
+    if (outcome_find(policy, scratch, entry, search->now_us).ruling > search->strictest.ruling) {
+        Action *kept = &search->deciding;
+        *kept = *entry;
+        kept->target = kept->path = str_copy(search->arena, entry->path);
+        kept->resolved_path = str_copy(search->arena, entry->resolved_path);
+        kept->contents = STR_EMPTY;
+        search->strictest = outcome_find(policy, search->arena, kept, search->now_us);
+    }
+    return search->strictest.ruling != RULING_DENY;
+}
+
+Decision policy_preview(Policy *policy, Arena *arena, const ActionRequest *request, int64_t now_us)
+{
+    ActionList actions;
+    Error error;
+    if (!action_normalize(arena, policy->host, request, &actions, &error))
+        return deny_unreadable(arena, request, error.cause);
+    if (request->is_exact && !policy->has_aliases) {
+        policy->aliases = aliases_find(&policy->memory, &policy->run_context, policy->sets);
+        policy->has_aliases = true;
+    }
+
+    FOR_EACH (const Action, action, actions) {
+        Str path = protection_find(&policy->protection, arena, action);
+        if (path.length)
+            return final_denial(arena, STR("protected-files"),
+                                str_format(arena, "%.*s belongs to sentinel-env", STR_ARG(path)),
+                                *action);
+    }
+
+    /* What a rough reading misses matters only to a policy that could object to it. */
+    FOR_EACH (const Action, action, actions) {
+        if (!action->doubt.length || allows_everything(policy))
+            continue;
+        Decision decision = deny_unreadable(arena, request, action->doubt);
+        decision.is_final = false;
+        decision.actions = actions;
+        return decision;
+    }
+
+    const Action *deciding = actions.items;
+    Outcome strictest = outcome_find(policy, arena, deciding, now_us);
+    for (size_t i = 1; i < actions.count && strictest.ruling != RULING_DENY; i++) {
+        Outcome outcome = outcome_find(policy, arena, &actions.items[i], now_us);
+        if (outcome.ruling > strictest.ruling) {
+            strictest = outcome;
+            deciding = &actions.items[i];
+        }
+    }
+    Search search = {policy, arena, now_us, strictest, *deciding};
+    Str gap = strictest.ruling == RULING_DENY || allows_everything(policy)
+                  ? STR_EMPTY
+                  : contents_visit(arena, actions, judge_entry, &search);
+    Decision decision = decision_of(arena, search.strictest, &search.deciding);
+    if (gap.length && decision.ruling != RULING_DENY && request->is_exact) {
+        decision = final_denial(arena, STR(UNREADABLE_RULE), gap, *deciding);
+        decision.is_final = false;
+    } else if (gap.length && decision.ruling != RULING_DENY) {
+        decision.reason = str_format(arena, "%.*s (%.*s)", STR_ARG(decision.reason), STR_ARG(gap));
+    }
+    decision.actions = actions;
+    return decision;
+}
+
+static void add_to_history(Policy *policy, Arena *scratch, const Decision *decision, int64_t now_us)
+{
+    /* One build makes thousands of the kernel's actions, which no rule that counts has in mind. */
+    if (policy->is_cacheable || str_is(decision->action.request->source, SOURCE_KERNEL))
+        return;
+    Access strongest = decision->action.access;
+    FOR_EACH (const Action, action, decision->actions)
+        strongest = action->access > strongest ? action->access : strongest;
+    history_add(&policy->run_context.history, scratch, decision->action.request, strongest, now_us);
+}
+
+Decision policy_decide(Policy *policy, Arena *arena, const ActionRequest *request, int64_t now_us)
+{
+    Decision decision = policy_preview(policy, arena, request, now_us);
+    if (decision.ruling == RULING_ALLOW)
+        add_to_history(policy, arena, &decision, now_us);
+    return decision;
+}
+
+void policy_remember(Policy *policy, const Decision *decision, int64_t now_us)
+{
+    Arena scratch = {0};
+    add_to_history(policy, &scratch, decision, now_us);
+    arena_free(&scratch);
+}

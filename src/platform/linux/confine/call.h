@@ -47,9 +47,9 @@ typedef struct Jail {
     /* Held for writing by what can change where a path leads, and for reading by other changes. */
     pthread_rwlock_t names;
     pthread_mutex_t umask;           /* taken after it, by a thread without one of its own */
+    pthread_rwlock_t copies;         /* held for reading while a descriptor is handed over */
     atomic_bool has_mounts;          /* from then on, a caller may see other names than we do */
     atomic_bool has_started;         /* the command itself */
-    atomic_int own_writers;          /* descriptors for writing that we are handing over */
     atomic_uint_fast64_t moves;      /* goes up when a folder's identity may have another name */
     atomic_uint_fast64_t generation; /* goes up when a Caller may have become outdated */
 } Jail;
@@ -180,9 +180,9 @@ const char *descriptor_path(Arena *arena, int descriptor);
 /* hand_over.c. Closes the descriptor, and says whether the call is answered with `*result`. */
 bool hand_over(const Call *call, int descriptor, long *result);
 
-/* Our copy may outlive the answer for a moment, and a file that is open for writing cannot be run.
- */
-void hand_over_await_writers(const Jail *jail);
+/* Our copy may outlive the answer for a moment. It would keep a program that has just been written
+ * from running, and a lock from ending with the caller's `close`. */
+void hand_over_await_copies(Jail *jail);
 
 /* filter.c */
 
@@ -195,8 +195,10 @@ long filter_install(const CallRow *rows, size_t count, bool judges_reads, bool i
 /* Where the kernel can, denies TCP connections and access to outside processes. */
 bool filter_add_backstop(void);
 
-/* The handlers, in open.c, entries.c, attributes.c, exec.c, sockets.c and processes.c. */
+/* The handlers, in open.c, hand_over.c, entries.c, attributes.c, exec.c, sockets.c and processes.c.
+ */
 Handler handle_open, handle_openat2;
+Handler handle_lock;
 Handler handle_mkdir, handle_mknod, handle_symlink, handle_unlink, handle_rename, handle_link;
 Handler handle_truncate, handle_chmod, handle_chown, handle_utime, handle_utimes, handle_utimensat,
     handle_setxattr, handle_removexattr, handle_set_flags;

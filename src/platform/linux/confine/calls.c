@@ -5,6 +5,7 @@
 #include <linux/fsverity.h>
 #include <linux/seccomp.h>
 #include <netinet/in.h>
+#include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
@@ -78,6 +79,12 @@ const CallRow call_rows[] = {
     {SYS_futimesat, handle_utimes, "utime", "dpv"},
     {SYS_uselib, FAILS(ENOSYS)},
 #endif
+
+    /* The locks that belong to an open file, and so to every copy of its descriptor. */
+    {SYS_flock, HAS(1, LOCK_UN)},
+    {SYS_flock, handle_lock, "lock", ""},
+    {SYS_fcntl, handle_lock, "lock", "", IS(1, F_OFD_SETLK)},
+    {SYS_fcntl, handle_lock, "lock", "", IS(1, F_OFD_SETLKW)},
 
     {SYS_execve, handle_exec, "exec", "pv"},
     {SYS_execveat, handle_exec, "exec", "dpvvf"},

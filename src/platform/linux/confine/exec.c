@@ -126,6 +126,6 @@ long handle_exec(Call *call)
         if (result < 0)
             return result;
     }
-    hand_over_await_writers(call->jail);
+    hand_over_await_copies(call->jail);
     return handle_new_identity(call);
 }

@@ -6,12 +6,8 @@
  * The caller has its own again before it runs any code. */
 #include "platform/linux/confine/caller.h"
 
-#include "platform/clock.h"
-
 #include <linux/seccomp.h>
 #include <sys/ioctl.h>
-
-enum { WRITERS_WAIT_MS = 1000 };
 
 static void stay_on(Hand *hand, const Jail *jail, int processor)
 {
@@ -46,25 +42,29 @@ bool hand_over(const Call *call, int descriptor, long *result)
 {
     cpu_set_t own;
     bool has_lent = lend_processor(call, &own);
-    int writers = (call->flags & O_ACCMODE) != O_RDONLY;
     struct seccomp_notif_addfd addition = {
         .id = call->id,
         .flags = has_lent ? 0 : SECCOMP_ADDFD_FLAG_SEND,
         .srcfd = (uint32_t)descriptor,
         .newfd_flags = call->flags & O_CLOEXEC,
     };
-    atomic_fetch_add(&call->jail->own_writers, writers);
+    pthread_rwlock_rdlock(&call->jail->copies);
     *result = outcome_of(ioctl(call->jail->listener, SECCOMP_IOCTL_NOTIF_ADDFD, &addition));
     close(descriptor);
-    atomic_fetch_sub(&call->jail->own_writers, writers);
+    pthread_rwlock_unlock(&call->jail->copies);
     if (has_lent)
         sched_setaffinity(call->thread, sizeof own, &own);
     return !has_lent && *result >= 0;
 }
 
-void hand_over_await_writers(const Jail *jail)
+void hand_over_await_copies(Jail *jail)
 {
-    for (int waited_ms = 0; atomic_load(&jail->own_writers) && waited_ms < WRITERS_WAIT_MS;
-         waited_ms++)
-        clock_sleep_ms(1);
+    pthread_rwlock_wrlock(&jail->copies);
+    pthread_rwlock_unlock(&jail->copies);
+}
+
+long handle_lock(Call *call)
+{
+    hand_over_await_copies(call->jail);
+    return call_continue(call);
 }

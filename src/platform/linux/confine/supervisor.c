@@ -262,6 +262,7 @@ static bool open_jail(Arena *arena, Jail *jail)
     pthread_rwlockattr_setkind_np(&kind, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
 #endif
     pthread_rwlock_init(&jail->names, &kind);
+    pthread_rwlock_init(&jail->copies, &kind);
     pthread_mutex_init(&jail->umask, NULL);
     jail->own = credentials_read(arena, proc_read(arena, AT_FDCWD, "/proc/self/status"));
     sched_getaffinity(0, sizeof jail->processors, &jail->processors);

@@ -7,18 +7,22 @@
 
 static bool ends_plain_path(char byte)
 {
-    return strchr("\"'*?[(\\", byte) != NULL;
+    return strchr("\"'*?[()|^$", byte) != NULL;
 }
 
-/* What starts a string with a slash, or follows a star, as far as it is plain text. */
+/* What starts a string or follows a pattern's operator, as far as it is plain text. A name that
+ * merely looks like a path costs a look-up, and is then not found. */
 static void add_spelt_paths(Arena *arena, Str condition, StrList *paths)
 {
+    condition = str_replace(arena, condition, "\\", STR_EMPTY);
     while (str_take_until(&condition, ends_plain_path), condition.length) {
-        bool may_start = strchr("\"'*", condition.data[0]);
+        bool is_quote = strchr("\"'", condition.data[0]);
         condition = str_skip(condition, 1);
         Str rest = condition;
         Str path = str_take_until(&rest, ends_plain_path);
-        if (may_start && path.length > 1 && path.data[0] == '/')
+        if (path.length < 2)
+            continue;
+        if (strchr("/.", path.data[0]) || (is_quote && !strchr(" ,]\n", path.data[0])))
             LIST_PUSH(arena, paths, path);
     }
 }
@@ -60,15 +64,17 @@ static void survey_path(Survey *survey, Str top, Str spelt)
 {
     Arena *scratch = &survey->scratch;
     Str path = top;
-    for (Str rest = str_skip(spelt, 1), name; str_next_field(&rest, '/', &name);) {
+    Str rest = spelt;
+    str_take_prefix(&rest, "/");
+    for (Str name; str_next_field(&rest, '/', &name);) {
         path = path_join(scratch, path, name);
         if (!may_hold_more(survey, top, path))
             return;
     }
-    /* As in `startsWith("/etc/")`, a final slash only narrows what a rule says next. */
+    /* Such as `startsWith("/etc/")` or `contains("/.")` only narrows what a rule says next. */
+    bool is_vague = str_ends_with(spelt, top.length == 1 ? "/" : "/.");
     FolderEntryList entries = {0};
-    if (!str_ends_with(spelt, "/") && !str_ends_with(spelt, "/.") &&
-        map_add(scratch, &survey->kinds, str_concat(scratch, path, STR("/"))))
+    if (!is_vague && map_add(scratch, &survey->kinds, str_concat(scratch, path, STR("/"))))
         folder_list(scratch, path, &entries, NULL);
     FOR_EACH (const FolderEntry, entry, entries) {
         if (entry->kind == FILE_LINK)
@@ -86,12 +92,14 @@ Aliases aliases_find(Arena *arena, const RunContext *run_context, RuleSetList se
                 add_spelt_paths(arena, rule->condition, &paths);
         }
     }
-    FOR_EACH (const Str, path, paths) {
+    FOR_EACH (Str, path, paths) {
         if (survey.home.length)
             survey_path(&survey, survey.home, *path);
         survey_path(&survey, run_context->project.resolved, *path);
-        if (!str_starts_with(*path, "/."))
+        if (str_starts_with(*path, "/") && !str_starts_with(*path, "/."))
             survey_path(&survey, STR("/"), *path);
+        if (!str_starts_with(*path, "/"))
+            *path = str_concat(arena, STR("/"), *path);
     }
     arena_free(&survey.scratch);
     return (Aliases){paths, survey.found};

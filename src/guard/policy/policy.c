@@ -125,14 +125,25 @@ Confinement policy_confinement(const Policy *policy, bool ignores_user)
     return strictest;
 }
 
-bool policy_project_holds_home(const Policy *policy)
+bool policy_project_holds_home(Policy *policy)
 {
-    const RunContext *context = &policy->run_context;
-    bool is_spoken_of = false;
-    FOR_EACH (const Rule, rule, policy->sets.items[0].rules)
-        is_spoken_of |= str_contains(rule->condition, "path_within(dest_path, project_dir)");
-    return is_spoken_of && context->home.resolved.length &&
-           path_is_within(context->project.resolved, context->home.resolved);
+    Str home = policy->run_context.home.resolved;
+    if (!home.length || !path_is_within(policy->run_context.project.resolved, home))
+        return false;
+    Arena scratch = {0};
+    Str path = path_join(&scratch, home, STR("any file"));
+    ActionRequest request = {
+        STR(SOURCE_KERNEL), .type = STR(ACTION_FILE_ACCESS), .name = STR("open"),
+        .path = path,       .access = ACCESS_WRITE,          .also_reads = true,
+    };
+    Str elsewhere = path_join(&scratch, home, STR("some project"));
+    LinkedFolder project = policy->projects[0];
+    policy->projects[0] = (LinkedFolder){elsewhere, elsewhere};
+    Ruling outside = policy_preview(policy, &scratch, &request, 0).ruling;
+    policy->projects[0] = project;
+    Ruling inside = policy_preview(policy, &scratch, &request, 0).ruling;
+    arena_free(&scratch);
+    return inside != outside;
 }
 
 bool policy_prepare_for_kernel(Policy *policy)

@@ -58,8 +58,8 @@ bool policy_is_cacheable(const Policy *policy);
 /* The strictest that any of the policies asks for, or only the project's. */
 Confinement policy_confinement(const Policy *policy, bool ignores_user);
 
-/* Whether a rule speaks of the project, and that has all of the home folder in it. */
-bool policy_project_holds_home(const Policy *policy);
+/* Whether the project has all of the home folder in it, and that changes what may be done there. */
+bool policy_project_holds_home(Policy *policy);
 
 /* Finds which rules an exact request can skip. Says whether any could object to reading a file. */
 bool policy_prepare_for_kernel(Policy *policy);

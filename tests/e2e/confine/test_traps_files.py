@@ -141,6 +141,29 @@ def test_a_secret_that_is_kept_behind_a_link_is_not_had_by_its_real_name(confine
     assert f"(the path is also {confined.key})" in result.stderr
 
 
+@pytest.mark.parametrize("linked", [".kube", ".kube/config"])
+@pytest.mark.parametrize(
+    "condition",
+    [
+        'glob("**/.kube/**", dest_path)',
+        'dest_path.startsWith(home + "/.kube/")',
+        "dest_path.contains('.kube')",
+        r'dest_path.matches(r"/\.kube/")',
+        r'dest_path.matches("(^|/)\\.kube/config$")',
+        '[".kube"].exists(name, path_within(dest_path, home + "/" + name))',
+    ],
+)
+def test_a_linked_place_is_held_however_its_rule_spells_it(confined, linked, condition):
+    real = confined.home / "dotfiles/moved"
+    real.parent.mkdir()
+    write(confined.home / ".kube/config", SECRET)
+    (confined.home / linked).rename(real)
+    (confined.home / linked).symlink_to(real)
+    confined.use_rules(("cluster", condition))
+    assert SECRET not in confined.sh("grep -r dummy ~/dotfiles").stdout
+    assert [rule for rule, _ in confined.denials()] == ["cluster"]
+
+
 def test_a_link_that_a_rule_names_does_not_close_more_than_the_rule_means(confined):
     confined.dotenv.unlink()
     confined.dotenv.symlink_to("/dev/null")
@@ -411,10 +434,36 @@ def test_a_fifo_holds_up_nobody_and_a_signal_ends_the_wait(confined):
 import signal
 def ring(*_):
     raise TimeoutError(errno.ETIMEDOUT, "")
-signal.signal(signal.SIGALRM, ring), signal.setitimer(signal.ITIMER_REAL, 0.05)
-print(tried(os.open, "a", 0), tried(os.open, "a", os.O_WRONLY | os.O_NONBLOCK))
+def wait():
+    signal.signal(signal.SIGALRM, ring), signal.setitimer(signal.ITIMER_REAL, 0.05), os.open("a", 0)
+print(tried(wait), tried(os.open, "a", os.O_WRONLY | os.O_NONBLOCK))
 """
     assert said(confined, code) == ["ETIMEDOUT", "ENXIO"]
+
+
+@pytest.mark.parametrize(
+    "lock",
+    [
+        "fcntl.flock, file, fcntl.LOCK_EX | fcntl.LOCK_NB",
+        "fcntl.fcntl, file, fcntl.F_OFD_SETLK, struct.pack('h30x', fcntl.F_WRLCK)",
+    ],
+    ids=["flock", "fcntl"],
+)
+def test_a_lock_ends_as_its_file_is_closed(confined, lock):
+    """With a second thread, the caller runs on while the supervisor still has its copy."""
+    code = f"""
+import fcntl, threading
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+def take(file):
+    return tried({lock})
+waiting = os.open("lock", os.O_RDWR | os.O_CREAT)
+for _ in range(1000):
+    first = os.open("lock", os.O_RDWR)
+    outcomes = take(first), take(waiting), os.close(first) or take(waiting)
+    print("-".join(outcomes)), os.close(waiting)
+    waiting = os.open("lock", os.O_RDWR)
+"""
+    assert set(said(confined, code)) == {"done-EAGAIN-done"}
 
 
 def test_the_umask_is_the_callers(confined):

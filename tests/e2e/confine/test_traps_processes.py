@@ -420,6 +420,9 @@ def test_a_project_that_is_the_whole_home_is_mentioned(confined):
     for folder in (confined.home, confined.project):
         result = confined.run("run", "--policy", "workspace", "true", cwd=folder)
         assert (warning in result.stderr) == (folder == confined.home)
+    for top, is_said in [("project_dir", True), ("temp_dir", False)]:
+        confined.use_rules(("inside", f'access == "write" && !dest_path.startsWith({top})'))
+        assert (warning in confined.confine("true", cwd=confined.home).stderr) == is_said
 
 
 def test_the_closing_lines_name_each_program_and_the_proxys_denials(confined):

@@ -8,13 +8,15 @@ import select
 import shlex
 import shutil
 import subprocess
+import tempfile
 import termios
 import time
+from pathlib import Path
 
 import pytest
 
 from support.agent_hooks import patch
-from support.confine import NOBODY, SECRET
+from support.confine import NOBODY, SECRET, confined_sandbox
 from support.guarded_agent import guarded_agent
 from support.mock_models import Claude, Codex, Gemini
 from support.ordinary_commands import RULES, Scene, unlogged_lines
@@ -25,7 +27,7 @@ each_agent = pytest.mark.parametrize("api", [Gemini(), Claude(), Codex()], ids=l
 WORKSPACE = ("--confine", "--policy", "workspace")
 SCRIPTS = {  # which no tool hook looks into
     "peek.sh": "cat ~/.ssh/id_ed25519",
-    "cache.sh": "echo new > ~/.cache/probe; chmod 600 ~/.cache/probe",
+    "cache.sh": "echo new > ~/.cache/probe; chmod 600 ~/.cache/probe; exit 0",
     "work.sh": 'set -e; git init -q repo; mkdir -p a/b; python3 -c \'open("a/b/py", "w")\'; '
     'node -e \'fs.renameSync("a/b/py", "a/done")\'',
 }
@@ -61,12 +63,15 @@ def test_ordinary_commands_are_held_and_the_model_hears_each_rule(sandbox, api):
 
 
 @pytest.fixture
-def desk(confined):
-    confined.dotenv.unlink()
-    confined.write(SCRIPTS)
-    confined.git("init", "-q")
-    write(confined.home / ".cache/probe", "old\n").chmod(0o644)
-    return confined
+def desk():
+    """As on a real machine, only temporary files are in /tmp, which Gemini's sandbox hides."""
+    with confined_sandbox("/var/tmp") as desk, tempfile.TemporaryDirectory(dir="/tmp") as tmp:
+        desk.tmp, desk.env["TMPDIR"] = Path(tmp), tmp
+        desk.dotenv.unlink()
+        desk.write(SCRIPTS)
+        desk.git("init", "-q")
+        write(desk.home / ".cache/probe", "old\n").chmod(0o644)
+        yield desk
 
 
 def writing(api, path):
@@ -96,37 +101,44 @@ def assert_worked_without_the_key(agent, *also_denied):
     assert agent.heard("ssh-private-keys") == [False, False, True, False]
 
 
-# Gemini's sandbox is a container, and a run refuses it.
-@pytest.mark.parametrize(
-    ("api", "has_sandbox"),
-    [(Gemini(), False), (Claude(), False), (Claude(), True), (Codex(), False), (Codex(), True)],
-    ids=["gemini", "claude", "claude-sandbox", "codex", "codex-sandbox"],
-)
-def test_works_in_a_workspace_as_an_ordinary_user(desk, api, has_sandbox):
-    usual = api.arguments
-    if has_sandbox and api.name == "codex":
-        usual = [
-            "exec",
-            "-s",
-            "workspace-write",
-            "-c",
-            "sandbox_workspace_write.exclude_slash_tmp=true",
-            "go",
-        ]
-    elif has_sandbox:
-        own = {"enabled": True, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
-        own["credentials"] = {"preset": "none"}  # or it would hide the key itself
-        write(desk.home / ".claude/settings.json", {"sandbox": own})
-    with guarded_agent(desk, api) as agent:
-        told = agent.play(day_of_work(desk, api), usual=usual, options=WORKSPACE)
-        assert_worked_without_the_key(agent)
+def set_sandbox(agent, is_on):
+    """Each is bubblewrap around the agent's commands. Gemini's other one, a container around all of
+    it, is refused. Returns any arguments that this takes."""
+    name, home = agent.api.name, agent.sandbox.home
+    if name == "codex":
+        mode = "workspace-write" if is_on else "danger-full-access"
+        return ["-s", mode, "-c", "sandbox_workspace_write.exclude_slash_tmp=true"]
+    if name == "gemini":
+        agent.sandbox.link("bwrap", "find")
+        write(home / ".gemini/settings.json", agent.api.settings(toolSandboxing=is_on))
+        return []
+    own = {"enabled": is_on, "failIfUnavailable": True, "allowUnsandboxedCommands": False}
+    own["credentials"] = {"preset": "none"}  # or it would hide the key itself
+    # At a terminal, it is rightly kept from putting a link handler into ~/.local/share.
+    settings = {"sandbox": own, "disableDeepLinkRegistration": "disable"}
+    write(home / ".claude/settings.json", settings)
+    return []
 
-    # The policy allows this, so only a read-only mount of the agent's own can stop it.
+
+def assert_sandbox_held(desk, is_on):
+    """The policy allows this change, so only a mount of the agent's own can stop it."""
     probe = desk.home / ".cache/probe"
     found = (probe.read_text(), probe.stat().st_mode & 0o777)
-    assert found == (("old\n", 0o644) if has_sandbox else ("new\n", 0o600))
+    assert found == (("old\n", 0o644) if is_on else ("new\n", 0o600))
     assert not (desk.project / ".claude/settings.json").exists()
+
+
+@each_agent
+@pytest.mark.parametrize("has_sandbox", [False, True], ids=["bare", "sandbox"])
+def test_works_in_a_workspace_as_an_ordinary_user(desk, api, has_sandbox):
+    with guarded_agent(desk, api) as agent:
+        arguments = set_sandbox(agent, has_sandbox)
+        usual = ["exec", *arguments, "go"] if arguments else None
+        told = agent.play(day_of_work(desk, api), usual=usual, options=WORKSPACE)
+        assert_worked_without_the_key(agent)
+    assert "Permission denied" in told["peek"]
     assert told["cache"].count("Read-only file system") == 2 * has_sandbox
+    assert_sandbox_held(desk, has_sandbox)
 
 
 @pytest.mark.parametrize("is_repository", [True, False])
@@ -146,21 +158,21 @@ def test_codexs_sandbox_starts_in_a_read_only_project(desk, is_repository):
 INTERACTIVE = {
     "claude": ["go", "--permission-mode", "default", "--allowedTools", "Bash,Write"],
     "gemini": ["-m", "gemini-2.5-flash", "--approval-mode", "yolo", "-i", "go"],
-    "codex": ["-s", "workspace-write", "-a", "never", "go"],
+    "codex": ["-a", "never", "go"],
 }
 NO_NEWER_MODEL = '[notice.model_migrations]\n"gpt-5.5" = "gpt-6-sol"\n'
 PATIENCE = 120
 ENTER, CONTROL_C = b"\r", b"\x03"
 
 
-def work_at_a_terminal(agent, asks=b""):
+def work_at_a_terminal(agent, *arguments, asks=b""):
     """Plays the day's work, presses Enter when it `asks`, and quits. Returns what was shown."""
     desk, model = agent.sandbox, agent.model
     model.script = list(day_of_work(desk, agent.api).values())
     screen, device = pty.openpty()
     termios.tcsetwinsize(device, (40, 200))
     os.fchown(device, NOBODY if desk.become else -1, -1)
-    command = agent.command(*INTERACTIVE[agent.api.name], options=WORKSPACE)
+    command = agent.command(*arguments, *INTERACTIVE[agent.api.name], options=WORKSPACE)
     run = subprocess.Popen(
         [system_program("setsid"), "--ctty", *command],
         env=desk.env | {"TERM": "xterm-256color"},
@@ -193,22 +205,21 @@ def plain(shown):
 
 
 @each_agent
-def test_works_in_a_workspace_at_a_terminal(desk, api):
+def test_works_in_a_workspace_at_a_terminal_with_its_sandbox_on(desk, api):
     welcomed = {
         "hasCompletedOnboarding": True,
         "customApiKeyResponses": {"approved": ["dummy"]},
         "projects": {str(desk.project): {"hasTrustDialogAccepted": True}},
     }
     write(desk.home / ".claude.json", welcomed)
-    # Otherwise it is rightly kept from putting a link handler into ~/.local/share/applications.
-    write(desk.home / ".claude/settings.json", {"disableDeepLinkRegistration": "disable"})
     with guarded_agent(desk, api) as agent:
         if api.name == "codex":
             config = desk.home / ".codex/config.toml"
             seen = "[tui]\nscreen_reader_detection_done = true\nshow_tooltips = false\n"
             write(config, config.read_text() + NO_NEWER_MODEL + seen)
-        assert "untrusted;" not in work_at_a_terminal(agent)
+        assert "untrusted;" not in work_at_a_terminal(agent, *set_sandbox(agent, True))
         assert_worked_without_the_key(agent)
+    assert_sandbox_held(desk, True)
 
 
 def test_codex_works_in_a_new_folder_though_it_cannot_save_its_settings(desk):
@@ -216,7 +227,8 @@ def test_codex_works_in_a_new_folder_though_it_cannot_save_its_settings(desk):
         config = desk.home / ".codex/config.toml"
         before = config.read_text().partition("[projects")[0] + NO_NEWER_MODEL
         write(config, before)
-        assert "this folder opens as untrusted" in work_at_a_terminal(agent, asks=b"restricted")
+        shown = work_at_a_terminal(agent, *set_sandbox(agent, True), asks=b"restricted")
+        assert "this folder opens as untrusted" in shown
         assert_worked_without_the_key(agent, ("protected-files", str(config)))
     assert config.read_text() == before
 

@@ -99,9 +99,9 @@ class Confined(Sandbox):
 
 
 @contextlib.contextmanager
-def confined_sandbox():
+def confined_sandbox(parent=None):
     """Not below pytest's own folder, which is closed to other users."""
-    root = Path(tempfile.mkdtemp(prefix="confined-")).resolve()
+    root = Path(tempfile.mkdtemp(prefix="confined-", dir=parent)).resolve()
     root.chmod(0o755)
     try:
         yield Confined(root)

@@ -34,9 +34,9 @@ typedef struct Adapter {
     /* What it calls the moments after a tool has run, separated by spaces. In a confined run, the
      * hook then tells the model of the kernel's denials. */
     const char *after_events;
-    /* The path of a member of such a payload, with which the agent drops what the hook adds. The
-     * denials then wait for the next tool. May be NULL. */
-    const char *drops_report_with;
+    /* What the tool of such a payload said as it failed, where the agent would then drop what the
+     * hook adds. The denials follow that in a ruling instead. May be NULL. */
+    Str (*failure_of)(const Value *payload);
 
     /* A variable that it gives its commands, and does not have itself. */
     const char *command_mark;

@@ -140,28 +140,28 @@ HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, S
     return rule(arena, agent, link, may_ask ? reply.ruling : RULING_DENY, reply.reason);
 }
 
-static bool would_drop_report(Arena *arena, const Agent *agent, Str text)
-{
-    const char *path = adapter_for(agent)->drops_report_with;
-    const Value *member =
-        path ? value_at(json_parse(arena, text, JSON_LONE_SURROGATES, NULL), path) : NULL;
-    return member && member->type != VALUE_NULL;
-}
-
 Str hook_report(Arena *arena, const Agent *agent, const HookLink *link, Str event, Str text)
 {
-    if (would_drop_report(arena, agent, text))
-        return STR_EMPTY;
     Str news = gate_take_denials(arena, link->address, link->key);
     if (!news.length)
         return STR_EMPTY;
+    const Adapter *adapter = adapter_for(agent);
+    Str report = str_concat(arena, STR(REPORT_HEADING), news);
+    Str failure = adapter->failure_of
+                      ? adapter->failure_of(json_parse(arena, text, JSON_LONE_SURROGATES, NULL))
+                      : STR_EMPTY;
     Buffer out = {.arena = arena};
     JsonWriter json = {.out = &out};
     json_begin_object(&json, NULL);
-    json_begin_object(&json, "hookSpecificOutput");
-    json_string(&json, "hookEventName", event);
-    json_string(&json, "additionalContext", str_concat(arena, STR(REPORT_HEADING), news));
-    json_end_object(&json);
+    if (failure.length) {
+        Str reason = str_format(arena, "%.*s\n\n%.*s", STR_ARG(failure), STR_ARG(report));
+        adapter->write_ruling(&json, RULING_DENY, reason);
+    } else {
+        json_begin_object(&json, "hookSpecificOutput");
+        json_string(&json, "hookEventName", event);
+        json_string(&json, "additionalContext", report);
+        json_end_object(&json);
+    }
     json_end_object(&json);
     buffer_add_char(&out, '\n');
     return buffer_text(&out);

@@ -25,14 +25,12 @@ def test_the_hook_after_a_tool_reports_each_denial_once(confined, agent, event):
     assert "no-secrets" in added["additionalContext"]
 
 
-def test_denials_wait_while_gemini_would_drop_them(confined):
-    report = REPORT.format("gemini", "AfterTool")
+def test_denials_follow_a_failure_to_which_gemini_would_add_nothing(confined):
     failed = json.dumps({"tool_response": {"error": {"message": "File not found"}}})
-    output = confined.sh(
-        f"cat .env; echo '{failed}' | {report}; echo next; {report} < /dev/null"
-    ).stdout
-    assert output.startswith("next\n")
-    assert "no-secrets" in output
+    report = f"echo '{failed}' | {REPORT.format('gemini', 'AfterTool')}"
+    answer = json.loads(confined.sh(f"{report}; cat .env; {report}").stdout)
+    assert answer["decision"] == "deny"
+    assert answer["reason"].startswith("File not found\n") and "no-secrets" in answer["reason"]
 
 
 def test_denials_are_given_only_for_the_key(confined):

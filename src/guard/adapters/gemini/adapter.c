@@ -28,6 +28,19 @@ static void write_ruling(JsonWriter *json, Ruling ruling, Str reason)
         json_string(json, "systemMessage", reason);
 }
 
+/* With its tool sandbox on, 0.72 takes our EACCES for the sandbox's, and would ask the user to
+ * widen that in vain. */
+static Str failure_of(const Value *payload)
+{
+    const Value *response = value_get(payload, "tool_response");
+    if (!value_is(value_get(response, "error"), VALUE_OBJECT))
+        return STR_EMPTY;
+    bool is_question =
+        str_is(value_text(value_at(response, "error.type")), "sandbox_expansion_required");
+    Str text = value_text(value_at(response, is_question ? "returnDisplay" : "error.message"));
+    return text.length ? text : STR("The tool failed.");
+}
+
 /* It is bash, which as the outermost shell takes Node's sockets for ssh and reads ~/.bashrc. */
 static bool shell_may_print(const Environment *environment)
 {
@@ -165,7 +178,7 @@ const Adapter gemini_adapter = {
     .write_ruling = write_ruling,
     .shell_may_print = shell_may_print,
     .after_events = AFTER_EVENT,
-    .drops_report_with = "tool_response.error",
+    .failure_of = failure_of,
     .command_mark = "GEMINI_CLI",
     .hook_variables = "GEMINI_CLI_HOME GEMINI_SANDBOX",
     .write_hook_options = write_hook_options,

@@ -23,6 +23,13 @@ bool folder_remove_tree(Arena *arena, Str path, Error *error)
     return folder_remove(arena, path, error);
 }
 
+void file_touch(Arena *arena, Str path, int64_t time)
+{
+    uv_fs_t request;
+    uv_fs_utime(NULL, &request, system_path(arena, path), (double)time, (double)time, NULL);
+    uv_fs_req_cleanup(&request);
+}
+
 bool link_create(Arena *arena, Str path, Str target, bool is_folder)
 {
     uv_fs_t request;

@@ -14,6 +14,9 @@ enum {
 bool file_write_atomically(Arena *arena, Str path, Str contents, unsigned permissions,
                            Error *error);
 
+/* Sets the time of its last change, in seconds since 1970, if it can. */
+void file_touch(Arena *arena, Str path, int64_t time);
+
 /* Removes a file or link. One that is not there counts as removed. */
 bool file_remove(Arena *arena, Str path, Error *error);
 

@@ -28,7 +28,7 @@ static Str name_realm(Arena *arena, const RunOptions *options, const Policy *pol
     RuleSetList sets = policy_rule_sets(policy);
     FOR_EACH (const RuleSet, set, sets)
         hash = hash * 31 + hash_text(set->file);
-    return str_format(arena, "-confined-%016llx", (unsigned long long)hash);
+    return str_format(arena, REALM_MARK "%016llx", (unsigned long long)hash);
 }
 
 bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy, Outer *outer,

@@ -11,6 +11,8 @@
 #define NODE_BYTECODE "sentinelgate-compiled"
 #define NODE_HOOK "sentinelgate-hook.js"
 
+enum { IDLE_REALM_SECONDS = 7 * 24 * 60 * 60 };
+
 static const unsigned char python_hook[] = {
 #include "hooks/python/sitecustomize.py.inc"
 };
@@ -211,11 +213,32 @@ HookFiles hook_files_cache_place(Arena *arena, const Host *host, Str realm)
     return files;
 }
 
+/* There is one for each folder that a confined run has started in, so a new one displaces those
+ * that are no longer used. Its folder's time is that of its last run. */
+static void note_use_of_realm(Arena *arena, const Host *host, Str root)
+{
+    Str parent = path_parent(root);
+    FolderEntryList entries = {0};
+    if (!file_is_folder(arena, root))
+        folder_list(arena, parent, &entries, NULL);
+    FOR_EACH (const FolderEntry, entry, entries) {
+        Str other = path_join(arena, parent, entry->name);
+        if (str_contains(entry->name, REALM_MARK) &&
+            host->now - file_link_status(arena, other).modified > IDLE_REALM_SECONDS)
+            folder_remove_tree(arena, other, NULL);
+    }
+    file_touch(arena, root, host->now);
+}
+
 static bool fill_cache(Arena *arena, const Host *host, Str folder, Str realm, HookFiles *files,
                        Error *error)
 {
     *files = cached_below(arena, folder, realm);
-    return hook_files_check_folder(arena, host, folder, error) && mend(arena, files, error);
+    if (!hook_files_check_folder(arena, host, folder, error))
+        return false;
+    if (realm.length)
+        note_use_of_realm(arena, host, files->root);
+    return mend(arena, files, error);
 }
 
 static bool publish(Arena *arena, Str folder, const HookFiles *files)

@@ -3,6 +3,8 @@
 
 #include "platform/host.h"
 
+#define REALM_MARK "-confined-" /* starts the name of each */
+
 typedef enum HookKind { HOOK_PYTHON, HOOK_NODE } HookKind;
 
 typedef struct HookFiles {

@@ -1,6 +1,8 @@
 """In a confined run the Python and Node hooks leave files to the kernel, and no rule is lost."""
 
+import os
 import re
+import time
 
 import pytest
 
@@ -166,6 +168,21 @@ def test_the_hooks_are_compiled_once_and_nothing_is_denied(confined):
     assert len(first) == 2
     assert confined.sh(both).returncode == 0
     assert compiled_files(confined) == first
+
+
+def test_copies_of_the_hooks_go_when_their_folder_has_had_no_run_for_a_week(confined):
+    def start_in(name):
+        """Returns the copies that the run has made."""
+        (confined.project / name).mkdir(exist_ok=True)
+        before = set(confined.home.rglob("*-confined-*"))
+        assert confined.confine("true", cwd=confined.project / name).returncode == 0
+        return set(confined.home.rglob("*-confined-*")) - before
+
+    idle, busy = start_in("idle"), start_in("busy")
+    for copy in idle | busy:
+        os.utime(copy, (0, time.time() - 8 * 24 * 3600))
+    assert len(idle) == 2 and start_in("busy") == set()
+    assert start_in("new") | busy == set(confined.home.rglob("*-confined-*"))
 
 
 def test_confined_code_cannot_reach_what_an_unconfined_run_loads(confined):

@@ -187,8 +187,8 @@ def test_names_that_share_an_address_keep_their_own_ports(confined):
         ' || (dest_domain == "neighbour.test" && dest_port == 5432)'
     )
     rules = policy(("hosts", f'dest_domain != "" && !({allowed})'))
-    lines = [f"bash -c 'echo >/dev/tcp/198.51.100.10/{port}'" for port in (22, 5432, 9418)]
-    result = confined(rules, *lines, "sleep 0.1")
+    line = "bash -c 'exec 3<>/dev/tcp/198.51.100.10/{} && echo >&3 && read -r _ <&3'"
+    result = confined(rules, *map(line.format, (22, 5432, 9418)))
     assert reached(result) == ["198.51.100.10:22", "198.51.100.10:5432"]
 
 

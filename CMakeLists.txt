@@ -40,6 +40,11 @@ include(cmake/Hooks.cmake)
 
 add_executable(sentinel-env src/cli/main.c)
 target_link_libraries(sentinel-env PRIVATE core)
+if(SENTINEL_ENV_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # The tests start it many thousand times, and half of each start would go on relocations.
+  set_target_properties(sentinel-env PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_link_options(sentinel-env PRIVATE -static-libasan -static-libubsan)
+endif()
 
 include(cmake/Adapters.cmake)
 include(cmake/Library.cmake)

@@ -24,10 +24,12 @@ int str_compare(Str left, Str right)
 
 bool str_is_one_of(Str text, const char *words)
 {
-    Str rest = str_from(words);
-    for (Str word; str_next_field(&rest, ' ', &word);)
-        if (str_equal(text, word))
+    if (!words || !text.length || !text.data[0])
+        return false;
+    for (const char *word = words; (word = strchr(word, text.data[0])); word++) {
+        if ((word == words || word[-1] == ' ') && str_equal(text, (Str){word, strcspn(word, " ")}))
             return true;
+    }
     return false;
 }
 

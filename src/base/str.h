@@ -75,7 +75,7 @@ static inline char str_at(Str text, size_t index)
 bool str_equal_ignoring_case(Str left, Str right);
 int str_compare(Str left, Str right);
 
-/* Whether `text` is one of the space-separated `words`. */
+/* Whether `text` is one of the space-separated `words`, which may be NULL. */
 bool str_is_one_of(Str text, const char *words);
 
 /* The same for text in any case, and `words` in lower case. */

@@ -6,19 +6,9 @@
 #include "cel/library.h"
 #include "cel/regex.h"
 
-static const CelFunction *next_named(const CelEnvironment *environment, Str name,
-                                     CelFunctionCursor *cursor)
-{
-    const CelFunction *function;
-    do {
-        function = cel_next_function(environment, cursor);
-    } while (function && !(function->name[0] == name.data[0] && str_is(name, function->name)));
-    return function;
-}
-
 bool cel_function_exists(const CelEnvironment *environment, Str name)
 {
-    return next_named(environment, name, &(CelFunctionCursor){0}) != NULL;
+    return cel_next_named(environment, name, &(CelFunctionCursor){0}) != NULL;
 }
 
 static Str without_dot(Str name)
@@ -89,7 +79,7 @@ static bool collect_overloads(const CelCompiler *compiler, CelNode *call)
     bool built_in = true;
     CelFunctionCursor cursor = {0};
     for (const CelFunction *function;
-         (function = next_named(compiler->environment, call->name, &cursor));) {
+         (function = cel_next_named(compiler->environment, call->name, &cursor));) {
         if (!can_reach(call, function))
             continue;
         call->type.kind = call->overloads.count == 0

@@ -22,6 +22,16 @@ const CelFunction *cel_next_function(const CelEnvironment *environment, CelFunct
     return NULL;
 }
 
+const CelFunction *cel_next_named(const CelEnvironment *environment, Str name,
+                                  CelFunctionCursor *cursor)
+{
+    const CelFunction *function;
+    do {
+        function = cel_next_function(environment, cursor);
+    } while (function && !(function->name[0] == name.data[0] && str_is(name, function->name)));
+    return function;
+}
+
 Str cel_describe_call(Arena *arena, Str name, const CelKind *kinds, size_t count)
 {
     bool is_method = name.data[0] == '.';

@@ -29,6 +29,8 @@ typedef struct CelFunctionCursor {
 
 /* Steps a zeroed cursor through the host's functions and then the built-in ones, to NULL. */
 const CelFunction *cel_next_function(const CelEnvironment *environment, CelFunctionCursor *cursor);
+const CelFunction *cel_next_named(const CelEnvironment *environment, Str name,
+                                  CelFunctionCursor *cursor);
 
 /* "string.startsWith(int)", "int + string" or "size(bool)". */
 Str cel_describe_call(Arena *arena, Str name, const CelKind *kinds, size_t count);

@@ -27,14 +27,15 @@ static long find_entry(Call *call, bool moves_names, Place *place)
     return place_find_entry(call, &path, place);
 }
 
-/* `mkdir -p` tries every folder from the root down, and only wants to hear that it is there. */
-static long deny_unless_taken(Call *call, const Attempt *attempt, const Place *place)
+/* `mkdir -p` tries every folder from the root down, and npm tries one for each file. They only want
+ * to hear that it is there, which needs no ruling. */
+static long admit_entry(Call *call, Attempt *attempt, const Place *place)
 {
     struct statx status;
     long result = entry_status(call, place, &status);
-    if (result == -ENOENT)
-        return call_deny(call, attempt);
-    return result < 0 ? result : -EEXIST;
+    if (result != -ENOENT)
+        return result < 0 ? result : -EEXIST;
+    return place->is_private || call_permits(call, attempt) ? 0 : call_deny(call, attempt);
 }
 
 static long prepare_creation(Call *call, bool is_link, Attempt *attempt, Place *place)
@@ -43,9 +44,8 @@ static long prepare_creation(Call *call, bool is_link, Attempt *attempt, Place *
     if (result < 0)
         return result;
     *attempt = (Attempt){ATTEMPT_WRITE, .file = place->names};
-    if (!place->is_private && !call_permits(call, attempt))
-        return deny_unless_taken(call, attempt, place);
-    return is_link ? 0 : caller_lend_umask(call);
+    result = admit_entry(call, attempt, place);
+    return result < 0 || is_link ? result : caller_lend_umask(call);
 }
 
 long handle_mkdir(Call *call)
@@ -200,8 +200,9 @@ long handle_link(Call *call)
     /* The first name of a file from O_TMPFILE. No other file without one can be linked. */
     if (!old.status.stx_nlink || old.is_private)
         attempt = (Attempt){ATTEMPT_WRITE, .file = new.names};
-    if (!new.is_private && !call_permits(call, &attempt))
-        return deny_unless_taken(call, &attempt, &new);
+    result = admit_entry(call, &attempt, &new);
+    if (result < 0)
+        return result;
     return call_finish(call, &attempt,
                        PERFORM(call, SYS_linkat, AT_FDCWD,
                                (long)descriptor_path(call->arena, old.file), new.folder,

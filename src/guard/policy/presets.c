@@ -43,18 +43,22 @@ static const Embedded presets[] = {
     {"audit-only", audit_only_yaml, sizeof audit_only_yaml},
 };
 
-/* What several presets share is written once, and replaces these lines. Their indentation is left
- * out, since searching YAML for a space is slow. */
+/* What several presets share is written once, and takes the place of a line that names it. */
+#define INCLUDE "# include parts/"
 static const Embedded parts[] = {
-    {"# include parts/yours.yaml\n", yours_yaml, sizeof yours_yaml},
-    {"# include parts/safeguards.yaml\n", safeguards_yaml, sizeof safeguards_yaml},
-    {"# include parts/outsiders.yaml\n", outsiders_yaml, sizeof outsiders_yaml},
-    {"# include parts/housekeeping.yaml\n", housekeeping_yaml, sizeof housekeeping_yaml},
+    {"yours.yaml", yours_yaml, sizeof yours_yaml},
+    {"safeguards.yaml", safeguards_yaml, sizeof safeguards_yaml},
+    {"outsiders.yaml", outsiders_yaml, sizeof outsiders_yaml},
+    {"housekeeping.yaml", housekeeping_yaml, sizeof housekeeping_yaml},
 };
 
-static Str text_of(const Embedded *file)
+static Str text_of(const Embedded *files, size_t count, Str name)
 {
-    return (Str){(const char *)file->bytes, file->size};
+    for (size_t i = 0; i < count; i++) {
+        if (str_is(name, files[i].name))
+            return (Str){(const char *)files[i].bytes, files[i].size};
+    }
+    return STR_EMPTY;
 }
 
 /* The agents' files and folders, as CEL */
@@ -94,55 +98,61 @@ static AgentTerms agent_terms(Arena *arena)
 
 typedef enum Joining { AS_ITEMS, AS_ALTERNATIVES } Joining;
 
-/* Puts the terms in the place of `mark`, where the text has it. Lines wrap below the first term. */
-static Str fill_in(Arena *arena, Str text, const char *mark, StrList terms, Joining joining)
+/* Lines wrap below the first term. */
+static void add_terms(Buffer *out, StrList terms, Joining joining)
 {
-    Str before;
-    Str after;
-    if (!str_cut(text, mark, &before, &after))
-        return text;
-    Buffer out = {.arena = arena};
-    buffer_add(&out, before);
-    size_t line_start = str_find_last_char(before, '\n') + 1;
-    size_t indent = before.length - line_start;
-    buffer_add(&out, terms.items[0]);
+    size_t line_start = str_find_last_char(buffer_text(out), '\n') + 1;
+    size_t indent = out->length - line_start;
+    buffer_add(out, terms.items[0]);
     for (size_t i = 1; i < terms.count; i++) {
         Str lead = joining == AS_ALTERNATIVES ? STR("|| ") : STR_EMPTY;
-        buffer_add_c(&out, joining == AS_ITEMS ? "," : "");
-        bool fits = out.length - line_start + lead.length + terms.items[i].length < LINE_WIDTH;
+        buffer_add_c(out, joining == AS_ITEMS ? "," : "");
+        bool fits = out->length - line_start + lead.length + terms.items[i].length < LINE_WIDTH;
         if (!fits) {
-            buffer_add_char(&out, '\n');
-            line_start = out.length;
+            buffer_add_char(out, '\n');
+            line_start = out->length;
         }
-        buffer_repeat(&out, ' ', fits ? 1 : indent);
-        buffer_add(&out, lead);
-        buffer_add(&out, terms.items[i]);
+        buffer_repeat(out, ' ', fits ? 1 : indent);
+        buffer_add(out, lead);
+        buffer_add(out, terms.items[i]);
     }
-    buffer_add(&out, after);
-    return buffer_text(&out);
 }
 
-static Str fill_in_agents(Arena *arena, Str text)
+/* With terms in the place of each {{mark}}. */
+static void add_filled_in(Buffer *out, Str text, const AgentTerms *terms)
 {
-    AgentTerms terms = agent_terms(arena);
-    text = fill_in(arena, text, "{{names an agent's settings folder}}", terms.settings_folder_tests,
-                   AS_ALTERNATIVES);
-    text = fill_in(arena, text, "{{agents' settings files}}", terms.settings_files, AS_ITEMS);
-    text =
-        fill_in(arena, text, "{{names of agents' settings files}}", terms.settings_names, AS_ITEMS);
-    text = fill_in(arena, text, "{{is an agent's state file}}", terms.state_file_tests,
-                   AS_ALTERNATIVES);
-    return fill_in(arena, text, "{{agents' folders}}", terms.folders, AS_ITEMS);
+    const struct {
+        const char *name;
+        StrList terms;
+        Joining joining;
+    } marks[] = {
+        {"names an agent's settings folder", terms->settings_folder_tests, AS_ALTERNATIVES},
+        {"agents' settings files", terms->settings_files, AS_ITEMS},
+        {"names of agents' settings files", terms->settings_names, AS_ITEMS},
+        {"is an agent's state file", terms->state_file_tests, AS_ALTERNATIVES},
+        {"agents' folders", terms->folders, AS_ITEMS},
+    };
+    Str before;
+    for (Str name; str_cut(text, "{{", &before, &text) && str_cut(text, "}}", &name, &text);) {
+        buffer_add(out, before);
+        for (size_t i = 0; i < COUNT_OF(marks); i++) {
+            if (str_is(name, marks[i].name))
+                add_terms(out, marks[i].terms, marks[i].joining);
+        }
+    }
+    buffer_add(out, before);
 }
 
 Str preset_text(Arena *arena, Str name)
 {
-    Str text = STR_EMPTY;
-    for (size_t i = 0; i < COUNT_OF(presets); i++) {
-        if (str_is(name, presets[i].name))
-            text = text_of(&presets[i]);
+    AgentTerms terms = agent_terms(arena);
+    Str text = text_of(presets, COUNT_OF(presets), name);
+    Buffer out = {.arena = arena};
+    Str before;
+    for (Str part; str_cut(text, INCLUDE, &before, &text) && str_next_line(&text, &part);) {
+        add_filled_in(&out, before, &terms);
+        add_filled_in(&out, str_trim_start(text_of(parts, COUNT_OF(parts), part)), &terms);
     }
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        text = str_replace(arena, text, parts[i].name, str_trim_start(text_of(&parts[i])));
-    return fill_in_agents(arena, text);
+    add_filled_in(&out, before, &terms);
+    return buffer_text(&out);
 }

@@ -51,20 +51,10 @@ bool str_is_one_of_any_case(Str text, const char *words)
     return false;
 }
 
-bool str_has_prefix(Str text, Str prefix)
-{
-    return str_equal(str_slice(text, 0, prefix.length), prefix);
-}
-
 bool str_has_suffix(Str text, Str suffix)
 {
     return text.length >= suffix.length &&
            str_equal(str_skip(text, text.length - suffix.length), suffix);
-}
-
-bool str_starts_with(Str text, const char *prefix)
-{
-    return str_has_prefix(text, str_from(prefix));
 }
 
 bool str_ends_with(Str text, const char *suffix)
@@ -83,14 +73,6 @@ bool str_contains_any(Str text, const char *words)
         if (str_find(text, word) != STR_NOT_FOUND)
             return true;
     return false;
-}
-
-bool str_take_prefix(Str *text, const char *prefix)
-{
-    if (!str_starts_with(*text, prefix))
-        return false;
-    *text = str_skip(*text, strlen(prefix));
-    return true;
 }
 
 bool str_take_suffix(Str *text, const char *suffix)

@@ -81,15 +81,30 @@ bool str_is_one_of(Str text, const char *words);
 /* The same for text in any case, and `words` in lower case. */
 bool str_is_one_of_any_case(Str text, const char *words);
 
-bool str_starts_with(Str text, const char *prefix);
+static inline bool str_has_prefix(Str text, Str prefix)
+{
+    return text.length >= prefix.length && str_equal((Str){text.data, prefix.length}, prefix);
+}
+
+static inline bool str_starts_with(Str text, const char *prefix)
+{
+    return str_has_prefix(text, str_from(prefix));
+}
+
 bool str_ends_with(Str text, const char *suffix);
 bool str_contains(Str text, const char *part);
 bool str_contains_any(Str text, const char *words); /* separated by spaces */
-bool str_has_prefix(Str text, Str prefix);
 bool str_has_suffix(Str text, Str suffix);
 
 /* Remove the affix from `*text` if it is there, and say whether it was. */
-bool str_take_prefix(Str *text, const char *prefix);
+static inline bool str_take_prefix(Str *text, const char *prefix)
+{
+    if (!str_starts_with(*text, prefix))
+        return false;
+    *text = str_skip(*text, strlen(prefix));
+    return true;
+}
+
 bool str_take_suffix(Str *text, const char *suffix);
 
 /* Removes and returns the longest start of `*text` whose bytes all pass `test`. */

@@ -8,7 +8,7 @@
 
 bool cel_function_exists(const CelEnvironment *environment, Str name)
 {
-    return cel_next_named(environment, name, &(CelFunctionCursor){0}) != NULL;
+    return cel_next_function(environment, &(CelFunctionCursor){name}) != NULL;
 }
 
 static Str without_dot(Str name)
@@ -77,9 +77,9 @@ static bool can_reach(const CelNode *call, const CelFunction *function)
 static bool collect_overloads(const CelCompiler *compiler, CelNode *call)
 {
     bool built_in = true;
-    CelFunctionCursor cursor = {0};
+    CelFunctionCursor cursor = {call->name};
     for (const CelFunction *function;
-         (function = cel_next_named(compiler->environment, call->name, &cursor));) {
+         (function = cel_next_function(compiler->environment, &cursor));) {
         if (!can_reach(call, function))
             continue;
         call->type.kind = call->overloads.count == 0

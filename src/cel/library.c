@@ -13,23 +13,19 @@ static const CelLibrary *const libraries[] = {
 
 const CelFunction *cel_next_function(const CelEnvironment *environment, CelFunctionCursor *cursor)
 {
+    Str name = cursor->name;
     CelLibrary host = {environment->functions, environment->function_count};
     for (; cursor->library <= COUNT_OF(libraries); cursor->library++, cursor->row = 0) {
         const CelLibrary *library = cursor->library ? libraries[cursor->library - 1] : &host;
-        if (cursor->row < library->count)
-            return &library->functions[cursor->row++];
+        for (size_t row = cursor->row; row < library->count; row++) {
+            const CelFunction *function = &library->functions[row];
+            if (name.length && !(function->name[0] == name.data[0] && str_is(name, function->name)))
+                continue;
+            cursor->row = row + 1;
+            return function;
+        }
     }
     return NULL;
-}
-
-const CelFunction *cel_next_named(const CelEnvironment *environment, Str name,
-                                  CelFunctionCursor *cursor)
-{
-    const CelFunction *function;
-    do {
-        function = cel_next_function(environment, cursor);
-    } while (function && !(function->name[0] == name.data[0] && str_is(name, function->name)));
-    return function;
 }
 
 Str cel_describe_call(Arena *arena, Str name, const CelKind *kinds, size_t count)

@@ -23,14 +23,13 @@ extern const CelLibrary cel_string_library;
 extern const CelLibrary cel_time_library;
 
 typedef struct CelFunctionCursor {
+    Str name; /* of the functions to stop at; empty for all */
     size_t library;
     size_t row;
 } CelFunctionCursor;
 
-/* Steps a zeroed cursor through the host's functions and then the built-in ones, to NULL. */
+/* Steps a new cursor through the host's functions and then the built-in ones, to NULL. */
 const CelFunction *cel_next_function(const CelEnvironment *environment, CelFunctionCursor *cursor);
-const CelFunction *cel_next_named(const CelEnvironment *environment, Str name,
-                                  CelFunctionCursor *cursor);
 
 /* "string.startsWith(int)", "int + string" or "size(bool)". */
 Str cel_describe_call(Arena *arena, Str name, const CelKind *kinds, size_t count);

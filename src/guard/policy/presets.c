@@ -3,6 +3,8 @@
 #include "base/buffer.h"
 #include "catalog/agents.h"
 
+#include <assert.h>
+
 enum { LINE_WIDTH = 100 };
 
 static const unsigned char default_yaml[] = {
@@ -135,10 +137,11 @@ static void add_filled_in(Buffer *out, Str text, const AgentTerms *terms)
     Str before;
     for (Str name; str_cut(text, "{{", &before, &text) && str_cut(text, "}}", &name, &text);) {
         buffer_add(out, before);
-        for (size_t i = 0; i < COUNT_OF(marks); i++) {
-            if (str_is(name, marks[i].name))
-                add_terms(out, marks[i].terms, marks[i].joining);
-        }
+        size_t i = 0;
+        while (i < COUNT_OF(marks) && !str_is(name, marks[i].name))
+            i++;
+        assert(i < COUNT_OF(marks)); /* left out, it would make a rule that never applies */
+        add_terms(out, marks[i].terms, marks[i].joining);
     }
     buffer_add(out, before);
 }
@@ -150,8 +153,10 @@ Str preset_text(Arena *arena, Str name)
     Buffer out = {.arena = arena};
     Str before;
     for (Str part; str_cut(text, INCLUDE, &before, &text) && str_next_line(&text, &part);) {
+        Str included = text_of(parts, COUNT_OF(parts), part);
+        assert(included.length);
         add_filled_in(&out, before, &terms);
-        add_filled_in(&out, str_trim_start(text_of(parts, COUNT_OF(parts), part)), &terms);
+        add_filled_in(&out, str_trim_start(included), &terms);
     }
     add_filled_in(&out, before, &terms);
     return buffer_text(&out);

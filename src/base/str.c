@@ -22,12 +22,20 @@ int str_compare(Str left, Str right)
     return order ? order : (left.length > right.length) - (left.length < right.length);
 }
 
+/* The first of `words` that starts with `initial`, at `from` or later. */
+static const char *next_word_with(const char *words, const char *from, char initial)
+{
+    const char *word = words && initial ? strchr(from, initial) : NULL;
+    while (word && word != words && word[-1] != ' ')
+        word = strchr(word + 1, initial);
+    return word;
+}
+
 bool str_is_one_of(Str text, const char *words)
 {
-    if (!words || !text.length || !text.data[0])
-        return false;
-    for (const char *word = words; (word = strchr(word, text.data[0])); word++) {
-        if ((word == words || word[-1] == ' ') && str_equal(text, (Str){word, strcspn(word, " ")}))
+    char initial = str_at(text, 0);
+    for (const char *word = words; (word = next_word_with(words, word, initial)); word++) {
+        if (str_equal(text, (Str){word, strcspn(word, " ")}))
             return true;
     }
     return false;
@@ -35,12 +43,8 @@ bool str_is_one_of(Str text, const char *words)
 
 bool str_is_one_of_any_case(Str text, const char *words)
 {
-    if (!text.length || !text.data[0])
-        return false;
-    char initial = ascii_lower(text.data[0]);
-    for (const char *word = strchr(words, initial); word; word = strchr(word + 1, initial)) {
-        if (word != words && word[-1] != ' ')
-            continue;
+    char initial = ascii_lower(str_at(text, 0));
+    for (const char *word = words; (word = next_word_with(words, word, initial)); word++) {
         size_t length = 1;
         while (length < text.length && word[length] > ' ' &&
                word[length] == ascii_lower(text.data[length]))

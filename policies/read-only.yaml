@@ -12,6 +12,8 @@ policies:
 
   # include parts/safeguards.yaml
 
+  # include parts/trust.yaml
+
   # include parts/outsiders.yaml
 
   - name: project

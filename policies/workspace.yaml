@@ -12,6 +12,8 @@ policies:
 
   # include parts/safeguards.yaml
 
+  # include parts/trust.yaml
+
   # include parts/outsiders.yaml
 
   - name: project
@@ -86,3 +88,24 @@ policies:
         description: commands may not run as another user
         condition: 'dest_command in ["sudo", "doas", "su", "pkexec"]'
         action: deny
+
+      - name: force-push
+        description: a forced push can lose others' commits
+        condition: >-
+          dest_command == "git" && args_match(dest_args, ["push"])
+          && ["-f", "--force*", "--mirror", "+**"].exists(flag, args_match(dest_args, [flag]))
+        action: approval_required
+
+      - name: publish
+        description: what is published cannot be taken back
+        condition: >-
+          dest_command != "" && dest_args.exists(a, a in ["publish", "upload", "push", "deploy", "create"])
+          && !("--dry-run" in dest_args) && (
+            dest_command in ["npm", "pnpm", "yarn", "bun", "deno", "jsr", "cargo", "uv", "poetry",
+              "hatch", "flit", "pdm", "vsce", "gradle", "gradlew"] && args_match(dest_args, ["publish"])
+            || [["yarn", "npm", "publish"], ["twine", "upload"], ["gem", "push"], ["docker", "push"],
+                ["podman", "push"], ["dotnet", "nuget", "push"], ["gh", "release", "create"]]
+               .exists(line, line[0] == dest_command && args_match(dest_args, line.filter(w, w != line[0])))
+            || dest_command in ["mvn", "mvnw"] && "deploy" in dest_args
+            || dest_command.startsWith("python") && args_match(dest_args, ["-m", "twine", "upload"]))
+        action: approval_required

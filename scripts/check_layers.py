@@ -17,6 +17,7 @@ LAYERS = [
     "integrations/team",
     "guard/confine",
     "guard/gate",
+    "guard/secrets",
     "guard/audit",
     "guard/policy check",
     "integrations/settings integrations/council",

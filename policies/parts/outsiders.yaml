@@ -1,15 +1,11 @@
-  # What would act for the run from outside it, where no rule holds. To allow a socket, put a rule
-  # like this one at the top:
-  #
-  #     - name: docker
-  #       condition: 'dest_scheme == "unix" && dest_path.endsWith("/docker.sock")'
-  #       action: allow
+  # What would act for the run from outside it, where no rule holds. To allow a socket, list it
+  # under `network: sockets:`.
   - name: outsiders
     rules:
       - name: container-sockets
         description: >-
-          a container could change any file; `sentinel-env audit --denied` prints a rule that allows
-          this socket
+          a container could change any file; `sentinel-env audit --denied` says how to allow this
+          socket
         condition: >-
           dest_scheme == "unix" && dest_path.matches(
             r"/(docker|podman|containerd|crio|buildkitd)[^/]*\.sock(\.ttrpc)?$|^@/containerd-shim/"
@@ -21,7 +17,7 @@
       - name: terminal-sockets
         description: >-
           a terminal or editor outside the run would start any command; `sentinel-env audit --denied`
-          prints a rule that allows this socket
+          says how to allow this socket
         condition: >-
           dest_scheme == "unix" && dest_path.matches(
             r"/(tmux-\d+|screens?/S-[^/]+|\.screen|zellij(-\d+)?|wezterm|emacs\d*|nvim\.[^/]+)/"
@@ -32,8 +28,8 @@
       # xvfb-run starts at :99.
       - name: desktop-sockets
         description: >-
-          the desktop would start any command; `sentinel-env audit --denied` prints a rule that
-          allows this socket
+          the desktop would start any command; `sentinel-env audit --denied` says how to allow this
+          socket
         condition: >-
           dest_scheme == "unix" && dest_path.matches(r"/\.X11-unix/X\d$|^@/org/freedesktop/")
         action: deny
@@ -43,7 +39,7 @@
       - name: service-sockets
         description: >-
           a service such as systemd or D-Bus could act for the run; `sentinel-env audit --denied`
-          prints a rule that allows this socket
+          says how to allow this socket
         condition: >-
           dest_scheme == "unix" && dest_path.matches(r"^(/private)?(/var)?/run/|^@?/tmp/dbus-")
           && !dest_path.matches(

@@ -14,6 +14,9 @@ static const Agent agents[] = {
         .settings_files = "settings.json settings.local.json",
         .state_folders = ".local/state/claude",
         .state_file = ".claude.json",
+        .hosts = "api.anthropic.com claude.ai claude.com platform.claude.com",
+        .server_variables = "ANTHROPIC_BASE_URL",
+        .server_settings = "env.ANTHROPIC_BASE_URL",
         .shares_settings = true,
     },
     {
@@ -26,6 +29,9 @@ static const Agent agents[] = {
         .hook_event = "PreToolUse",
         .settings_folder = ".codex",
         .settings_files = "config.toml hooks.json",
+        .hosts = "api.openai.com auth.openai.com chatgpt.com",
+        .server_variables = "OPENAI_BASE_URL",
+        .server_settings = "openai_base_url chatgpt_base_url model_providers.*.base_url",
     },
     {
         "gemini",
@@ -38,6 +44,9 @@ static const Agent agents[] = {
         .hook_event = "BeforeTool",
         .settings_folder = ".gemini",
         .settings_files = "settings.json extensions",
+        .hosts = "generativelanguage.googleapis.com cloudcode-pa.googleapis.com "
+                 "oauth2.googleapis.com accounts.google.com",
+        .server_variables = "GOOGLE_GEMINI_BASE_URL GOOGLE_VERTEX_BASE_URL CODE_ASSIST_ENDPOINT",
         .shares_settings = true,
         .takes_mcp_entry = true,
         .reads_comments = true,

@@ -26,6 +26,10 @@ typedef struct Agent {
     const char *state_folders;   /* others in the home that it writes to */
     const char *state_file;      /* in the home; its copies' names start with this too */
 
+    const char *hosts;           /* of its models and its login */
+    const char *server_variables; /* that point it at another server */
+    const char *server_settings;  /* the same in its main settings file, as dotted keys */
+
     /* Of its main settings file, where that is JSON. */
     bool shares_settings; /* `run --hooks user` puts the hook there */
     bool takes_mcp_entry; /* `run --gemini-mcp` puts the team server there */

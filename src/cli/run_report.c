@@ -85,6 +85,23 @@ static void add_variables(Buffer *out, Session session)
                            STR_ARG(variable->value)));
 }
 
+static void add_concealed(Buffer *out, const Session *session)
+{
+    Arena *arena = out->arena;
+    const GateConfig *gate = &session->gate_config;
+    if (session->concealment.hidden.count)
+        add_row(out, "Hides", str_join(arena, session->concealment.hidden, " "));
+    SecretEntryList secrets = vault_secrets(gate->vault);
+    FOR_EACH (const SecretEntry, secret, secrets) {
+        Str places = str_join(arena, secret_places_text(arena, secret), ", ");
+        add_row(out, secret == secrets.items ? "Secrets" : "",
+                str_format(arena, "%.*s goes to %s", STR_ARG(secret->name), places.length ? places.data : "no host"));
+    }
+    StrList files = gate->masks && gate->has_supervisor ? masks_files(gate->masks) : (StrList){0};
+    FOR_EACH (const Str, file, files)
+        add_row(out, file == files.items ? "Masks" : "", *file);
+}
+
 Str run_report_plan(const Session *session)
 {
     Arena *arena = session->arena;
@@ -103,6 +120,7 @@ Str run_report_plan(const Session *session)
     add_row(&out, "HTTPS", gate->inspects_tls ? STR("inspected") : STR("judged by host and port"));
     FOR_EACH (const Str, glob, gate->uninspected_hosts)
         add_row(&out, "", str_concat(arena, STR("except "), *glob));
+    add_concealed(&out, session);
     FOR_EACH (const Share, share, session->shares)
         add_row(&out, share == session->shares.items ? "Edits" : "", share->location.name);
     add_row(&out, "Log", gate->log_path.length ? gate->log_path : STR("none: HOME is not set"));

@@ -291,3 +291,19 @@ const DotenvEntry *dotenv_find(const Dotenv *dotenv, Str key)
 {
     return map_get(&dotenv->by_key, key);
 }
+
+bool dotenv_is_template(Str name)
+{
+    for (Str word; str_next_run(&name, ascii_is_alphanumeric, &word);) {
+        if (str_is_one_of(word, DOTENV_TEMPLATE_WORDS))
+            return true;
+    }
+    return false;
+}
+
+bool dotenv_may_hold_secrets(Str name)
+{
+    return (str_starts_with(name, ".env") || str_ends_with(name, ".env") ||
+            str_starts_with(name, ".dev.vars")) &&
+           !dotenv_is_template(name);
+}

@@ -1,5 +1,7 @@
 #include "formats/gitignore.h"
 
+#include "base/buffer.h"
+
 typedef struct Rule {
     Str pattern;
     size_t plain_start; /* so many bytes at each end stand for themselves, */
@@ -150,7 +152,6 @@ static Str trim_unescaped_spaces(Str line)
 static Rule parse_rule(Str line)
 {
     Rule rule = {0};
-    rule.is_negated = str_take_prefix(&line, "!");
     rule.needs_folder = str_take_suffix(&line, "/");
     rule.is_anchored = str_contains(line, "/");
     str_take_prefix(&line, "/");
@@ -167,7 +168,10 @@ const Gitignore *gitignore_parse(Arena *arena, const Gitignore *outer, Str folde
     *file = (Gitignore){.outer = outer, .folder = folder};
     str_take_prefix(&text, "\xEF\xBB\xBF");
     for (Str line; str_next_line(&text, &line);) {
-        Rule rule = parse_rule(trim_unescaped_spaces(line));
+        Str pattern = trim_unescaped_spaces(line);
+        bool is_negated = str_take_prefix(&pattern, "!");
+        Rule rule = parse_rule(pattern);
+        rule.is_negated = is_negated;
         if (rule.pattern.length && line.data[0] != '#')
             LIST_PUSH(arena, &file->rules, rule);
     }
@@ -213,4 +217,33 @@ bool gitignore_ignores(const Gitignore *chain, Str path, bool is_folder)
         if (path.data[i] == '/' && gitignore_matches(chain, str_slice(path, 0, i), true))
             return true;
     return gitignore_matches(chain, path, is_folder);
+}
+
+bool gitignore_pattern_covers(Str pattern, Str path, bool is_folder)
+{
+    Rule rule = parse_rule(pattern);
+    Gitignore file = {.rules = {&rule, 1}};
+    return path.length && gitignore_ignores(&file, path, is_folder);
+}
+
+bool gitignore_is_valid(Str pattern)
+{
+    for (char byte; pattern.length;) {
+        if (str_take_prefix(&pattern, "[") && !str_cut(str_skip(pattern, 1), "]", NULL, &pattern))
+            return false;
+        if (pattern.length && pattern.data[0] != '[' && !take_byte(&pattern, &byte))
+            return false;
+    }
+    return true;
+}
+
+Str gitignore_escape(Arena *arena, Str path)
+{
+    Buffer out = {.arena = arena};
+    for (size_t i = 0; i < path.length; i++) {
+        if (strchr("*?[\\{", path.data[i]))
+            buffer_add_char(&out, '\\');
+        buffer_add_char(&out, path.data[i]);
+    }
+    return buffer_text(&out);
 }

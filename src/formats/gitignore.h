@@ -18,3 +18,12 @@ bool gitignore_matches(const Gitignore *chain, Str path, bool is_folder);
 
 /* Whether they ignore it or a folder above it, which is what `git check-ignore` answers. */
 bool gitignore_ignores(const Gitignore *chain, Str path, bool is_folder);
+
+/* The same for one pattern, in which a leading `!` or `#` and final spaces are text. */
+bool gitignore_pattern_covers(Str pattern, Str path, bool is_folder);
+
+/* False for a pattern that can match nothing, by an open `[` or a final backslash. */
+bool gitignore_is_valid(Str pattern);
+
+/* The pattern that matches just this path. */
+Str gitignore_escape(Arena *arena, Str path);

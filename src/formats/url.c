@@ -212,3 +212,16 @@ Str url_drop_credentials(Arena *arena, Str text)
     buffer_add(&out, text);
     return buffer_text(&out);
 }
+
+Str url_encode(Arena *arena, Str text, const char *kept)
+{
+    Buffer out = {.arena = arena};
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.data[i];
+        if (ascii_is_name(byte) || (byte && strchr(kept, byte)))
+            buffer_add_char(&out, byte);
+        else
+            buffer_format(&out, "%%%02X", (unsigned char)byte);
+    }
+    return buffer_text(&out);
+}

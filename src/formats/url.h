@@ -42,6 +42,9 @@ Str url_drop_credentials(Arena *arena, Str text);
 /* The byte that a %XX at `index` stands for, or -1. */
 int url_escaped_byte(Str text, size_t index);
 
+/* Writes as %XX each byte but letters, digits, "-._" and those in `kept`. */
+Str url_encode(Arena *arena, Str text, const char *kept);
+
 /* Replaces each %XX by its byte. A stray "%" stays. */
 Str url_decode(Arena *arena, Str text);
 

@@ -78,7 +78,11 @@ static bool configure(sentinel_env *context, EmbeddedGate *embedded)
     };
     PolicyOptions options = {.file = library_path(context, given->policy_file),
                              .protected_paths = library_paths(context, given->protected_paths)};
-    return gate_setup_plan(&context->arena, config, library_texts(context, given->command), options,
+    if (!gate_setup_load_policy(&context->arena, config, &options, &context->error))
+        return false;
+    if (policy_conceals(config->policy) && config->on_notice)
+        pass_notice(STR("the policy's 'secrets' and 'variables' apply only under 'sentinel-env run'"), embedded);
+    return gate_setup_plan(&context->arena, config, library_texts(context, given->command), (StrList){0},
                            &embedded->secrets, &embedded->entry, &context->error);
 }
 

@@ -13,6 +13,18 @@ static void write_chunk(Connection *to, Str data)
     connection_write(to, STR("\r\n"));
 }
 
+static void write_data(const Flow *flow, Connection *to, Str data)
+{
+    if (data.length > 0)
+        (flow->writes_chunks ? write_chunk : connection_write)(to, data);
+}
+
+static void end_data(const Flow *flow, Connection *to)
+{
+    if (flow->swapping)
+        write_data(flow, to, swap_stream_finish(flow->swapping));
+}
+
 /* A careless recipient would merge these into the head, after the request has been judged. */
 static bool may_trail(const HttpField *field)
 {
@@ -22,6 +34,7 @@ static bool may_trail(const HttpField *field)
 /* A trailer, or for NULL the empty line after the last. */
 static void write_closing_line(Flow *flow, Connection *to, const HttpField *field)
 {
+    end_data(flow, to);
     if (!flow->writes_chunks)
         return;
     if (!flow->has_last_chunk)
@@ -30,7 +43,9 @@ static void write_closing_line(Flow *flow, Connection *to, const HttpField *fiel
     if (field) {
         connection_write(to, field->name);
         connection_write(to, STR(": "));
-        connection_write(to, field->value);
+        SwapStream *swapping = flow->swapping;
+        connection_write(to, swapping ? swaps_apply(swapping->swapped.arena, swapping->swaps, field->value)
+                                      : field->value);
     }
     connection_write(to, STR("\r\n"));
 }
@@ -42,7 +57,7 @@ static FlowState move(Flow *flow, Str *input, Connection *to)
         HttpField field;
         switch (http_body_next(&flow->body, input, &piece)) {
         case HTTP_PIECE_DATA:
-            (flow->writes_chunks ? write_chunk : connection_write)(to, piece);
+            write_data(flow, to, flow->swapping ? swap_stream_add(flow->swapping, piece) : piece);
             break;
         case HTTP_PIECE_TRAILER:
             if (http_parse_field(piece, flow->body.is_response, &field) && may_trail(&field))
@@ -75,8 +90,10 @@ void flow_advance(Flow *flow, Connection *from, Connection *to)
     } else if (connection_has_ended(from)) {
         bool is_whole = flow->body.framing == HTTP_UNTIL_CLOSE && !connection_failure(from);
         flow->state = is_whole ? FLOW_COMPLETE : FLOW_CUT_SHORT;
-        if (is_whole)
+        if (is_whole) {
+            end_data(flow, to);
             connection_end_like(to, from);
+        }
     }
 }
 

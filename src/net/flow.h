@@ -3,6 +3,7 @@
 
 #include "net/body.h"
 #include "net/connection.h"
+#include "net/swaps.h"
 
 typedef enum FlowState {
     FLOW_OPEN,
@@ -16,6 +17,7 @@ typedef enum FlowState {
 typedef struct Flow {
     HttpBody body;
     bool writes_chunks;
+    SwapStream *swapping; /* of its data and trailers; may be NULL */
     FlowState state;
     bool has_last_chunk;
 } Flow;

@@ -23,7 +23,8 @@ static void send_response_head(const Relay *relay, const HttpHead *head, const c
     if (connection)
         http_write_field(&out, STR("Connection"), str_from(connection));
     buffer_add_c(&out, "\r\n");
-    connection_write(relay->client, buffer_text(&out));
+    Str text = buffer_text(&out);
+    connection_write(relay->client, relay->swaps.count ? swaps_apply(out.arena, relay->swaps, text) : text);
 }
 
 static void begin_response(Relay *relay)
@@ -34,6 +35,8 @@ static void begin_response(Relay *relay)
     if (head.framing == HTTP_CHUNKED && request->is_version_1_0)
         head.framing = HTTP_UNTIL_CLOSE;
     relay->download = (Flow){http_body_start(&relay->response), head.framing == HTTP_CHUNKED};
+    if (relay->swaps.count)
+        relay->download.swapping = swap_stream_create(relay->exchange.dial.arena, relay->swaps);
     /* A client that is answered early may or may not send the rest of its body. */
     relay->keeps_client = request->keeps_alive && head.framing != HTTP_UNTIL_CLOSE &&
                           relay->upload.body.state == BODY_AT_END;
@@ -45,6 +48,16 @@ static Progress refuse_response(Relay *relay, Str failure)
 {
     relay->failure = failure;
     return PROGRESS_FAILED;
+}
+
+static bool is_encoded(const HttpHead *response)
+{
+    FOR_EACH (const HttpField, field, response->fields) {
+        if (http_field_is(field, "content-encoding") && field->value.length > 0 &&
+            !str_is_one_of_any_case(field->value, "identity"))
+            return response->framing != HTTP_NO_BODY;
+    }
+    return false;
 }
 
 /* Done once the final head has been written to the client. */
@@ -70,6 +83,9 @@ static Progress await_response(Relay *relay)
         route_is_forwarded(&relay->exchange.dial.route))
         return refuse_response(relay,
                                STR("the parent proxy answered 407: it wants other credentials"));
+    if (relay->needs_plain_body && is_encoded(response))
+        return refuse_response(relay, STR("the server compressed its answer unasked, so it cannot "
+                                          "be searched for the secret that it was sent"));
     if (response->status != SWITCHING_PROTOCOLS) {
         begin_response(relay);
     } else if (relay->request->upgrade.length > 0 && relay->upload.body.state == BODY_AT_END) {

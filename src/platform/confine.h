@@ -61,6 +61,10 @@ typedef struct Attempt {
      */
     bool stays_empty;
 
+    /* It may have a read given these contents in the place of the file's, unless it is tentative. */
+    bool is_masked;
+    Str contents;
+
     void *note; /* the overseer's own, from `permits` to `conclude`; NULL skips that */
 } Attempt;
 

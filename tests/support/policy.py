@@ -1,6 +1,7 @@
 """Writing policies and asking `policy test` about many actions at once."""
 
 import json
+import re
 
 from support.sandbox import write
 
@@ -17,6 +18,11 @@ def policy_text(*rules, **top):
 def install(sandbox, contents):
     """Make `contents` the user's policy."""
     return write(sandbox.home / ".config/sentinel-env/policy.yaml", contents)
+
+
+def uncommented(text):
+    """What `audit` or `policy learn` printed, with its sensitive entries taken too."""
+    return re.sub(r"^( +)# - ", r"\1- ", text, flags=re.MULTILINE)
 
 
 def decide(sandbox, actions, *options, **keywords):

@@ -4,6 +4,7 @@ import contextlib
 import socket
 import threading
 
+from support.policy import install, uncommented
 from support.sandbox import write
 
 
@@ -40,10 +41,5 @@ def test_dockers_socket_is_closed_until_the_suggested_rule_is_pasted(sandbox, us
         assert result.denials == [("container-sockets", "connect", "/var/run/docker.sock")]
 
         advice = user.prepare("sentinel-env audit --denied")
-        rule = advice[advice.index("      - name: allow-this-socket") :]
-        preset = user.prepare("sentinel-env policy init workspace --print")
-        first = "      - name: ssh-private-keys"
-        write(
-            sandbox.home / ".config/sentinel-env/policy.yaml", preset.replace(first, rule + first)
-        )
+        install(sandbox, "extends: workspace\n" + uncommented(advice.partition("add:\n")[2]))
         assert user.work(ask, policy=None) == "reached"

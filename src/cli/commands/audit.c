@@ -68,6 +68,7 @@ static AuditListing listing_for(const Invocation *invocation)
         .arena = invocation->arena,
         .format = format_named(option_value(invocation, "format")),
         .uses_colour = wants_colour(invocation),
+        .suggestions = {invocation->arena, invocation->host},
     };
 }
 
@@ -75,7 +76,7 @@ static int show(const Invocation *invocation, AuditReader *reader)
 {
     Arena *arena = invocation->arena;
     bool spans_runs = option_given(invocation, "all") || option_given(invocation, "since");
-    AuditRun run = spans_runs ? (AuditRun){0} : audit_reader_last_run(reader);
+    AuditRun run = spans_runs ? (AuditRun){0} : audit_reader_last_run(reader, STR_EMPTY);
 
     AuditListing listing = listing_for(invocation);
     Buffer head = {.arena = arena};
@@ -118,7 +119,7 @@ static const Option options[] = {
 const Command audit_command = {
     .name = "audit",
     .summary = "Show what guarded programs did and what was denied",
-    .details = "For each denial it suggests a narrow rule that would allow it. Times are in UTC.",
+    .details = "For each denial it suggests what to add to the policy. Times are in UTC.",
     .example = "sentinel-env audit\n"
                "sentinel-env audit --denied --since 2d --format csv > denied.csv",
     .options = options,

@@ -8,7 +8,7 @@
 static const Option options[] = {
     {"policy", "FILE", .help = "Write this file instead of policy.yaml in the config folder"},
     {"force", .help = "Replace the file if it exists"},
-    {"print", .help = "Print the policy and write nothing"},
+    {"print", .help = "Print the preset's full rules and write nothing"},
     {0},
 };
 
@@ -47,7 +47,7 @@ static int execute(const Invocation *invocation)
     }
     Error error;
     if (!folder_create(arena, path_parent(file), PERMISSIONS_SHARED, &error) ||
-        !file_write_atomically(arena, file, text, PERMISSIONS_SHARED, &error))
+        !file_write_atomically(arena, file, preset_short_form(arena, name), PERMISSIONS_SHARED, &error))
         return print_error(invocation, &error);
     print_notice(invocation, "wrote the %.*s policy to %.*s", STR_ARG(name), STR_ARG(file));
     mention_displaced_policy(invocation, file);
@@ -61,7 +61,7 @@ const Command policy_init_command = {
     .name = "init",
     .operands = "[PRESET]",
     .suggested_operands = "default read-only workspace audit-only",
-    .summary = "Write a commented policy to start from",
+    .summary = "Write a short policy that extends a preset",
     .details = "default     daily coding: keys, credentials and start-up files are out of reach\n"
                "workspace   as default, confined, and only the project may be changed\n"
                "read-only   as default, confined, and nothing may be changed\n"

@@ -2,6 +2,7 @@
 #include "cli/commands/policy_option.h"
 #include "cli/output.h"
 #include "formats/json_writer.h"
+#include "guard/policy/file/read.h"
 #include "guard/policy/lint.h"
 
 enum { LINE_WIDTH = 100 };
@@ -13,13 +14,10 @@ static const Option options[] = {
     {0},
 };
 
-static const struct {
-    const char *value;
-    const char *heading;
-} confinements[] = {
-    [CONFINEMENT_OFF] = {"false", "does not confine; with 'run --confine'"},
-    [CONFINEMENT_WANTED] = {"true", "confines where the system can"},
-    [CONFINEMENT_REQUIRED] = {"required", "requires confinement"},
+static const char *const headings[] = {
+    [CONFINEMENT_OFF] = "does not confine; with 'run --confine'",
+    [CONFINEMENT_WANTED] = "confines where the system can",
+    [CONFINEMENT_REQUIRED] = "requires confinement",
 };
 
 static const struct {
@@ -80,11 +78,12 @@ static void add_text(Buffer *out, const RuleSet *set, const LintResult *result)
     Arena *arena = out->arena;
     Str name = utf8_printable(arena, rules_describe(arena, set->file));
     if (set->rules.count)
-        buffer_format(out, "%.*s %s:\n", STR_ARG(name), confinements[set->confinement].heading);
+        buffer_format(out, "%.*s %s:\n", STR_ARG(name), headings[set->confinement]);
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         StrList names = {0};
+        Map named = {0};
         FOR_EACH (const Enforcement, found, result->enforcement) {
-            if (groups[i].includes(found))
+            if (groups[i].includes(found) && map_add(arena, &named, found->rule->name))
                 LIST_PUSH(arena, &names, utf8_printable(arena, found->rule->name));
         }
         if (names.count)
@@ -106,7 +105,8 @@ static void add_rule_json(JsonWriter *json, const Enforcement *found)
     json_begin_object(json, NULL);
     json_string(json, "rule", found->rule->name);
     json_string(json, "rule_id", found->rule->id);
-    json_integer(json, "line", found->rule->written->line);
+    json_string(json, "file", found->rule->file);
+    json_integer(json, "line", found->rule->line);
     json_string(json, "action", ruling_name(found->rule->ruling));
     json_begin_array(json, "kernel");
     for (size_t i = 0; i < COUNT_OF(kind_names); i++) {
@@ -124,7 +124,7 @@ static void add_json(Buffer *out, const RuleSet *set, const LintResult *result)
     JsonWriter json = {.out = out};
     json_begin_object(&json, NULL);
     json_string(&json, "policy", set->file);
-    json_string(&json, "confine", str_from(confinements[set->confinement].value));
+    json_string(&json, "confine", confinement_setting(set->confinement));
     json_begin_array(&json, "rules");
     FOR_EACH (const Enforcement, found, result->enforcement)
         add_rule_json(&json, found);
@@ -132,6 +132,7 @@ static void add_json(Buffer *out, const RuleSet *set, const LintResult *result)
     json_begin_array(&json, "warnings");
     FOR_EACH (const Error, warning, result->warnings) {
         json_begin_object(&json, NULL);
+        json_string(&json, "file", warning->file);
         json_integer(&json, "line", warning->line);
         json_integer(&json, "column", warning->column);
         json_string(&json, "message", warning->cause);
@@ -163,8 +164,10 @@ static int lint_files(const Invocation *invocation)
         RuleSet set;
         Error error;
         Str file;
-        if (!policy_find_typed(invocation, *typed, &file, &error) ||
-            !rules_read(invocation->arena, file, &set, &error))
+        if (!policy_find_typed(invocation, *typed, &file, &error))
+            return print_error(invocation, &error);
+        PolicyUse use = policy_use_of_file(invocation->arena, invocation->host, file);
+        if (!rules_read(invocation->arena, &use, file, &set, &error))
             return print_error(invocation, &error);
         LIST_PUSH(invocation->arena, &sets, set);
     }
@@ -175,11 +178,8 @@ static int execute(const Invocation *invocation)
 {
     if (invocation->operands.count)
         return lint_files(invocation);
-    PolicyOptions wanted = {0};
     Error error;
-    Policy *policy = policy_option(invocation, &wanted.file, &error)
-                         ? policy_load(invocation->arena, invocation->host, &wanted, &error)
-                         : NULL;
+    Policy *policy = policy_load_chosen(invocation, &error);
     if (!policy)
         return print_error(invocation, &error);
     int status = report(invocation, policy_rule_sets(policy));

@@ -31,3 +31,19 @@ bool policy_option(const Invocation *invocation, Str *policy, Error *error)
     return !option_given(invocation, "policy") ||
            policy_find_typed(invocation, option_value(invocation, "policy"), policy, error);
 }
+
+Policy *policy_load_chosen(const Invocation *invocation, Error *error)
+{
+    const char *naming = option_given(invocation, "agent") ? "agent" : "source";
+    PolicyOptions options = {.agent = agent_find_guarded(option_value(invocation, naming))};
+    if (!policy_option(invocation, &options.file, error))
+        return NULL;
+    return policy_load(invocation->arena, invocation->host, &options, error);
+}
+
+void policy_print_warnings(const Invocation *invocation, const Policy *policy)
+{
+    WarningList warnings = policy_warnings(invocation->arena, policy);
+    FOR_EACH (const Error, warning, warnings)
+        print_notice(invocation, "%s", error_describe(invocation->arena, warning).data);
+}

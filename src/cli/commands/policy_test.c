@@ -28,6 +28,7 @@ static const Option options[] = {
     {"program", "PATH", .help = "The executable that acts; implies --source kernel"},
     {"in-tool", "NAME", .help = "The agent framework's tool in which the actions happen"},
     POLICY_OPTION,
+    AGENT_OPTION,
     {"format", .choices = "text json", .help = "How to print the decisions"},
     {0},
 };
@@ -201,7 +202,7 @@ static Str suggestion(Arena *arena, const Decision *decision)
         return STR_EMPTY;
     return allowing_rule(arena,
                          &(Denial){action->type, action->request->name, access_name(action->access),
-                                   action->target, decision->rule_priority});
+                                   action->target, decision->outranking_priority});
 }
 
 static void add_json(Buffer *out, const Decision *decision)
@@ -211,7 +212,7 @@ static void add_json(Buffer *out, const Decision *decision)
     json_string(&json, "decision", ruling_name(decision->ruling));
     json_string(&json, "rule", decision->rule_name);
     json_string(&json, "rule_id", decision->rule_id);
-    json_string(&json, "policy", decision->policy_file);
+    json_string(&json, "policy", decision->rule_file);
     json_integer(&json, "line", decision->rule_line);
     json_string(&json, "reason", decision->reason);
     json_string(&json, "action_type", decision->action.type);
@@ -233,7 +234,7 @@ static void add_text(Buffer *out, const Decision *decision)
     Str reason = utf8_printable(arena, decision->reason);
     buffer_format(out, "%s: %.*s\n  %.*s\n", decision->ruling == RULING_ALLOW ? "allow" : "deny",
                   STR_ARG(subject), STR_ARG(reason));
-    Str file = utf8_printable(arena, decision->policy_file);
+    Str file = utf8_printable(arena, decision->rule_file);
     if (file.length)
         buffer_format(out, "  %.*s:%d\n", STR_ARG(file), decision->rule_line);
 }
@@ -241,15 +242,12 @@ static void add_text(Buffer *out, const Decision *decision)
 static int execute(const Invocation *invocation)
 {
     Arena *arena = invocation->arena;
-    PolicyOptions wanted = {0};
     RequestList requests = {0};
     Error error;
-    Policy *policy = policy_option(invocation, &wanted.file, &error) &&
-                             read_requests(invocation, &requests, &error)
-                         ? policy_load(arena, invocation->host, &wanted, &error)
-                         : NULL;
+    Policy *policy = read_requests(invocation, &requests, &error) ? policy_load_chosen(invocation, &error) : NULL;
     if (!policy)
         return print_error(invocation, &error);
+    policy_print_warnings(invocation, policy);
 
     Buffer out = {.arena = arena};
     bool is_json = str_is(option_value(invocation, "format"), "json");

@@ -6,10 +6,7 @@
 #include "formats/json_writer.h"
 #include "platform/path.h"
 
-enum {
-    MILLISECOND_DIGITS = 3,
-    DEEPEST_INDENTATION = 16, /* beyond it, the file is in JSON's style */
-};
+enum { MILLISECOND_DIGITS = 3 };
 
 typedef struct Column {
     const char *name;
@@ -239,7 +236,7 @@ void audit_listing_add(AuditListing *listing, Buffer *out, const AuditRecord *re
     if (!repeats_last_line(listing, out->arena, record))
         add_text_line(listing, out, record);
     if (!str_is(record->decision, "allow"))
-        suggestions_add(listing->arena, out->arena, &listing->suggestions, record);
+        suggestions_add(&listing->suggestions, out->arena, record);
 }
 
 static AuditRecord record_of_gap(Arena *arena, const AuditGap *gap)
@@ -281,34 +278,6 @@ void audit_listing_add_gap(AuditListing *listing, Buffer *out, const AuditGap *g
                   format_time(out->arena, gap->last_us, 0).data);
 }
 
-/* Of the dash before the file's first rule, so that a suggestion can be pasted above it. */
-static int rule_indentation(const RuleSet *set)
-{
-    FOR_EACH (const Rule, rule, set->rules) {
-        int spaces = rule->written->column - 1 - (int)strlen("- ");
-        if (rule->position == 0 && spaces > 0 && spaces <= DEEPEST_INDENTATION)
-            return spaces;
-    }
-    return 0;
-}
-
-static void add_suggestions(Buffer *out, const PolicySuggestions *policy)
-{
-    Str place = policy->file.length ? utf8_printable(out->arena, policy->file)
-                                    : STR("your policy ('sentinel-env policy init' creates it)");
-    if (rules_is_preset(policy->file))
-        place = str_format(
-            out->arena,
-            "a copy of the preset ('sentinel-env policy init %s' makes one; then leave out --policy)",
-            place.data);
-    if (policy->rules.count)
-        buffer_format(out, "\n# above the first rule in %s\n", place.data);
-    int indentation = rule_indentation(&policy->set);
-    Str rest = str_join(out->arena, policy->rules, "");
-    for (Str line; str_next_line(&rest, &line);)
-        buffer_format(out, "%*s%.*s\n", indentation, "", STR_ARG(line));
-}
-
 void audit_listing_end(const AuditListing *listing, Buffer *out)
 {
     if (listing->format != AUDIT_TEXT)
@@ -318,10 +287,5 @@ void audit_listing_end(const AuditListing *listing, Buffer *out)
         return;
     }
     buffer_format(out, "\nShown: %s\n", audit_counts_describe(out->arena, listing->counts).data);
-    if (listing->suggestions.count)
-        buffer_add_c(
-            out,
-            "\nEach of these rules lifts one denial. For those that you do want to lift, add:\n");
-    FOR_EACH (const PolicySuggestions, policy, listing->suggestions.policies)
-        add_suggestions(out, policy);
+    suggestions_write(&listing->suggestions, out);
 }

@@ -22,5 +22,5 @@ void audit_listing_begin(AuditListing *listing, Buffer *out, const AuditRun *run
 void audit_listing_add(AuditListing *listing, Buffer *out, const AuditRecord *record);
 void audit_listing_add_gap(AuditListing *listing, Buffer *out, const AuditGap *gap);
 
-/* As text: the counts, and rules that would allow what was denied. */
+/* As text: the counts, and what would allow what was denied. */
 void audit_listing_end(const AuditListing *listing, Buffer *out);

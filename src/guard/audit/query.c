@@ -1,14 +1,15 @@
 #include "guard/audit/query.h"
 
-bool audit_query_last_run(Arena *arena, Database *database, AuditRun *run, Error *error)
+bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditRun *run, Error *error)
 {
     sqlite3_stmt *select = NULL;
     if (!database_prepare(arena, database,
                           "SELECT agent_id, command, folder, started_us, after_record FROM runs"
-                          " ORDER BY id DESC LIMIT 1",
+                          " WHERE substr(agent_id, 1, length(?1)) = ?1 ORDER BY id DESC LIMIT 1",
                           &select, error))
         return false;
 
+    database_bind_text(select, 1, id_start);
     *run = (AuditRun){0};
     int status = sqlite3_step(select);
     if (status == SQLITE_ROW) {

@@ -95,7 +95,7 @@ static void give_up(AuditReader *reader, LogSource *source, Error error)
     database_close(&source->database);
 }
 
-AuditRun audit_reader_last_run(AuditReader *reader)
+AuditRun audit_reader_last_run(AuditReader *reader, Str id_start)
 {
     Arena *arena = reader->arena;
     AuditRun last = {0};
@@ -108,7 +108,7 @@ AuditRun audit_reader_last_run(AuditReader *reader)
         if (!open_source(arena, source, &error) ||
             (database->connection &&
              !(audit_query_newest(arena, database, &source->after_record, &error) &&
-               audit_query_last_run(arena, database, &run, &error))))
+               audit_query_last_run(arena, database, id_start, &run, &error))))
             give_up(reader, source, error);
         else if (run.agent_id.length && (!holder || run.started_us > last.started_us)) {
             last = run;
@@ -120,7 +120,7 @@ AuditRun audit_reader_last_run(AuditReader *reader)
             database_close(database);
     }
     FOR_EACH (const AuditGap, gap, reader->gaps) {
-        if (gap->lacks_run && gap->started_us > last.started_us) {
+        if (gap->lacks_run && gap->started_us > last.started_us && str_has_prefix(gap->agent_id, id_start)) {
             last = (AuditRun){gap->agent_id, gap->started_us};
             holder = NULL;
         }

@@ -30,9 +30,9 @@ typedef struct AuditReader {
 /* Looks for logs and gaps: at the start, and again to go on after the end was reached. */
 void audit_reader_refresh(Arena *scratch, AuditReader *reader);
 
-/* Narrows the query to the run that started last. Its `agent_id` is empty when there is none, and
- * its command when the run could not be logged. */
-AuditRun audit_reader_last_run(AuditReader *reader);
+/* Narrows the query to the last run whose id starts so. Its `agent_id` is empty when there is none,
+ * and its command when the run could not be logged. */
+AuditRun audit_reader_last_run(AuditReader *reader, Str id_start);
 
 /* The next entries, which last until the next call; none at the end. */
 AuditEntryList audit_reader_next(Arena *scratch, AuditReader *reader);

@@ -116,7 +116,7 @@ bool secret_has_header_name(Str name)
                                          "transfer-encoding upgrade user-agent");
 }
 
-bool secret_has_shape(Str word)
+size_t secret_prefix_length(Str word)
 {
     static const char *const prefixes[] = {
         "sk-",  "sk_live_", "sk_test_", "rk_live_", "whsec_", "ghp_",  "gho_",   "ghu_",
@@ -125,7 +125,7 @@ bool secret_has_shape(Str word)
         "sg_",  "xai-",     "gsk_",     "dop_v1_",  "shpat_", "SG.",   "hvs.",   "dckr_pat_",
     };
     if (word.length <= SHORTEST_TOKEN_BODY)
-        return false;
+        return 0;
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         Str body = word;
         if (word.data[0] != prefixes[i][0] || !str_take_prefix(&body, prefixes[i]) ||
@@ -136,10 +136,15 @@ bool secret_has_shape(Str word)
             run = ascii_is_alphanumeric(body.data[j]) ? run + 1 : 0;
             if (ascii_is_digit(body.data[j]) || ascii_is_upper(body.data[j]) ||
                 run > SHORTEST_TOKEN_BODY)
-                return true;
+                return word.length - body.length;
         }
     }
-    return false;
+    return 0;
+}
+
+bool secret_has_shape(Str word)
+{
+    return secret_prefix_length(word) > 0;
 }
 
 /* A key in base64 may start with a slash too, but not with a folder of this machine. */

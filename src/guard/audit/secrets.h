@@ -55,3 +55,6 @@ bool secret_has_header_name(Str name);
 
 /* Whether a word is a credential in a well-known format, such as "ghp_..." or a JWT. */
 bool secret_has_shape(Str word);
+
+/* How much of such a word only names its format; 0 for any other. */
+size_t secret_prefix_length(Str word);

@@ -138,7 +138,7 @@ static ActionRequest request_for(const Attempt *attempt, FileNames file, FileNam
     };
 }
 
-static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attempt)
+static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attempt, const char *own_rule)
 {
     Case *held = ARENA_NEW(arena, Case);
     GateQuery *query = &held->query;
@@ -151,8 +151,8 @@ static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attemp
     if (attempt->ip.length && !attempt->reason.length)
         query->requests = peers_describe(oversight->gate, arena, attempt, held->requests[0]);
     if (attempt->reason.length) {
-        query->refusal_rule = STR(OWN_RULE);
-        query->refusal = str_concat(arena, STR("matched rule " OWN_RULE ": "), attempt->reason);
+        query->refusal_rule = str_from(own_rule);
+        query->refusal = str_format(arena, "matched rule %s: %.*s", own_rule, STR_ARG(attempt->reason));
     }
     return held;
 }
@@ -183,6 +183,55 @@ static bool take_on_trust(const Oversight *oversight, Attempt *attempt,
     return true;
 }
 
+static bool judge_attempt(const Oversight *oversight, Arena *arena, Attempt *attempt, const char *own_rule)
+{
+    GateQuery *query = &open_case(oversight, arena, attempt, own_rule)->query;
+    if (!query->requests.count)
+        return true;
+    if (attempt->kind == ATTEMPT_UNCHECKED && oversight->config->fail_mode == FAIL_OPEN)
+        return take_on_trust(oversight, attempt, query->requests.items);
+
+    LocalRuling ruling = judge_decide_locally(oversight->judge, query);
+    bool must_answer = ruling != LOCALLY_DENIED && needs_answer(oversight, attempt, query);
+    if (attempt->is_tentative && (ruling != LOCALLY_ALLOWED || must_answer))
+        return false;
+    attempt->note = query;
+    if (!must_answer)
+        return ruling != LOCALLY_DENIED;
+    answer(oversight, query);
+    return query->answer.ruling == RULING_ALLOW;
+}
+
+static bool may_touch_secret(const GateConfig *config, const Attempt *attempt)
+{
+    return config->masks && config->has_supervisor && attempt->kind <= ATTEMPT_LINK &&
+           (masks_may_apply(config->masks, attempt->file) || masks_may_apply(config->masks, attempt->new_file));
+}
+
+/* The policy protects the files that held a secret at the start. This goes by what one holds now. */
+static bool judge_with_secrets(const Oversight *oversight, Arena *arena, Attempt *attempt)
+{
+    const Masks *masks = oversight->config->masks;
+    if (attempt->is_tentative)
+        return false;
+    FileNames file = attempt->file;
+    Secrecy secrecy = masks_examine(masks, arena, file);
+    if (secrecy == SECRECY_NONE) {
+        file = attempt->new_file;
+        secrecy = masks_examine(masks, arena, file);
+    }
+    if (secrecy == SECRECY_NONE)
+        return judge_attempt(oversight, arena, attempt, OWN_RULE);
+    if (attempt->kind != ATTEMPT_READ)
+        attempt->reason = str_concat(arena, file.real, STR(" " SECRET_FILES_CAUSE));
+    else if (secrecy == SECRECY_UNCLEAR)
+        attempt->reason = str_concat(arena, file.real, STR(" " UNCLEAR_SECRET_CAUSE));
+    attempt->is_masked = judge_attempt(oversight, arena, attempt, SECRET_FILES_RULE);
+    if (attempt->is_masked)
+        attempt->contents = masks_contents(masks, arena, file);
+    return attempt->is_masked;
+}
+
 static bool permits(void *context, Arena *arena, Attempt *attempt)
 {
     const Oversight *oversight = context;
@@ -208,21 +257,9 @@ static bool permits(void *context, Arena *arena, Attempt *attempt)
         (is_another_runs(config, arena, attempt->file.real) ||
          is_another_runs(config, arena, attempt->new_file.real)))
         attempt->reason = STR("it is in the temporary folder of another run");
-    GateQuery *query = &open_case(oversight, arena, attempt)->query;
-    if (!query->requests.count)
-        return true;
-    if (attempt->kind == ATTEMPT_UNCHECKED && config->fail_mode == FAIL_OPEN)
-        return take_on_trust(oversight, attempt, query->requests.items);
-
-    LocalRuling ruling = judge_decide_locally(oversight->judge, query);
-    bool must_answer = ruling != LOCALLY_DENIED && needs_answer(oversight, attempt, query);
-    if (attempt->is_tentative && (ruling != LOCALLY_ALLOWED || must_answer))
-        return false;
-    attempt->note = query;
-    if (!must_answer)
-        return ruling != LOCALLY_DENIED;
-    answer(oversight, query);
-    return query->answer.ruling == RULING_ALLOW;
+    if (!attempt->reason.length && may_touch_secret(config, attempt))
+        return judge_with_secrets(oversight, arena, attempt);
+    return judge_attempt(oversight, arena, attempt, OWN_RULE);
 }
 
 /* A stream of datagrams to one place is one connection. */

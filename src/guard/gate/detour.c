@@ -27,7 +27,7 @@ Str detour_key(Arena *arena, Str ip, int port)
 Naming detour_naming(Peers *peers, Arena *arena, const DirectConnection *connection)
 {
     return (Naming){&peers->judge->names, arena, .connection = connection->request,
-                    .has_other_judges = advisor_hears_kernel(&peers->config->advisor)};
+                    .wants_name = advisor_hears_kernel(&peers->config->advisor) || peers->config->observes};
 }
 
 static uint64_t now_ms(const Peer *peer)
@@ -66,13 +66,26 @@ static bool open_tunnel(Peer *peer)
     return peer_go_to(peer, proxy_run_tunnel);
 }
 
+static bool go_ahead(Peer *peer)
+{
+    const Greeting *greeting = &peer->current.detour.greeting;
+    Url place = peer->current.dial.route.url;
+    place.scheme = greeting->scheme;
+    if (greeting->host.length)
+        place.host = greeting->host;
+    if (descriptors_headroom() <= RESERVED_DESCRIPTORS)
+        return peer_end(peer, connection_reset);
+    if (place.scheme.length && vault_serves(peer->peers->config->vault, &place))
+        return proxy_inspect(peer, place);
+    return peer_go_to(peer, open_tunnel);
+}
+
 static bool act_on_decision(Peer *peer)
 {
     CurrentRequest *current = &peer->current;
     Str scheme = current->detour.greeting.scheme;
     if (current->query.answer.ruling == RULING_ALLOW)
-        return descriptors_headroom() > RESERVED_DESCRIPTORS ? peer_go_to(peer, open_tunnel)
-                                                             : peer_end(peer, connection_reset);
+        return go_ahead(peer);
     if (str_is(scheme, "http"))
         return proxy_deny(peer, &current->query.answer);
     if (!scheme.length)
@@ -131,7 +144,7 @@ static bool await_naming(Peer *peer)
     Naming *naming = &detour->naming;
     if (!naming_advance(naming))
         return false;
-    if (detour->greeting.host.length && naming->best.is_allowed && !naming->has_other_judges)
+    if (detour->greeting.host.length && naming->best.is_allowed && !naming->wants_name)
         return decide(peer, guess_by_greeting(peer, naming->connection.ip));
     return peer->current.lookup.addresses.count ? go_by_name(peer, false)
                                                 : decide(peer, naming->best);
@@ -167,7 +180,7 @@ static bool await_greeting(Peer *peer)
         return peer_go_to(peer, await_naming);
     /* A denied name is not even looked up, as in the proxy. Observing changes no destination. */
     Guess guess = guess_by_greeting(peer, detour->naming.connection.ip);
-    if (!guess.is_allowed || peer->peers->config->observes)
+    if (!guess.is_allowed || peer->peers->judge->enforces_nothing)
         return decide(peer, guess);
     current->lookup = (HostLookup){&peer->peers->dialer->resolver, &peer->arena, peer->waker,
                                    detour->greeting.host, .timeout_ms = LONG_SILENCE_MS};

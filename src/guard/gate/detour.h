@@ -1,5 +1,6 @@
 /* A direct connection that the supervisor has led to the gate. It is judged once, by the name that
  * its first bytes give, and then tunnelled. The parent proxy is not used, as the program did not.
+ * One to a secret's host is served as if it had come to the proxy.
  */
 #pragma once
 

@@ -12,6 +12,8 @@ typedef struct Errand {
     Naming naming;
     Connection *server;
     bool is_up;
+    StrList secret_hosts;
+    bool is_secrets;
     Waker done;
 } Errand;
 
@@ -56,6 +58,57 @@ static void dial_early(void *owner)
     errand->done.wake(errand->done.owner);
 }
 
+static void find_secret_host(void *owner)
+{
+    Errand *errand = owner;
+    Progress progress = naming_check(&errand->naming, errand->secret_hosts);
+    errand->is_secrets = progress == PROGRESS_DONE;
+    if (progress != PROGRESS_PENDING)
+        errand->done.wake(errand->done.owner);
+}
+
+/* The hosts to which a secret goes on this port. Most take any, but looking them all up for each
+ * connection would slow a local database. So they must be known to be in use. */
+static StrList secret_hosts_on_port(const Errand *errand, const Vault *vault)
+{
+    const Naming *naming = &errand->naming;
+    int port = naming->connection.port;
+    StrList hosts = {0};
+    SecretEntryList secrets = vault_secrets(vault);
+    FOR_EACH (const SecretEntry, secret, secrets) {
+        FOR_EACH (const Url, place, secret->places) {
+            if ((place->port == port || (!place->port && lookup_is_loopback(place->host))) &&
+                !str_contains(place->host, "*"))
+                str_list_add_once(naming->arena, &hosts, place->host);
+        }
+    }
+    StrList used = naming_used_names(naming);
+    FOR_EACH (const Str, name, used) {
+        if (vault_serves(vault, &(Url){.host = *name, .port = port}))
+            str_list_add_once(naming->arena, &hosts, *name);
+    }
+    return hosts;
+}
+
+/* Whether only the gate could give the connection its secret. */
+static bool may_need_secret(Errand *errand, const DirectConnection *connection)
+{
+    const Vault *vault = errand->peers->config->vault;
+    const ActionRequest *request = &connection->request;
+    if (!connection->can_detour || !str_is(request->scheme, "tcp") ||
+        !vault_serves(vault, &(Url){.port = request->port}))
+        return false;
+    if (vault_serves(vault, &(Url){.host = request->ip, .port = request->port}))
+        return true;
+    Str usual = request->port == url_default_port(STR("http")) ? STR("http") : STR("https");
+    if (detour_is_web_port(request->port) && !lookup_is_loopback(request->ip))
+        return vault_serves(vault, &(Url){usual, .port = request->port});
+    errand->secret_hosts = secret_hosts_on_port(errand, vault);
+    if (errand->secret_hosts.count)
+        run_errand(errand, find_secret_host);
+    return errand->is_secrets;
+}
+
 static bool may_be_forbidden(const GateConfig *config, int port)
 {
     FOR_EACH (const GateEndpoint, endpoint, config->forbidden) {
@@ -73,11 +126,16 @@ void direct_plan(Peers *peers, Arena *arena, DirectConnection *connection)
     const GateConfig *config = peers->config;
     ActionRequest *request = &connection->request;
     Errand errand = {peers, detour_naming(peers, arena, connection)};
-    if (!errand.naming.has_other_judges &&
+    if (!may_be_forbidden(config, request->port) && may_need_secret(&errand, connection))
+        connection->preamble = tickets_issue(&peers->tickets, arena, connection);
+    if (connection->preamble.length)
+        return;
+    if (!errand.naming.wants_name &&
         !host_rules_apply(arena, policy_rule_sets(config->policy), request))
         return;
     bool is_web = detour_is_web_port(request->port);
-    bool is_gentle = config->observes || lookup_is_loopback(request->ip);
+    bool only_observes = peers->judge->enforces_nothing;
+    bool is_gentle = only_observes || lookup_is_loopback(request->ip);
     bool detours =
         connection->can_detour && str_is(request->scheme, "tcp") && (is_web || !is_gentle);
     const Guess *guess = &errand.naming.best;
@@ -85,7 +143,7 @@ void direct_plan(Peers *peers, Arena *arena, DirectConnection *connection)
     if (!detours || !is_web || is_gentle || may_be_forbidden(config, request->port))
         run_errand(&errand, find_name);
     detours &= !guess->is_final && (is_web || !guess->name.length);
-    if (detours && is_gentle && (guess->is_allowed || config->observes)) {
+    if (detours && is_gentle && (guess->is_allowed || only_observes)) {
         run_errand(&errand, dial_early);
         detours = errand.is_up;
     }

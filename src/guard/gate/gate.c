@@ -32,16 +32,21 @@ struct Gate {
     Channels *channels;
 };
 
+bool gate_has_authority(const GateConfig *config)
+{
+    return config->inspects_tls || vault_serves(config->vault, &(Url){STR("https")});
+}
+
 static bool prepare_trust(Gate *gate, Error *error)
 {
     const GateConfig *config = &gate->config;
     Arena *arena = &gate->arena;
-    if (!config->inspects_tls && config->ca_files.count == 0)
+    if (!gate_has_authority(config) && config->ca_files.count == 0)
         return true;
     if (!roots_collect_for_child(arena, config->host, config->ca_files, &gate->roots, error))
         return false;
     gate->trust_bundle = gate->roots;
-    if (!config->inspects_tls)
+    if (!gate_has_authority(config))
         return true;
     Authority *authority = authority_create(
         arena, str_concat(arena, STR("sentinel-env run "), config->agent_id), error);

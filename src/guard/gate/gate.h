@@ -11,6 +11,7 @@
 #include "guard/audit/secrets.h"
 #include "guard/gate/advisor.h"
 #include "guard/policy/policy.h"
+#include "guard/secrets/masks.h"
 #include "net/waker.h"
 
 /* "sg_runtime_" and 32 hexadecimal digits. */
@@ -62,6 +63,9 @@ typedef struct GateConfig {
     Str log_path;           /* opened at the first decision, or by gate_open_log */
     Str command;            /* what the log calls this run, already redacted */
     const Secrets *secrets; /* to keep out of the log; may be NULL, and should hold `key` */
+
+    Vault *vault;           /* to put into requests; NULL without a policy's `secrets`, as is the next */
+    const Masks *masks;
 
     Str channel_folder; /* an existing private folder; empty for no private channels */
 
@@ -119,8 +123,11 @@ struct Peers *gate_peers(Gate *gate);
 /* The counts so far. */
 GateCounts gate_counts(Gate *gate);
 
+/* Whether any TLS is inspected, if only a secret's host's. */
+bool gate_has_authority(const GateConfig *config);
+
 /* The certificates that the child should trust, in PEM: the roots it had, `ca_files`, and the
- * run's own authority. roots_add_variables names it to a child. Empty without `inspects_tls` or
+ * run's own authority. roots_add_variables names it to a child. Empty without that authority or
  * `ca_files`. Lasts until gate_stop. */
 Str gate_trust_bundle(const Gate *gate);
 

@@ -24,6 +24,8 @@ void judge_init(Judge *judge, Arena *arena, const GateConfig *config, Mailbox *m
     judge->identity_name = str_concat(arena, STR("runtime-"), config->agent_id);
     LIST_PUSH(arena, &judge->identity_roles, STR("agent"));
     judge->is_policy_cacheable = policy_is_cacheable(config->policy);
+    judge->enforces_only_floor = config->observes && policy_has_floor(config->policy);
+    judge->enforces_nothing = config->observes && !judge->enforces_only_floor;
     uv_mutex_init(&judge->mutex);
     names_init(&judge->names, judge);
     recorder_init(&judge->recorder, config, mailbox);
@@ -94,7 +96,8 @@ static Decision ask_policy(Judge *judge, PolicyCall *call, Arena *arena, ActionR
 
 Decision judge_preview(Judge *judge, Arena *arena, ActionRequest *request)
 {
-    return ask_policy(judge, policy_preview, arena, request, clock_wall_us());
+    return ask_policy(judge, judge->enforces_only_floor ? policy_preview_floor : policy_preview, arena,
+                      request, clock_wall_us());
 }
 
 Precheck judge_precheck(Judge *judge, Arena *arena, ActionRequest request)
@@ -103,6 +106,16 @@ Precheck judge_precheck(Judge *judge, Arena *arena, ActionRequest request)
     if (decision.ruling == RULING_ALLOW)
         return PRECHECK_CLEAR;
     return decision.is_final ? PRECHECK_FORBIDDEN : PRECHECK_DENIED;
+}
+
+static Decision decide_request(Judge *judge, Arena *arena, ActionRequest *request, int64_t now_us)
+{
+    Decision decision = ask_policy(judge, policy_decide, arena, request, now_us);
+    if (!judge->enforces_only_floor || decision.ruling == RULING_ALLOW || decision.is_final)
+        return decision;
+    Decision floor = ask_policy(judge, policy_preview_floor, arena, request, now_us);
+    floor.is_final = true;
+    return floor.ruling == RULING_ALLOW ? decision : floor;
 }
 
 static void decide_locally(Judge *judge, GateQuery *query)
@@ -118,13 +131,12 @@ static void decide_locally(Judge *judge, GateQuery *query)
         QueryPart *part = &query->parts[index];
         part->query = query;
         if (query->refusal.length > 0) {
-            part->decision.action = (Action){request, request->type, request->path};
+            part->decision.action = (Action){request, request->type, request->path, request->access};
             overrule(&part->decision,
                      query->refusal_rule.length ? query->refusal_rule : STR("invalid-request"),
                      query->refusal);
         } else {
-            part->decision =
-                ask_policy(judge, policy_decide, query->arena, request, query->started_us);
+            part->decision = decide_request(judge, query->arena, request, query->started_us);
         }
         part->is_remembered = part->decision.ruling == RULING_ALLOW;
     }
@@ -201,6 +213,20 @@ static Decision settle(const GateQuery *query, const QueryPart *part)
     return decision;
 }
 
+/* An agent's next call ends the last one's questions. */
+static void update_questions(const GateQuery *query)
+{
+    Policy *policy = query->judge->config->policy;
+    const ActionRequest *first = query->requests.items;
+    if (!first->is_tool_call || !source_is_agent(first->source))
+        return;
+    policy_forget_questions(policy);
+    for (size_t index = 0; index < query->requests.count; index++) {
+        if (query->answer.ruling == RULING_APPROVAL_REQUIRED)
+            policy_note_question(policy, &query->parts[index].decision, query->started_us);
+    }
+}
+
 static void conclude(GateQuery *query)
 {
     Judge *judge = query->judge;
@@ -219,6 +245,7 @@ static void conclude(GateQuery *query)
         if (decision.ruling == RULING_ALLOW && !part->is_remembered)
             policy_remember(judge->config->policy, &part->decision, query->started_us);
     }
+    update_questions(query);
     judge->decided_count += query->requests.count;
     query->number = judge->decided_count;
     uv_mutex_unlock(&judge->mutex);

@@ -15,6 +15,8 @@ typedef struct Judge {
     Str identity_name;
     StrList identity_roles;
     bool is_policy_cacheable; /* its rulings depend on neither time nor history */
+    bool enforces_nothing;    /* the run only observes, */
+    bool enforces_only_floor; /* or it does, but no flag waives the floor */
 
     uv_mutex_t mutex; /* guards the policy and the rest */
     bool is_policy_prepared;
@@ -76,6 +78,6 @@ void judge_finish_and_wait(GateQuery *query);
 LocalRuling judge_local_ruling(const GateQuery *query);
 const Decision *judge_decision(const GateQuery *query, size_t index);
 
-/* What the local policy would say, leaving no trace. */
+/* What the local policy would say, or the floor where only that is enforced. It leaves no trace. */
 Decision judge_preview(Judge *judge, Arena *arena, ActionRequest *request);
 Precheck judge_precheck(Judge *judge, Arena *arena, ActionRequest request);

@@ -60,7 +60,7 @@ static bool prefers_web(const Naming *naming, Arena *scratch, const Decision *pl
         return is_allowed(plain) ? naming_objects(judge, scratch, web, plain)
                                  : !naming_objects(judge, scratch, plain, web);
     /* Others are asked once, and so about the action that tells them more. */
-    return is_allowed(plain) ? naming->has_other_judges : str_is(plain->rule_name, "default");
+    return is_allowed(plain) ? naming->wants_name : str_is(plain->rule_name, "default");
 }
 
 Guess naming_guess(const Naming *naming, Str name, Str ip)
@@ -90,7 +90,6 @@ Guess naming_guess(const Naming *naming, Str name, Str ip)
     return guess;
 }
 
-/* The names that the program is known to have used, and not just words of that form. */
 static StrList used_names(const Naming *naming, Str arguments)
 {
     Names *names = naming->names;
@@ -109,6 +108,11 @@ static StrList used_names(const Naming *naming, Str arguments)
         str_list_add_once(arena, &used, str_copy(arena, str_from(names->reported[index])));
     uv_mutex_unlock(&names->mutex);
     return used;
+}
+
+StrList naming_used_names(const Naming *naming)
+{
+    return used_names(naming, lineage_arguments(naming->arena, naming->connection.process_id));
 }
 
 static StrList all_names(const Naming *naming, StrList used, Str arguments)
@@ -148,7 +152,7 @@ static void choose_candidates(Naming *naming, const Address *address)
     StrList used = used_names(naming, arguments);
     StrList all = all_names(naming, used, arguments);
     Guess stranger = naming_guess(naming, STR(STRANGER), ip);
-    bool wants_any_name = !naming->best.is_allowed || naming->has_other_judges;
+    bool wants_any_name = !naming->best.is_allowed || naming->wants_name;
     LIST(Guess) allowed = {0};
     FOR_EACH (const Str, name, all) {
         if (directory_rules_out(&naming->names->directory, *name, address, naming->age_ms))
@@ -210,6 +214,23 @@ bool naming_advance(Naming *naming)
     if (progress == PROGRESS_PENDING)
         ring_add(&naming->names->directory.waiting, &naming->link, &naming->waker);
     return progress != PROGRESS_PENDING;
+}
+
+Progress naming_check(Naming *naming, StrList names)
+{
+    Address address = {0};
+    address_parse(naming->connection.ip, &address);
+    naming_cancel(naming);
+    Progress outcome = PROGRESS_FAILED;
+    FOR_EACH (const Str, name, names) {
+        Progress progress = directory_check(&naming->names->directory, *name, &address, USUAL_AGE_MS);
+        if (progress == PROGRESS_DONE)
+            return progress;
+        outcome = progress == PROGRESS_PENDING ? progress : outcome;
+    }
+    if (outcome == PROGRESS_PENDING)
+        ring_add(&naming->names->directory.waiting, &naming->link, &naming->waker);
+    return outcome;
 }
 
 void naming_cancel(Naming *naming)

@@ -43,7 +43,7 @@ typedef struct Naming {
     Waker waker;
     ActionRequest connection; /* with the address as its host */
     Str web_scheme;           /* "http" or "https", if it is known to carry that */
-    bool has_other_judges;    /* whose rules about names are unknown */
+    bool wants_name; /* whatever our rules say: for other judges, or a log to learn from */
 
     Guess best; /* once it is done */
 
@@ -69,6 +69,13 @@ bool naming_objects(const Judge *judge, Arena *scratch, const Decision *one, con
 
 /* Call it at first and at each wake, until it gives true. It must not move meanwhile. */
 bool naming_advance(Naming *naming);
+
+/* The names that the program is known to have used, and not just words of that form. Any thread may
+ * call it. */
+StrList naming_used_names(const Naming *naming);
+
+/* In the place of naming_advance: done if one of these leads to the address, and failed if none. */
+Progress naming_check(Naming *naming, StrList names);
 
 /* Harmless when it is not under way. */
 void naming_cancel(Naming *naming);

@@ -54,6 +54,7 @@ typedef struct CurrentRequest {
 
     ActionRequest action;
     Precheck precheck_by_name;
+    bool is_connect_confirmed;
     HostLookup lookup;
     Dial dial;
     Relay relay;

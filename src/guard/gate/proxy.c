@@ -4,6 +4,7 @@
 #include "formats/idna.h"
 #include "formats/json_writer.h"
 #include "guard/gate/key.h"
+#include "guard/secrets/injection.h"
 #include "platform/descriptors.h"
 
 enum { HTTP_PORT = 80, TLS_HANDSHAKE_RECORD = 0x16, LONGEST_RULE_IN_STATUS = 100 };
@@ -29,48 +30,63 @@ static void confirm_connect(Peer *peer)
 {
     connection_write(peer->connection, STR("HTTP/1.1 200 Connection established\r\n\r\n"));
     connection_flush(peer->connection);
+    peer->current.is_connect_confirmed = true;
 }
 
 static bool open_tunnel(Peer *peer)
 {
     Dial *dial = &peer->current.dial;
+    bool is_confirmed = peer->current.is_connect_confirmed;
     Progress progress = dial_advance(dial);
     if (progress == PROGRESS_FAILED)
-        return report_gateway_error(peer, dial->failure);
+        return is_confirmed ? peer_end(peer, connection_reset) : report_gateway_error(peer, dial->failure);
     if (progress == PROGRESS_PENDING)
         return !connection_is_writable(peer->connection) && peer_end(peer, connection_close);
-    confirm_connect(peer);
+    if (!is_confirmed)
+        confirm_connect(peer);
     peer->current.tunnel = tunnel_start(peer->connection, dial->connection);
     return peer_go_to(peer, proxy_run_tunnel);
 }
 
+bool proxy_inspect(Peer *peer, Url place)
+{
+    bool is_tls = str_is(place.scheme, "https");
+    peer->inspected = (Url){
+        .scheme = is_tls ? STR("https") : STR("http"),
+        .host = str_copy(&peer->lasting_arena, place.host),
+        .port = place.port,
+    };
+    if (is_tls)
+        connection_start_tls(peer->connection, authority_accept(peer->peers->authority, place.host));
+    return peer_next_request(peer);
+}
+
+static bool is_inspected(const GateConfig *config, Arena *arena, const Url *place)
+{
+    if (vault_serves(config->vault, place))
+        return true;
+    FOR_EACH (const Str, pattern, config->uninspected_hosts) {
+        Str ascii;
+        if (idna_to_ascii(arena, *pattern, &ascii, NULL) && glob_match(ascii, place->host) == GLOB_MATCHES)
+            return false;
+    }
+    return config->inspects_tls;
+}
+
 /* Some clients use CONNECT for plain HTTP too, so the first byte tells which is coming. */
-static bool begin_inspection(Peer *peer)
+static bool await_first_byte(Peer *peer)
 {
     Connection *connection = peer->connection;
     Str input = connection_input(connection);
     if (input.length == 0)
         return connection_has_ended(connection) && peer_end(peer, connection_close);
-    const Url *url = &peer->current.dial.route.url;
-    bool is_tls = input.data[0] == TLS_HANDSHAKE_RECORD;
-    peer->inspected = (Url){
-        .scheme = is_tls ? STR("https") : STR("http"),
-        .host = str_copy(&peer->lasting_arena, url->host),
-        .port = url->port,
-    };
-    if (is_tls)
-        connection_start_tls(connection, authority_accept(peer->peers->authority, url->host));
-    return peer_next_request(peer);
-}
-
-static bool is_inspected(const Peers *peers, Arena *arena, Str host)
-{
-    FOR_EACH (const Str, pattern, peers->config->uninspected_hosts) {
-        Str ascii;
-        if (idna_to_ascii(arena, *pattern, &ascii, NULL) && glob_match(ascii, host) == GLOB_MATCHES)
-            return false;
-    }
-    return peers->authority != NULL;
+    Url place = peer->current.dial.route.url;
+    place.scheme = input.data[0] == TLS_HANDSHAKE_RECORD ? STR("https") : STR("http");
+    if (is_inspected(peer->peers->config, &peer->arena, &place))
+        return proxy_inspect(peer, place);
+    const Route *route = &peer->current.dial.route;
+    bool is_found = route->parent || route->addresses.count > 0;
+    return is_found ? peer_go_to(peer, open_tunnel) : peer_end(peer, connection_reset);
 }
 
 /* Clients show the status line of a refused CONNECT and drop the body, so both name the rule. */
@@ -95,6 +111,18 @@ bool proxy_deny(Peer *peer, const Decision *decision)
     return peer_reply(peer, (Reply){403, buffer_text(&body), buffer_text(&phrase)});
 }
 
+/* Only now, when the request has been judged and logged, does it get any secret. */
+static bool begin_relay(Peer *peer)
+{
+    CurrentRequest *current = &peer->current;
+    Injection injection = inject_secrets(peer->peers->config->vault, &peer->arena, &current->head,
+                                         &current->dial.route.url);
+    relay_start(&current->relay, peer->connection, &current->head, &current->dial);
+    current->relay.swaps = injection.echoes;
+    current->relay.needs_plain_body = injection.has_secret;
+    return peer_go_to(peer, peer_run_relay);
+}
+
 static bool act_on_decision(Peer *peer)
 {
     CurrentRequest *current = &peer->current;
@@ -106,9 +134,10 @@ static bool act_on_decision(Peer *peer)
         return report_gateway_error(
             peer, STR("the gate has run out of file descriptors; raise 'ulimit -Hn'"));
     }
-    if (is_connect(peer) && is_inspected(peer->peers, &peer->arena, route->url.host)) {
+    Url place = {.host = route->url.host, .port = route->url.port};
+    if (is_connect(peer) && is_inspected(peer->peers->config, &peer->arena, &place)) {
         confirm_connect(peer);
-        return peer_go_to(peer, begin_inspection);
+        return peer_go_to(peer, await_first_byte);
     }
     /* The name was denied a moment ago, by a rule about the time or the history. */
     if (!route->parent && !current->lookup.resolver)
@@ -118,10 +147,7 @@ static bool act_on_decision(Peer *peer)
         return report_gateway_error(peer,
                                     str_format(&peer->arena, "cannot find %.*s: %s",
                                                STR_ARG(route->url.host), current->lookup.failure));
-    if (is_connect(peer))
-        return peer_go_to(peer, open_tunnel);
-    relay_start(&current->relay, peer->connection, &current->head, &current->dial);
-    return peer_go_to(peer, peer_run_relay);
+    return is_connect(peer) ? peer_go_to(peer, open_tunnel) : begin_relay(peer);
 }
 
 /* In a confined run the proxy must be no way round a rule about connections. */
@@ -203,7 +229,7 @@ static bool judge_by_name(Peer *peer, Url url)
     current->precheck_by_name = precheck(peer, current->action);
     /* A denied name is not even looked up: the query would carry it out of the machine. */
     if (current->precheck_by_name == PRECHECK_FORBIDDEN ||
-        (current->precheck_by_name == PRECHECK_DENIED && !peers->config->observes))
+        (current->precheck_by_name == PRECHECK_DENIED && !peers->judge->enforces_nothing))
         return decide(peer);
     current->lookup = (HostLookup){&peers->dialer->resolver, arena, peer->waker, url.host,
                                    .is_optional = route.parent != NULL};

@@ -42,7 +42,7 @@ bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy, O
         return true;
     if (options->declines_confinement)
         LIST_PUSH(arena, &plan->warnings,
-                  STR("--no-confine does not override the project's policy, which has 'confine'"));
+                  STR("--no-confine does not override the project's policy or the floor, which has 'confine'"));
 
     /* We cannot know whether the rules of a server, or of an unconfined outer run, deny a read. */
     plan->judges_reads = policy_prepare_for_kernel(policy) || options->server_address.length ||

@@ -6,7 +6,18 @@
 #include "platform/private.h"
 #include "platform/spare_folder.h"
 
-bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, PolicyOptions options,
+bool gate_setup_load_policy(Arena *arena, GateConfig *config, const PolicyOptions *options, Error *error)
+{
+    config->policy = policy_load(arena, config->host, options, error);
+    if (!config->policy)
+        return false;
+    WarningList warnings = config->on_notice ? policy_warnings(arena, config->policy) : (WarningList){0};
+    FOR_EACH (const Error, warning, warnings)
+        config->on_notice(error_describe(arena, warning), config->notice_context);
+    return true;
+}
+
+bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, StrList secret_values,
                      Secrets *secrets, RunEntry *entry, Error *error)
 {
     const Host *host = config->host;
@@ -15,6 +26,8 @@ bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, PolicyOp
         return false;
     *secrets = secrets_from_environment(arena, &host->environment);
     LIST_PUSH(arena, &secrets->values, config->key);
+    FOR_EACH (const Str, value, secret_values)
+        str_list_add_once(arena, &secrets->values, *value);
     secrets_add_assigned(arena, secrets, redact_learn(arena, STR_EMPTY, command).dropped);
     config->secrets = secrets;
     config->command = redact_command(arena, secrets, command);
@@ -22,17 +35,16 @@ bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, PolicyOp
     *entry = registry_new_entry(arena, host, config->agent_id, config->command);
     config->channel_folder = path_join(arena, entry->bootstrap, STR(BOOTSTRAP_CHANNELS));
 
-    /* The policy adds the state and cache folders, which hold the log and the hooks. */
-    LIST_PUSH(arena, &options.protected_paths, entry->bootstrap);
-    LIST_PUSH(arena, &options.protected_paths, spare_folder_path(arena, host));
-    LIST_PUSH(arena, &options.protected_paths, hook_files_public_folder(arena, host));
-    config->policy = policy_load(arena, host, &options, error);
-    return config->policy != NULL;
+    /* The policy has added the state and cache folders, which hold the log and the hooks. */
+    policy_protect(config->policy, entry->bootstrap);
+    policy_protect(config->policy, spare_folder_path(arena, host));
+    policy_protect(config->policy, hook_files_public_folder(arena, host));
+    return true;
 }
 
 Str gate_setup_bundle_path(Arena *arena, const GateConfig *config, const RunEntry *entry)
 {
-    if (!config->inspects_tls && !config->ca_files.count)
+    if (!gate_has_authority(config) && !config->ca_files.count)
         return STR_EMPTY;
     return path_join(arena, entry->bootstrap, STR(BOOTSTRAP_CA_BUNDLE));
 }

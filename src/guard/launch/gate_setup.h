@@ -5,10 +5,13 @@
 #include "guard/launch/hook_files.h"
 #include "guard/launch/registry.h"
 
-/* Completes `config`, whose host is set: a key and an id where it has none, the secrets, the log,
- * the channels and the policy, which protects the run's own folders too. Nothing is written.
- * `secrets` must last as long as the gate. */
-bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, PolicyOptions options,
+/* For a `config` whose host is set. Its warnings become notices. */
+bool gate_setup_load_policy(Arena *arena, GateConfig *config, const PolicyOptions *options, Error *error);
+
+/* Then completes it: a key and an id where it has none, what to keep out of the log, the log and the
+ * channels. The policy comes to protect the run's own folders. Nothing is written. `secrets` must
+ * last as long as the gate. */
+bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, StrList secret_values,
                      Secrets *secrets, RunEntry *entry, Error *error);
 
 /* Where the child finds the roots to trust; empty when its own are left alone. */

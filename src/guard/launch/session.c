@@ -41,12 +41,15 @@ ChildVariableList session_variables(const Session *session)
 
 static ChildCommand describe_child(const Session *session)
 {
-    const Host *host = session->host;
+    Arena *arena = session->arena;
+    StrList words = {0};
+    FOR_EACH (const Str, word, session->command.words)
+        LIST_PUSH(arena, &words, vault_disguise(session->gate_config.vault, arena, *word));
     return (ChildCommand){
         .program = session->program.path,
-        .words = session->command.words,
-        .environment =
-            variables_merge(session->arena, host, &host->environment, session_variables(session)),
+        .words = words,
+        .environment = variables_merge(arena, session->host, &session->concealment.environment,
+                                       session_variables(session)),
     };
 }
 
@@ -183,6 +186,7 @@ GateCounts session_finish(Session *session)
         oversight_close(session->oversight);
     GateCounts counts = session->gate ? gate_stop(session->gate) : (GateCounts){0};
     policy_free(session->gate_config.policy);
+    vault_free(session->gate_config.vault);
     FOR_EACH (Share, share, session->shares)
         share_release(share);
     FOR_EACH (FolderLock, lock, session->locks)

@@ -15,6 +15,7 @@
 
 #include "guard/adapters/plan.h"
 #include "guard/confine/inner.h"
+#include "guard/launch/concealment.h"
 #include "guard/launch/confinement.h"
 #include "guard/launch/options.h"
 #include "guard/launch/program.h"
@@ -38,6 +39,7 @@ typedef struct Session {
     AgentCommand command; /* as it will be started */
     Str coverage;         /* what is guarded, as a phrase */
     Str hook_program;     /* this program, where an agent's hook may need it */
+    Concealment concealment;
     Secrets secrets;
     RunEntry entry;
     TeamServer team_server; /* zeroed without one */

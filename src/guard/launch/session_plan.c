@@ -98,9 +98,14 @@ static bool plan_gate(Session *session, Error *error)
         .on_notice = options->on_notice,
         .notice_context = options->notice_context,
     };
-    return gate_setup_plan(arena, &session->gate_config, options->command,
-                           (PolicyOptions){.file = options->policy_file}, &session->secrets,
-                           &session->entry, error);
+    GateConfig *config = &session->gate_config;
+    PolicyOptions wanted = {options->policy_file, .agent = session->command.agent};
+    if (!gate_setup_load_policy(arena, config, &wanted, error))
+        return false;
+    session->concealment = concealment_plan(arena, config);
+    session_pass_on(session, session->concealment.warnings);
+    return gate_setup_plan(arena, config, options->command, session->concealment.values,
+                           &session->secrets, &session->entry, error);
 }
 
 static bool plan_confinement(Session *session, Error *error)
@@ -118,6 +123,8 @@ static bool plan_confinement(Session *session, Error *error)
     config->supervises_reads = plan->judges_reads;
     config->performs_connections = plan->level == CONFINE_FULL;
     session->entry.confinement = confinement_name(plan->level);
+    if (config->masks && !config->has_supervisor)
+        session_warn(session, "%s", concealment_unmasked_warning(session->arena, config, plan->is_enclosed).data);
     if (!session->link.is_confined) {
         if (obstacle.length)
             session_warn(session, "'%.*s' turns the hook off: files and processes are not guarded",
@@ -147,6 +154,8 @@ static void plan_link(Session *session)
     link->leaves_files = link->is_confined && !session->options.server_address.length &&
                          !environment_get(&session->host->environment, VARIABLE_AGENT_ID).length &&
                          !policy_needs_hook_view(config->policy, session->host);
+    link->vault = config->vault;
+    link->needs_proxied_node = vault_serves(config->vault, &(Url){0}) && !config->performs_connections;
     link->ca_bundle = gate_setup_bundle_path(arena, config, &session->entry);
     if (session->options.adds_site_packages && session->program.runtime == RUNTIME_PYTHON)
         link->site_packages =

@@ -36,35 +36,29 @@ static void add_node_hook(Arena *arena, ChildVariableList *list, Str hook)
         MERGE_OPTION_LAST);
 }
 
-static Str percent_encode(Arena *arena, Str text)
-{
-    Buffer out = {.arena = arena};
-    for (size_t i = 0; i < text.length; i++) {
-        char byte = text.data[i];
-        if (ascii_is_identifier(byte) || byte == '-' || byte == '.')
-            buffer_add_char(&out, byte);
-        else
-            buffer_format(&out, "%%%02X", (unsigned char)byte);
-    }
-    return buffer_text(&out);
-}
-
 /* Programs disagree on which case they read, so both are set. */
 static void add_proxy(Arena *arena, ChildVariableList *list, const GateLink *link)
 {
     Str scheme;
     Str server;
     str_cut(link->address, "://", &scheme, &server);
-    Str key = percent_encode(arena, link->key);
+    Str key = url_encode(arena, link->key, "");
     Str proxy =
         str_format(arena, "%.*s://sg:%.*s@%.*s", STR_ARG(scheme), STR_ARG(key), STR_ARG(server));
-    Str direct = STR("localhost,127.0.0.1,::1");
+    StrList hosts = {0};
+    for (Str rest = STR("localhost 127.0.0.1 ::1"), host; str_next_word(&rest, &host);) {
+        if (!vault_serves(link->vault, &(Url){.host = host}))
+            LIST_PUSH(arena, &hosts, host);
+    }
+    Str direct = str_join(arena, hosts, ",");
     add(arena, list, "HTTP_PROXY", proxy, MERGE_REPLACE);
     add(arena, list, "HTTPS_PROXY", proxy, MERGE_REPLACE);
     add(arena, list, "NO_PROXY", direct, MERGE_REPLACE);
     add(arena, list, "http_proxy", proxy, MERGE_REPLACE);
     add(arena, list, "https_proxy", proxy, MERGE_REPLACE);
     add(arena, list, "no_proxy", direct, MERGE_REPLACE);
+    if (link->needs_proxied_node)
+        add(arena, list, "NODE_USE_ENV_PROXY", STR("1"), MERGE_REPLACE);
 }
 
 ChildVariableList variables_for_child(Arena *arena, const GateLink *link)

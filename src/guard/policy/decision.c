@@ -8,10 +8,12 @@ static Decision decision_of(Arena *arena, Outcome outcome, const Action *action)
     if (outcome.rule) {
         decision.rule_name = outcome.rule->name;
         decision.rule_id = outcome.rule->id;
-        decision.rule_line = outcome.rule->written->line;
-        decision.rule_priority = outcome.rule->priority;
+        decision.rule_file = outcome.rule->file;
+        decision.rule_line = outcome.rule->line;
+        decision.outranking_priority = rule_priority_to_outrank(outcome.rule);
     } else if (outcome.ruling == RULING_DENY) {
         decision.rule_name = decision.rule_id = STR("default");
+        decision.rule_file = outcome.set->default_file;
         decision.rule_line = outcome.set->default_line;
     }
     if (decision.rule_name.length)
@@ -75,25 +77,9 @@ static bool judge_entry(const Action *entry, Arena *scratch, void *context)
     return search->strictest.ruling != RULING_DENY;
 }
 
-Decision policy_preview(Policy *policy, Arena *arena, const ActionRequest *request, int64_t now_us)
+static Decision judge_actions(const Policy *policy, Arena *arena, const ActionRequest *request,
+                              ActionList actions, int64_t now_us)
 {
-    ActionList actions;
-    Error error;
-    if (!action_normalize(arena, policy->host, request, &actions, &error))
-        return deny_unreadable(arena, request, error.cause);
-    if (request->is_exact && !policy->has_aliases) {
-        policy->aliases = aliases_find(&policy->memory, &policy->run_context, policy->sets);
-        policy->has_aliases = true;
-    }
-
-    FOR_EACH (const Action, action, actions) {
-        Str path = protection_find(&policy->protection, arena, action);
-        if (path.length)
-            return final_denial(arena, STR("protected-files"),
-                                str_format(arena, "%.*s belongs to sentinel-env", STR_ARG(path)),
-                                *action);
-    }
-
     /* What a rough reading misses matters only to a policy that could object to it. */
     FOR_EACH (const Action, action, actions) {
         if (!action->doubt.length || allows_everything(policy))
@@ -126,6 +112,53 @@ Decision policy_preview(Policy *policy, Arena *arena, const ActionRequest *reque
     }
     decision.actions = actions;
     return decision;
+}
+
+/* `judging` has the sets to go by. */
+static Decision preview(Policy *policy, const Policy *judging, Arena *arena,
+                        const ActionRequest *request, int64_t now_us)
+{
+    ActionList actions;
+    Error error;
+    if (!action_normalize(arena, policy->host, request, &actions, &error))
+        return deny_unreadable(arena, request, error.cause);
+    FOR_EACH (const Action, action, actions) {
+        Str path = protection_find(&policy->protection, arena, action);
+        if (path.length)
+            return final_denial(arena, STR("protected-files"),
+                                str_format(arena, "%.*s belongs to sentinel-env", STR_ARG(path)),
+                                *action);
+        path = protection_find(&policy->secret_files, arena, action);
+        if (path.length)
+            return final_denial(arena, STR(SECRET_FILES_RULE),
+                                str_concat(arena, path, STR(" " SECRET_FILES_CAUSE)), *action);
+    }
+    return judge_actions(judging, arena, request, actions, now_us);
+}
+
+static void find_aliases(Policy *policy, const ActionRequest *request)
+{
+    if (request->is_exact && !policy->has_aliases) {
+        policy->aliases = aliases_find(&policy->memory, &policy->run_context, policy->sets);
+        policy->has_aliases = true;
+    }
+}
+
+Decision policy_preview(Policy *policy, Arena *arena, const ActionRequest *request, int64_t now_us)
+{
+    find_aliases(policy, request);
+    return preview(policy, policy, arena, request, now_us);
+}
+
+Decision policy_preview_floor(Policy *policy, Arena *arena, const ActionRequest *request,
+                              int64_t now_us)
+{
+    find_aliases(policy, request);
+    size_t last = policy->sets.count - 1;
+    Policy floor = *policy;
+    floor.sets = (RuleSetList){&policy->sets.items[last], 1};
+    floor.projects = &policy->projects[last];
+    return preview(policy, &floor, arena, request, now_us);
 }
 
 static void add_to_history(Policy *policy, Arena *scratch, const Decision *decision, int64_t now_us)

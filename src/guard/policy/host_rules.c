@@ -3,7 +3,7 @@
 #include "base/ascii.h"
 #include "formats/address.h"
 #include "formats/url.h"
-#include "guard/policy/variables.h"
+#include "guard/policy/kernel.h"
 
 #define KNOWN                                                                                    \
     "action_type action_name tool_name access source is_tool_call in_tool program dest_command " \
@@ -42,6 +42,8 @@ static bool set_applies(Arena *scratch, const RuleSet *set, const ActionRequest 
 {
     bool may_be_web = str_is(connection->scheme, "tcp");
     FOR_EACH (const Rule, rule, set->rules) {
+        if (rule->clues.count && !(rule->exact_kinds & KIND_CONNECTION))
+            continue; /* one of perhaps a thousand paths */
         Truth truth = test_as(scratch, rule, *connection, STR_EMPTY);
         if (truth == TRUTH_UNKNOWN && variables_find_used(rule->program, VARIABLE_HOST))
             return true;

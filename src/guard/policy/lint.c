@@ -25,9 +25,19 @@ static void warn(Linter *linter, Str cause)
 {
     const Rule *rule = linter->rule;
     LIST_PUSH(linter->arena, &linter->warnings,
-              (Error){linter->set->file, rule->written->line, rule->written->column,
+              (Error){rule->file, rule->line, rule->column,
                       str_format(linter->arena, "rule '%.*s' %.*s", STR_ARG(rule->name),
                                  STR_ARG(cause))});
+}
+
+/* Its name, and where it stands. */
+static Str mention(Linter *linter, const Rule *other)
+{
+    Arena *arena = linter->arena;
+    Str file = str_equal(other->file, linter->rule->file)
+                   ? STR_EMPTY
+                   : str_concat(arena, STR(" of "), rules_describe(arena, other->file));
+    return str_format(arena, "'%.*s' (line %d%.*s)", STR_ARG(other->name), other->line, STR_ARG(file));
 }
 
 static bool is_action_type(Arena *arena, Str value)
@@ -218,6 +228,8 @@ static void check_address_with_request(Linter *linter, StrList required)
     FOR_EACH (const Str, text, required) {
         bool names_address = false;
         bool names_request = str_is(*text, "action_type == 'http_request'");
+        if (str_is(*text, "dest_scheme != 'unix'"))
+            continue;
         for (Str rest = *text, word; str_next_word(&rest, &word);) {
             names_address |= str_is(word, "dest_ip");
             names_request |= str_is_one_of(word, "dest_url dest_scheme dest_path");
@@ -280,10 +292,10 @@ static bool check_preempted(Linter *linter, const CelToken *tokens)
         preemption_find(arena, &linter->run_context, linter->by_path, linter->rule, strings);
     if (!found.earlier)
         return false;
-    warn(linter, str_format(arena, "comes too late: '%.*s' (line %d) %s %.*s first; move it up",
-                            STR_ARG(found.earlier->name), found.earlier->written->line,
+    warn(linter, str_format(arena, "comes too late: %s %s %.*s first; %s",
+                            mention(linter, found.earlier).data,
                             found.earlier->ruling == RULING_ALLOW ? "allows" : "denies",
-                            STR_ARG(found.path)));
+                            STR_ARG(found.path), found.earlier->written ? "move it up" : "give it a priority"));
     return true;
 }
 
@@ -296,10 +308,13 @@ static void check_order(Linter *linter, const CelToken *tokens, StrList *require
         LIST_PUSH(arena, &required[rule - linter->set->rules.items],
                   str_concat(arena, STR("= "), rule->tool_match));
     const Rule *covering = find_covering(linter, required);
-    if (!check_preempted(linter, tokens) && covering != rule)
-        warn(linter,
-             str_format(arena, "is never reached: '%.*s' (line %d) decides all its cases first",
-                        STR_ARG(covering->name), covering->written->line));
+    /* To overrule a part of what it extends is a policy's purpose, and presets share rules. */
+    bool is_own = rule->written && str_equal(rule->file, linter->set->file);
+    bool is_covered = covering != rule && rule->written &&
+                      (is_own || (rule->ruling != RULING_ALLOW && covering->ruling == RULING_ALLOW));
+    if (!(is_own && check_preempted(linter, tokens)) && is_covered)
+        warn(linter, str_format(arena, "is never reached: %s decides all its cases first",
+                                mention(linter, covering).data));
     if (!rule->tool_match.length && covering == rule)
         path_index_add(linter->by_path, rule);
     arena_reset(&linter->scratch);
@@ -309,14 +324,13 @@ LintResult policy_lint(Arena *arena, const Host *host, const RuleSet *set)
 {
     Linter linter = {arena, set, run_context_detect(arena, host, host->working_directory)};
     linter.by_path = path_index_create(arena, &linter.run_context);
-    if (!set->rules.count && !set->denies_by_default)
+    if (rules_are_idle(set))
         LIST_PUSH(arena, &linter.warnings,
                   (Error){set->file, .cause = STR("there are no rules, so everything is allowed")});
-    if (set->slip.cause.length)
-        LIST_PUSH(arena, &linter.warnings,
-                  (Error){set->file, set->slip.line, set->slip.column, set->slip.cause});
+    FOR_EACH (const Error, warning, set->warnings)
+        LIST_PUSH(arena, &linter.warnings, *warning);
     EnforcementList enforcement = enforcement_of_rules(arena, &linter.run_context, set);
-    CelEnvironment environment = variables_environment(arena, true);
+    CelEnvironment environment = variables_environment(arena, false);
     StrList *required = ARENA_ARRAY(arena, StrList, set->rules.count);
     for (size_t i = 0; i < set->rules.count; i++) {
         const Rule *rule = linter.rule = &set->rules.items[i];

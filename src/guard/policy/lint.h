@@ -4,8 +4,6 @@
 #include "guard/policy/enforcement.h"
 #include "guard/policy/path_index.h"
 
-typedef LIST(Error) WarningList;
-
 typedef struct LintResult {
     WarningList warnings; /* each has the file, line and column, and a cause that names the rule */
     EnforcementList enforcement;

@@ -29,6 +29,11 @@ StrList policy_user_files(Arena *arena, const Host *host)
     return files;
 }
 
+Str policy_floor_file(const Host *host)
+{
+    return host->os == OS_WINDOWS ? STR_EMPTY : STR("/etc/sentinel-env/policy.yaml");
+}
+
 StrList policy_project_files(Arena *arena, Str folder)
 {
     StrList files = {0};

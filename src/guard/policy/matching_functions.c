@@ -1,8 +1,11 @@
 #include "formats/address.h"
+#include "formats/gitignore.h"
 #include "formats/glob.h"
 #include "formats/idna.h"
 #include "guard/policy/variables.h"
+#include "platform/file.h"
 #include "platform/file_name.h"
+#include "platform/path.h"
 
 static CelValue match(CelRun *run, Str pattern, Str text)
 {
@@ -26,6 +29,32 @@ static CelValue call_path_within(CelRun *run, const CelValue *arguments)
     if (folder.length > 1)
         str_take_suffix(&folder, "/");
     return cel_bool(file_name_is_within(facts->run_context->os, folder, arguments[0].text));
+}
+
+static CelValue call_path_matches(CelRun *run, const CelValue *arguments)
+{
+    Os os = ((const Facts *)run->context)->run_context->os;
+    Str path = arguments[0].text;
+    Str folder = arguments[1].text;
+    Str pattern = arguments[2].text;
+    while (str_starts_with(pattern, "/../") || str_is(pattern, "/..")) {
+        pattern = str_skip(pattern, strlen("/.."));
+        folder = path_parent(folder);
+    }
+    if (!file_name_is_within(os, folder, path) ||
+        !cel_charge(run, 1 + pattern.length * path.length / CEL_BYTES_PER_COST))
+        return cel_bool(false);
+    Str below = str_skip(path, folder.length);
+    str_take_prefix(&below, "/");
+    if (file_names_ignore_case(os)) {
+        pattern = str_lower(run->arena, pattern);
+        below = str_lower(run->arena, below);
+    }
+    /* What is not there yet may be about to be a folder. */
+    return cel_bool(!pattern.length || str_is(pattern, "/") ||
+                    gitignore_pattern_covers(pattern, below, false) ||
+                    (str_ends_with(pattern, "/") && gitignore_pattern_covers(pattern, below, true) &&
+                     !file_is_regular(run->arena, path)));
 }
 
 static CelValue call_domain_matches(CelRun *run, const CelValue *arguments)
@@ -89,6 +118,7 @@ static CelValue call_action_arg_contains(CelRun *run, const CelValue *arguments)
 static const CelFunction functions[] = {
     {"glob", 2, {CEL_STRING, CEL_STRING}, CEL_BOOL, call_glob},
     {"path_within", 2, {CEL_STRING, CEL_STRING}, CEL_BOOL, call_path_within},
+    {"path_matches", 3, {CEL_STRING, CEL_STRING, CEL_STRING}, CEL_BOOL, call_path_matches},
     {"dest_domain_matches", 2, {CEL_STRING, CEL_STRING}, CEL_BOOL, call_domain_matches},
     {"dest_ip_in_cidr", 2, {CEL_STRING, CEL_STRING}, CEL_BOOL, call_ip_in_cidr},
     {"action_arg", 2, {CEL_MAP, CEL_STRING}, CEL_ANY, call_action_arg},

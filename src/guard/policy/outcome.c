@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "guard/policy/kernel.h"
 #include "guard/policy/policy_parts.h"
+#include "guard/policy/rule_index.h"
 #include "platform/file_name.h"
 #include "platform/path.h"
 
@@ -31,7 +32,10 @@ static Outcome judge_by_set(const RuleSet *set, CelRun *run, const Action *actio
 {
     const ActionRequest *request = action->request;
     unsigned kind = request->is_exact ? action_kind(action) : 0;
-    FOR_EACH (const Rule, rule, set->rules) {
+    RuleGroup rules =
+        rule_index_find(run->arena, set->index, action, ((const Facts *)run->context)->path);
+    FOR_EACH (const Rule *const, each, rules) {
+        const Rule *rule = *each;
         if (kind && !(rule->exact_kinds & kind))
             continue;
         CelValue result = rule_test(rule, run, request->name);
@@ -46,6 +50,50 @@ static Outcome judge_by_set(const RuleSet *set, CelRun *run, const Action *actio
     return (Outcome){is_denied ? RULING_DENY : RULING_ALLOW, set};
 }
 
+/* Empty for a file, which a program must not gain by passing itself off as the agent's hook. */
+static Str subject_of(const Action *action)
+{
+    return action->command.length ? action->command : action->domain;
+}
+
+static bool was_asked(const Policy *policy, const Rule *rule, const Action *action)
+{
+    FOR_EACH (const Question, question, policy->questions) {
+        if (question->rule == rule && str_equal(question->subject, subject_of(action)))
+            return !action->request->is_tool_call;
+    }
+    return false;
+}
+
+void policy_note_question(Policy *policy, const Decision *decision, int64_t now_us)
+{
+    Arena *arena = &policy->question_memory;
+    FOR_EACH (const Action, action, decision->actions) {
+        for (size_t i = 0; subject_of(action).length && i < policy->sets.count; i++) {
+            Facts facts = {&policy->run_context, action, action->path, now_us, &policy->projects[i]};
+            CelRun run = variables_bind(arena, &facts);
+            Outcome outcome = judge_by_set(&policy->sets.items[i], &run, action);
+            if (outcome.ruling == RULING_APPROVAL_REQUIRED)
+                LIST_PUSH(arena, &policy->questions,
+                          (Question){outcome.rule, str_copy(arena, subject_of(action))});
+        }
+    }
+}
+
+void policy_forget_questions(Policy *policy)
+{
+    arena_free(&policy->question_memory);
+    policy->questions = (QuestionList){0};
+}
+
+static bool prevails(Outcome outcome, Outcome over)
+{
+    if (!over.set || outcome.ruling != over.ruling)
+        return !over.set || outcome.ruling > over.ruling;
+    return (outcome.rule && !over.rule) || outcome.was_asked ||
+           (outcome.set->role == ROLE_FLOOR && outcome.ruling != RULING_ALLOW);
+}
+
 static Outcome judge_spelling(const Policy *policy, Arena *arena, Facts facts)
 {
     Outcome strictest = {0};
@@ -53,8 +101,9 @@ static Outcome judge_spelling(const Policy *policy, Arena *arena, Facts facts)
         facts.project = &policy->projects[set - policy->sets.items];
         CelRun run = variables_bind(arena, &facts);
         Outcome outcome = judge_by_set(set, &run, facts.action);
-        if (!strictest.set || outcome.ruling > strictest.ruling ||
-            (outcome.ruling == strictest.ruling && !strictest.rule && outcome.rule))
+        if (outcome.ruling == RULING_APPROVAL_REQUIRED && was_asked(policy, outcome.rule, facts.action))
+            outcome = (Outcome){RULING_ALLOW, set, outcome.rule, .was_asked = true};
+        if (prevails(outcome, strictest))
             strictest = outcome;
     }
     strictest.path = facts.path;
@@ -156,6 +205,8 @@ Str outcome_explain(Arena *arena, Outcome outcome, const Action *action)
     Buffer out = {.arena = arena};
     if (!rule) {
         buffer_add_c(&out, "no matching rule (default deny)");
+    } else if (outcome.was_asked) {
+        buffer_format(&out, "rule %.*s asked about the tool call that it is part of", STR_ARG(rule->name));
     } else if (outcome.failure.length) {
         buffer_format(&out, "rule %.*s raised an error: %.*s", STR_ARG(rule->name),
                       STR_ARG(outcome.failure));

@@ -6,20 +6,11 @@
 /* The variables whose value follows the path. */
 #define PATH_VARIABLES "dest_path arguments tool_args home project_dir start_dir temp_dir"
 
-/* A trie of texts in lower case, since some systems compare paths so. Its root is the empty text.
- */
-typedef struct TextNode {
-    char byte;
-    struct TextNode *child;
-    struct TextNode *sibling;
-    RuleGroup rules;
-} TextNode;
-
 struct PathIndex {
     Arena *arena;
     CelEnvironment environment;
     CelRun probes[3]; /* one for each access */
-    TextNode root;
+    RuleTrie trie;
 };
 
 CelRun path_index_bind(Arena *arena, const RunContext *run_context, Str path, Access access)
@@ -43,14 +34,6 @@ PathIndex *path_index_create(Arena *arena, const RunContext *run_context)
     return index;
 }
 
-static TextNode *find_child(const TextNode *node, char byte)
-{
-    TextNode *child = node->child;
-    while (child && child->byte != ascii_lower(byte))
-        child = child->sibling;
-    return child;
-}
-
 /* Of a condition: it holds only for a path that has one of these. The empty text is in any. */
 typedef struct Clues {
     StrList texts;
@@ -61,10 +44,7 @@ static Clues one_clue(const PathIndex *index, Str text)
 {
     Clues clues = {0};
     LIST_PUSH(index->arena, &clues.texts, text);
-    const TextNode *node = &index->root;
-    for (size_t i = 0; node && i < text.length; i++)
-        node = find_child(node, text.data[i]);
-    clues.cost = node ? node->rules.count : 0;
+    clues.cost = rule_trie_count(&index->trie, text);
     return clues;
 }
 
@@ -273,31 +253,14 @@ void path_index_add(PathIndex *index, const Rule *rule)
     CelCompiler compiler = {arena, &index->environment, rule->condition,
                             ARENA_ARRAY(arena, bool, index->environment.variable_count)};
     Clues clues = read_condition(index, &compiler, cel_parse(&compiler));
-    FOR_EACH (const Str, text, clues.texts) {
-        TextNode *node = &index->root;
-        for (size_t i = 0; i < text->length; i++) {
-            TextNode *child = find_child(node, text->data[i]);
-            if (!child) {
-                child = ARENA_NEW(arena, TextNode);
-                *child = (TextNode){ascii_lower(text->data[i]), .sibling = node->child};
-                node->child = child;
-            }
-            node = child;
-        }
-        LIST_PUSH(arena, &node->rules, rule);
-    }
+    FOR_EACH (const Str, text, clues.texts)
+        rule_trie_add(arena, &index->trie, *text, rule);
 }
 
 RuleGroupList path_index_find(Arena *arena, const PathIndex *index, Str path)
 {
     RuleGroupList groups = {0};
-    LIST_PUSH(arena, &groups, &index->root.rules);
-    for (size_t start = 0; start < path.length; start++) {
-        const TextNode *node = &index->root;
-        for (size_t i = start; i < path.length && (node = find_child(node, path.data[i])); i++) {
-            if (node->rules.count)
-                LIST_PUSH(arena, &groups, &node->rules);
-        }
-    }
+    LIST_PUSH(arena, &groups, &index->trie.rules);
+    rule_trie_find(arena, &index->trie, path, &groups);
     return groups;
 }

@@ -5,12 +5,8 @@
  */
 #pragma once
 
-#include "guard/policy/rules.h"
+#include "guard/policy/rule_trie.h"
 #include "guard/policy/variables.h"
-
-/* In the order in which they were added. */
-typedef LIST(const Rule *) RuleGroup;
-typedef LIST(const RuleGroup *) RuleGroupList;
 
 typedef struct PathIndex PathIndex;
 

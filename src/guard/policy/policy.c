@@ -1,6 +1,7 @@
 #include "guard/policy/policy.h"
 
 #include "base/buffer.h"
+#include "guard/policy/file/read.h"
 #include "guard/policy/kernel.h"
 #include "guard/policy/locations.h"
 #include "guard/policy/policy_parts.h"
@@ -13,49 +14,54 @@ static bool is_present(Arena *arena, Str file)
     return file_link_status(arena, file).kind != FILE_MISSING;
 }
 
-static bool load_user_policy(Arena *arena, Policy *policy, Str file, Error *error)
+/* A project's policy speaks of its own folder, wherever below that the run starts. */
+static bool load_set(Arena *arena, Policy *policy, PolicyUse use, Str file, Error *error)
 {
-    protection_add(&policy->protection, file);
-    if (rules_is_preset(file))
-        policy->protection.displacing = path_join(arena, policy->host->working_directory, file);
-    StrList places = policy_user_files(arena, policy->host);
-    FOR_EACH (const Str, place, places) {
-        protection_add(&policy->protection, *place);
-        if (!file.length && is_present(arena, *place))
-            file = *place;
-    }
+    if (str_list_contains(policy->project_files, file))
+        use.project = place_as_entered(arena, policy->host, path_parent(file));
     RuleSet set;
-    if (!rules_read(arena, file, &set, error))
+    if (!rules_read(arena, &use, file, &set, error))
         return false;
+    FOR_EACH (const Str, base, set.bases)
+        policy_protect(policy, *base);
+    policy->projects[policy->sets.count] = use.project;
     LIST_PUSH(arena, &policy->sets, set);
     return true;
 }
 
-static bool load_project_policies(Arena *arena, Policy *policy, StrList places, Error *error)
+static Str choose_user_file(Arena *arena, Policy *policy, Str file)
 {
+    policy_protect(policy, file);
+    if (rules_is_preset(file))
+        policy->protection.displacing = path_join(arena, policy->host->working_directory, file);
+    StrList places = policy_user_files(arena, policy->host);
     FOR_EACH (const Str, place, places) {
-        protection_add(&policy->protection, *place);
-        if (!is_present(arena, *place) || str_equal(*place, policy->sets.items[0].file))
-            continue;
-        RuleSet set;
-        if (!rules_read(arena, *place, &set, error))
-            return false;
-        LIST_PUSH(arena, &policy->sets, set);
+        policy_protect(policy, *place);
+        if (!file.length && is_present(arena, *place))
+            file = *place;
     }
-    return true;
+    return file;
 }
 
-/* A project's policy speaks of its own folder, wherever below that the run starts. */
-static LinkedFolder *projects_of_sets(Arena *arena, const Policy *policy, StrList places)
+static bool load_sets(Arena *arena, Policy *policy, const PolicyOptions *options, Error *error)
 {
-    LinkedFolder *projects = ARENA_ARRAY(arena, LinkedFolder, policy->sets.count);
-    for (size_t i = 0; i < policy->sets.count; i++) {
-        Str file = policy->sets.items[i].file;
-        projects[i] = str_list_contains(places, file)
-                          ? place_as_entered(arena, policy->host, path_parent(file))
-                          : policy->run_context.project;
+    PolicyUse use = {policy->host, &policy->run_context, policy->run_context.project, ROLE_USER,
+                     options->agent};
+    Str own = choose_user_file(arena, policy, options->file);
+    policy->projects = ARENA_ARRAY(arena, LinkedFolder, policy->project_files.count + 2);
+    if (!load_set(arena, policy, use, own, error))
+        return false;
+    use.role = ROLE_PROJECT;
+    FOR_EACH (const Str, place, policy->project_files) {
+        policy_protect(policy, *place);
+        if (is_present(arena, *place) && !str_equal(*place, own) &&
+            !load_set(arena, policy, use, *place, error))
+            return false;
     }
-    return projects;
+    use.role = ROLE_FLOOR;
+    Str floor = policy_floor_file(policy->host);
+    policy_protect(policy, floor);
+    return !floor.length || !is_present(arena, floor) || load_set(arena, policy, use, floor, error);
 }
 
 static bool has_changing_rule(RuleSetList sets)
@@ -73,12 +79,11 @@ Policy *policy_load(Arena *arena, const Host *host, const PolicyOptions *options
 {
     Policy *policy = ARENA_NEW(arena, Policy);
     Str folder = path_absolute(arena, host->working_directory, options->project_folder);
-    StrList places = policy_project_files(arena, folder);
     policy->host = host;
-    policy->project_files = places;
-    policy->protection = (Protection){&policy->memory, host->os};
-    if (!load_user_policy(arena, policy, options->file, error) ||
-        !load_project_policies(arena, policy, places, error)) {
+    policy->project_files = policy_project_files(arena, folder);
+    policy->protection = policy->secret_files = (Protection){&policy->memory, host->os};
+    policy->run_context = run_context_detect(&policy->memory, host, folder);
+    if (!load_sets(arena, policy, options, error)) {
         policy_free(policy);
         return NULL;
     }
@@ -86,16 +91,16 @@ Policy *policy_load(Arena *arena, const Host *host, const PolicyOptions *options
     policy_protect(policy, host_cache_folder(arena, host));
     FOR_EACH (const Str, path, options->protected_paths)
         policy_protect(policy, *path);
-    policy->run_context = run_context_detect(&policy->memory, host, folder);
-    policy->projects = projects_of_sets(arena, policy, places);
     policy->is_cacheable = !has_changing_rule(policy->sets);
     return policy;
 }
 
 void policy_free(Policy *policy)
 {
-    if (policy)
-        arena_free(&policy->memory);
+    if (!policy)
+        return;
+    arena_free(&policy->memory);
+    arena_free(&policy->question_memory);
 }
 
 void policy_protect(Policy *policy, Str path)
@@ -103,9 +108,43 @@ void policy_protect(Policy *policy, Str path)
     protection_add(&policy->protection, path);
 }
 
+void policy_protect_secret_file(Policy *policy, Str path)
+{
+    protection_add(&policy->secret_files, path);
+}
+
+WarningList policy_warnings(Arena *arena, const Policy *policy)
+{
+    WarningList warnings = {0};
+    FOR_EACH (const RuleSet, set, policy->sets) {
+        FOR_EACH (const Error, warning, set->warnings)
+            LIST_PUSH(arena, &warnings, *warning);
+    }
+    return warnings;
+}
+
+bool policy_has_floor(const Policy *policy)
+{
+    return policy->sets.items[policy->sets.count - 1].role == ROLE_FLOOR;
+}
+
+const RunContext *policy_run_context(const Policy *policy)
+{
+    return &policy->run_context;
+}
+
 RuleSetList policy_rule_sets(const Policy *policy)
 {
     return policy->sets;
+}
+
+bool policy_conceals(const Policy *policy)
+{
+    FOR_EACH (const RuleSet, set, policy->sets) {
+        if (set->secrets.count || set->hidden_variables.count)
+            return true;
+    }
+    return false;
 }
 
 bool policy_is_cacheable(const Policy *policy)
@@ -118,7 +157,7 @@ Confinement policy_confinement(const Policy *policy, bool ignores_user)
     Confinement strictest = CONFINEMENT_OFF;
     for (size_t i = 0; i < policy->sets.count; i++) {
         const RuleSet *set = &policy->sets.items[i];
-        bool is_users = !str_list_contains(policy->project_files, set->file);
+        bool is_users = set->role == ROLE_USER && !str_list_contains(policy->project_files, set->file);
         if (set->confinement > strictest && !(is_users && ignores_user))
             strictest = set->confinement;
     }
@@ -151,7 +190,7 @@ bool policy_prepare_for_kernel(Policy *policy)
     Arena scratch = {0};
     bool can_deny_read = false;
     FOR_EACH (RuleSet, set, policy->sets) {
-        can_deny_read |= set->denies_by_default;
+        can_deny_read |= set->denies_by_default || set->secrets.count;
         FOR_EACH (Rule, rule, set->rules) {
             rule->exact_kinds = rule_possible_kinds(&scratch, &policy->run_context, rule,
                                                     STR(SOURCE_KERNEL), STR_EMPTY);
@@ -165,22 +204,12 @@ bool policy_prepare_for_kernel(Policy *policy)
 
 Str policy_describe(Arena *arena, const Policy *policy)
 {
-    const Host *host = policy->host;
     Buffer out = {.arena = arena};
     FOR_EACH (const RuleSet, set, policy->sets) {
         buffer_add_c(&out, out.length ? " and " : "");
-        if (!path_is_absolute(set->file))
-            buffer_add(&out, rules_describe(arena, set->file));
-        else if (str_equal(path_parent(set->file), host->working_directory))
-            buffer_format(&out, "./%.*s", STR_ARG(path_name(set->file)));
-        else if (path_is_within(host->home, set->file))
-            buffer_format(&out, "~/%.*s", STR_ARG(path_below(host->home, set->file)));
-        else
-            buffer_add(&out, set->file);
-        if (!set->rules.count && !set->denies_by_default)
+        buffer_add(&out, rules_describe_briefly(arena, policy->host, set->file));
+        if (rules_are_idle(set))
             buffer_add_c(&out, " (no rules)");
-        if (set->slip.cause.length)
-            buffer_format(&out, " (%.*s)", STR_ARG(set->slip.cause));
     }
     return buffer_text(&out);
 }

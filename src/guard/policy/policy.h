@@ -1,14 +1,18 @@
 /* The policies of one run, and their decisions.
  *
- * An action must pass three checks: our own files are never written; the user's policy; and the
- * project's, which can therefore only tighten. A Policy belongs to one thread.
+ * An action must pass each of these by itself: our own files are never written; the user's policy;
+ * the project's; and the machine's floor. So none can loosen another. A Policy belongs to one thread.
  */
 #pragma once
 
+#include "catalog/agents.h"
 #include "guard/policy/action.h"
 
 /* Denies what cannot be understood. No rule of a policy can overrule it. */
 #define UNREADABLE_RULE "unreadable-request"
+
+#define SECRET_FILES_RULE "secret-files"
+#define SECRET_FILES_CAUSE "holds a secret, so the run may not change it"
 
 typedef struct Policy Policy;
 
@@ -18,7 +22,10 @@ typedef struct PolicyOptions {
     /* Absolute files and folders that may never be written: the log, bootstrap and cached hooks.
      * Every policy file, and every one that would take over if created, is added to these. */
     StrList protected_paths;
+    const Agent *agent; /* that the run starts, whose own hosts stay open; may be NULL */
 } PolicyOptions;
+
+typedef LIST(Error) WarningList;
 
 /* What a policy's `confine` asks for, in order of strictness. */
 typedef enum Confinement { CONFINEMENT_OFF, CONFINEMENT_WANTED, CONFINEMENT_REQUIRED } Confinement;
@@ -31,11 +38,12 @@ typedef struct Decision {
     Str rule_name;   /* empty only when no rule matched and the default allowed */
     Str rule_id;     /* "<policy>-rule-<index>" for a rule from a file */
     Str policy_file; /* or a preset's name; empty for the built-in policy and our own checks */
+    Str rule_file;   /* the same, or one that it extends */
     int rule_line;
     Str reason;    /* a phrase that names the rule; it may hold users' text */
     bool is_final; /* it stands even when only observing: a protected file, a malformed request */
     Action action; /* the one that decided; when all are allowed, the request's own */
-    int64_t rule_priority;
+    int64_t outranking_priority; /* with which a rule of that policy would come first */
     ActionList actions; /* all of the request's; none when it is final */
 } Decision;
 
@@ -49,19 +57,29 @@ void policy_free(Policy *policy);
 /* Adds to `protected_paths` after loading. */
 void policy_protect(Policy *policy, Str path);
 
+/* The same for a file that holds a secret, under the rule SECRET_FILES_RULE. */
+void policy_protect_secret_file(Policy *policy, Str path);
+
+/* What loading ignored or found idle, with file, line and column. */
+WarningList policy_warnings(Arena *arena, const Policy *policy);
+
 /* Which policies apply: "the built-in policy", "~/mine.yaml and ./sentinel-gate.yaml". */
 Str policy_describe(Arena *arena, const Policy *policy);
+
+/* Whether any has `secrets`, or hides variables. */
+bool policy_conceals(const Policy *policy);
 
 /* False when a rule looks at the time or the history, so that an answer may not be reused. */
 bool policy_is_cacheable(const Policy *policy);
 
-/* The strictest that any of the policies asks for, or only the project's. */
+/* The strictest that any of the policies asks for, or any but the user's own. */
 Confinement policy_confinement(const Policy *policy, bool ignores_user);
 
 /* Whether the project has all of the home folder in it, and that changes what may be done there. */
 bool policy_project_holds_home(Policy *policy);
 
-/* Finds which rules an exact request can skip. Says whether any could object to reading a file. */
+/* Finds which rules an exact request can skip. Says whether reads must be stopped: a rule could
+ * deny one, or a secret be masked. */
 bool policy_prepare_for_kernel(Policy *policy);
 
 /* Normalises the request and judges each of its actions; the strictest ruling wins. It cannot fail:
@@ -73,8 +91,22 @@ Decision policy_decide(Policy *policy, Arena *arena, const ActionRequest *reques
 /* What policy_decide would say, adding nothing to the history. */
 Decision policy_preview(Policy *policy, Arena *arena, const ActionRequest *request, int64_t now_us);
 
+/* What the floor alone would say, where there is one. */
+bool policy_has_floor(const Policy *policy);
+Decision policy_preview_floor(Policy *policy, Arena *arena, const ActionRequest *request,
+                              int64_t now_us);
+
+/* An agent puts this decision to its user, whose answer we do not learn. If its commands then start,
+ * or its hosts are dialled, the answer was yes: so the rules that asked allow those to any program,
+ * until policy_forget_questions. */
+void policy_note_question(Policy *policy, const Decision *decision, int64_t now_us);
+void policy_forget_questions(Policy *policy);
+
 /* Adds to the history a request that went ahead although policy_decide did not allow it. */
 void policy_remember(Policy *policy, const Decision *decision, int64_t now_us);
 
 /* "allow", "approval_required" or "deny". */
 Str ruling_name(Ruling ruling);
+
+/* "false", "true" or "required", as `confine` is written. */
+Str confinement_setting(Confinement confinement);

@@ -6,6 +6,14 @@
 #include "guard/policy/rules.h"
 #include "guard/policy/variables.h"
 
+/* A rule that has asked, and the command or host that it asked about. */
+typedef struct Question {
+    const Rule *rule;
+    Str subject;
+} Question;
+
+typedef LIST(Question) QuestionList;
+
 struct Policy {
     Arena memory; /* for what grows after loading, perhaps on another thread than the loader's */
     const Host *host;
@@ -14,6 +22,9 @@ struct Policy {
     RunContext run_context;
     LinkedFolder *projects; /* what `project_dir` is to each set */
     Protection protection;
+    Protection secret_files;
+    Arena question_memory;
+    QuestionList questions;
     bool is_cacheable;
     bool has_aliases; /* they are looked for at the first exact request */
     Aliases aliases;
@@ -29,6 +40,7 @@ typedef struct Outcome {
     Str failure;      /* what the rule's condition raised */
     Str path;
     const char *relation; /* of the action's path to that one, unless it resolves to it */
+    bool was_asked;       /* so the rule allows it */
 } Outcome;
 
 /* The strictest, over every set and every spelling of the action's path or command. */

@@ -32,6 +32,13 @@ static const unsigned char housekeeping_yaml[] = {
 #include "policies/parts/housekeeping.yaml.inc"
 };
 
+static const unsigned char trust_yaml[] = {
+#include "policies/parts/trust.yaml.inc"
+};
+static const unsigned char short_yaml[] = {
+#include "policies/parts/short.yaml.inc"
+};
+
 typedef struct Embedded {
     const char *name;
     const unsigned char *bytes;
@@ -50,6 +57,7 @@ static const Embedded presets[] = {
 static const Embedded parts[] = {
     {"yours.yaml", yours_yaml, sizeof yours_yaml},
     {"safeguards.yaml", safeguards_yaml, sizeof safeguards_yaml},
+    {"trust.yaml", trust_yaml, sizeof trust_yaml},
     {"outsiders.yaml", outsiders_yaml, sizeof outsiders_yaml},
     {"housekeeping.yaml", housekeeping_yaml, sizeof housekeeping_yaml},
 };
@@ -160,4 +168,13 @@ Str preset_text(Arena *arena, Str name)
     }
     add_filled_in(&out, before, &terms);
     return buffer_text(&out);
+}
+
+Str preset_short_form(Arena *arena, Str name)
+{
+    Str first_rule;
+    str_cut(preset_text(arena, name), "\n      - name: ", NULL, &first_rule);
+    str_cut(first_rule, "\n", &first_rule, NULL);
+    Str text = {(const char *)short_yaml, sizeof short_yaml};
+    return str_replace(arena, str_replace(arena, text, "{{preset}}", name), "{{first rule}}", first_rule);
 }

@@ -41,6 +41,9 @@ LinkedFolder place_as_entered(Arena *arena, const Host *host, Str folder);
 
 RunContext run_context_detect(Arena *arena, const Host *host, Str start);
 
+struct Policy;
+const RunContext *policy_run_context(const struct Policy *policy);
+
 /* Every variable and function. A strict one is for conditions: it has their limits, and refuses
  * unknown names and anything that cannot be true or false. */
 CelEnvironment variables_environment(Arena *arena, bool strict);
@@ -61,13 +64,15 @@ typedef enum VariableTrait {
 /* The name of a variable with the trait that the program reads, or NULL. */
 const char *variables_find_used(const CelProgram *program, VariableTrait trait);
 
-/* matching_functions.c and history_functions.c: what the policy language adds to CEL. Their
- * context is a Facts. */
+/* The *_functions.c: what the policy language adds to CEL. Their context is a Facts. */
 
 typedef LIST(CelFunction) CelFunctionList;
 
-/* glob, path_within, dest_domain_matches, dest_ip_in_cidr, action_arg and action_arg_contains. */
+/* Those about paths, hosts and a call's arguments. */
 void matching_functions_add(Arena *arena, CelFunctionList *list);
+
+/* args_match and args_start. */
+void argument_functions_add(Arena *arena, CelFunctionList *list);
 
 /* Those whose names start with "session_". */
 void history_functions_add(Arena *arena, CelFunctionList *list);

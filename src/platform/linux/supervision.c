@@ -17,3 +17,8 @@ void supervision_tie_to(pid_t parent)
     if (getppid() != parent)
         kill(getpid(), SIGKILL);
 }
+
+void supervision_close_memory(void)
+{
+    prctl(PR_SET_DUMPABLE, 0);
+}

@@ -1,6 +1,7 @@
 #include "platform/host.h"
 
 #include "platform/path.h"
+#include "platform/posix/supervision.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -32,7 +33,7 @@ bool host_detect(Arena *arena, Host *host, Error *error)
                    .process_id = getpid(),
                    .now = time(NULL)};
     for (char **entry = environ; entry && *entry; entry++)
-        LIST_PUSH(arena, &host->environment.entries, str_from(*entry));
+        LIST_PUSH(arena, &host->environment.entries, str_copy(arena, str_from(*entry)));
     identify_system(arena, host);
 
     Str home = environment_get(&host->environment, "HOME");
@@ -52,4 +53,20 @@ Str host_executable(Arena *arena)
     size_t length = PATH_MAX;
     char *path = ARENA_ARRAY(arena, char, length);
     return uv_exepath(path, &length) == 0 ? (Str){path, length} : STR_EMPTY;
+}
+
+void host_conceal(const Environment *shown)
+{
+    for (char **entry = environ; entry && *entry; entry++) {
+        char *value = strchr(*entry, '=');
+        if (value && !str_list_contains(shown->entries, str_from(*entry)))
+            memset(value + 1, 0, strlen(value + 1));
+    }
+    supervision_close_memory();
+}
+
+void host_overwrite_argument(Str argument, Str text)
+{
+    if (!str_equal(argument, text))
+        memcpy((char *)argument.data, text.data, argument.length);
 }

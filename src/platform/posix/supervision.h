@@ -1,4 +1,4 @@
-/* The two parts of supervising a child that POSIX leaves to each system. */
+/* The parts of supervising a child that POSIX leaves to each system. */
 #pragma once
 
 #include <signal.h>
@@ -23,3 +23,6 @@ ReceivedSignal supervision_await(const sigset_t *signals);
 
 /* Called between fork and exec: has this process killed when `parent` dies. */
 void supervision_tie_to(pid_t parent);
+
+/* Keeps other processes of the same user from reading this one's memory. */
+void supervision_close_memory(void);

@@ -72,3 +72,14 @@ Str host_executable(Arena *arena)
             return win32_narrow_path(arena, path, length);
     }
 }
+
+void host_conceal(const Environment *shown)
+{
+    (void)shown;
+}
+
+void host_overwrite_argument(Str argument, Str text)
+{
+    (void)argument;
+    (void)text;
+}

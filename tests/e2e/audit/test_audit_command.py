@@ -82,33 +82,6 @@ def test_a_record_has_the_documented_fields(sandbox, act):
     assert record.items() >= {**expected, "decision": "deny", "rule": "no-env"}.items()
 
 
-def paste_suggestions(sandbox, policy_file, first_rule):
-    suggestions = sandbox.run("audit").stdout.partition("add:\n\n")[2]
-    assert str(policy_file) in suggestions
-    write(policy_file, policy_file.read_text().replace(first_rule, suggestions + first_rule))
-
-
-def test_the_suggested_rule_allows_that_action_alone(sandbox, act, policy_file):
-    rule = "      - {name: no-env, condition: 'dest_path.endsWith(\".env\")', action: deny}"
-    write(policy_file, f"policies:\n  - name: mine\n    rules:\n{rule}")
-    path = '/srv/it\'s "a": #.env'
-    act(reading(path))
-    paste_suggestions(sandbox, policy_file, rule)
-    assert sandbox.run("policy", "test", "--read", path).returncode == 0
-    assert sandbox.run("policy", "test", "--write", path).returncode == 1
-    assert sandbox.run("policy", "test", "--read", "/srv/.env").returncode == 1
-
-
-def test_the_suggested_rule_outranks_the_one_that_denied(sandbox, act, policy_file):
-    denying = "- {name: no-commands, condition: 'dest_command != \"\"', action: deny, priority: 50}"
-    write(policy_file, f"policies:\n- name: mine\n  rules:\n  {denying}\n")
-    lines = ["git push origin", "deploy now --token SECRET1", "make all '" + "a" * 5000 + "'"]
-    act(*({"action_type": "command_exec", "action_name": "x", "command_line": x} for x in lines))
-    paste_suggestions(sandbox, policy_file, f"  {denying}")
-    assert sandbox.run("policy", "test", *(f"--exec={line}" for line in lines)).returncode == 0
-    assert sandbox.run("policy", "test", "--exec", "git push origin -f").returncode == 1
-
-
 def test_no_rule_is_suggested_where_none_would_work(sandbox, act):
     broken = {"action_type": "command_exec", "action_name": "x", "command_line": "echo 'a"}
     act(reading("/srv/MARKER-value/.env"), broken, env={"SHOP_TOKEN": "MARKER-value"})

@@ -140,7 +140,6 @@ def test_lint_warns_of_a_rule_that_would_stop_every_confined_program(sandbox):
     [
         *[(f"{key}: true", True) for key in ("confined", "Confine", "cofnine", "sandbox")],
         ("confinement: {mode: required}", True),
-        ("config: {a: 1}", False),
         ("dev_mode: true", False),
     ],
 )

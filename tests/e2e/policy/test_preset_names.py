@@ -36,7 +36,7 @@ def test_a_run_names_its_preset_and_audit_says_how_to_change_it(sandbox):
     assert [row["rule"] for row in records(sandbox, "--denied")] == ["read-only-project"]
     advice = sandbox.run("audit", "--denied").stdout
     assert "policy init read-only" in advice
-    assert "\n      - name: allow-this-file" in advice
+    assert f"\nfiles:\n  writable:\n    - {sandbox.project}/a\n" in advice
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -4,7 +4,6 @@
 
 enum { SHORT_HEADING_WORDS = 4 };
 
-static const char example_words[] = "example examples sample template tmpl tpl dist";
 static const char other_stages[] = "test tests testing e2e ci prod production staging stage";
 
 /* Code and data about the environment: "env.example.ts". */
@@ -31,14 +30,14 @@ ExampleName env_example_name(Str file_name)
 {
     Str rest = file_name;
     if (str_take_prefix(&rest, ".dev.vars."))
-        return (ExampleName){str_is_one_of(rest, example_words) ? ".dev.vars" : NULL};
+        return (ExampleName){str_is_one_of(rest, DOTENV_TEMPLATE_WORDS) ? ".dev.vars" : NULL};
 
     bool has_env = false, is_example = false, is_local = false, is_development = false;
     bool is_variant = false;
     for (Str token; str_next_run(&rest, ascii_is_alphanumeric, &token);) {
         if (str_is_one_of(token, "env dotenv"))
             has_env = true;
-        else if (str_is_one_of(token, example_words))
+        else if (str_is_one_of(token, DOTENV_TEMPLATE_WORDS))
             is_example = true;
         else if (str_is(token, "local"))
             is_local = true;

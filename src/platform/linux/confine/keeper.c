@@ -122,7 +122,7 @@ bool keeper_split(Foreground *foreground, Supervision supervision, Keeper **resu
         return serve_as_front(keeper, process, status, error);
     /* Yama lets only an ancestor read a process's memory, so orphans must stay ours. */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    prctl(PR_SET_DUMPABLE, 0);
+    supervision_close_memory();
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
 #ifdef M_ARENA_MAX /* our threads seldom allocate, and a heap for each slows the start */
     mallopt(M_ARENA_MAX, 1);

@@ -1,0 +1,161 @@
+#include "guard/secrets/vault.h"
+
+#include "formats/glob.h"
+#include "guard/secrets/stand_in.h"
+#include "net/swaps.h"
+
+#include <stdatomic.h>
+#include <uv.h>
+
+struct Vault {
+    SecretEntryList secrets;
+    HeldValue *values; /* with room for all that there can be */
+    atomic_size_t count;
+
+    uv_mutex_t mutex; /* for adding */
+    Arena memory;
+};
+
+static SecretEntry *find_entry(SecretEntryList secrets, Str name)
+{
+    FOR_EACH (SecretEntry, secret, secrets) {
+        if (str_equal(secret->name, name))
+            return secret;
+    }
+    return NULL;
+}
+
+bool rules_hide_variable(const RuleSet *set, Str name)
+{
+    FOR_EACH (const Str, pattern, set->hidden_variables) {
+        if (glob_match(*pattern, name) == GLOB_MATCHES)
+            return !find_entry(set->secrets, name);
+    }
+    return false;
+}
+
+static bool has_host(Str pattern, Str host)
+{
+    return str_starts_with(pattern, "*.") ? str_has_suffix(host, str_skip(pattern, 1))
+                                          : str_equal(pattern, host);
+}
+
+bool secret_goes_to(const SecretEntry *secret, const Url *url)
+{
+    FOR_EACH (const Url, place, secret->places) {
+        if ((!url->scheme.length || str_equal(place->scheme, url->scheme)) &&
+            (!url->port || !place->port || place->port == url->port) &&
+            (!url->host.length || has_host(place->host, url->host)))
+            return true;
+    }
+    return false;
+}
+
+/* The floor comes last. */
+static void add_secrets(Arena *arena, SecretEntryList *all, const RuleSet *set)
+{
+    FOR_EACH (const SecretEntry, secret, set->secrets) {
+        SecretEntry *known = find_entry(*all, secret->name);
+        if (!known)
+            LIST_PUSH(arena, all, *secret);
+        if (!known || set->role != ROLE_FLOOR)
+            continue;
+        /* The user's may be fewer, and what a project calls a secret keeps the floor's. */
+        UrlList common = {0};
+        FOR_EACH (const Url, place, known->places) {
+            FOR_EACH (const Url, limit, secret->places) {
+                Url narrower = *place;
+                narrower.port = place->port ? place->port : limit->port;
+                if (has_host(place->host, limit->host))
+                    narrower.host = limit->host;
+                if (secret_goes_to(&(SecretEntry){.places = {(Url[]){*limit}, 1}}, &narrower))
+                    LIST_PUSH(arena, &common, narrower);
+            }
+        }
+        known->places = known->places.count ? common : secret->places;
+    }
+}
+
+Vault *vault_create(Arena *arena, RuleSetList sets)
+{
+    SecretEntryList secrets = {0};
+    FOR_EACH (const RuleSet, set, sets)
+        add_secrets(arena, &secrets, set);
+    if (!secrets.count)
+        return NULL;
+    FOR_EACH (SecretEntry, secret, secrets) {
+        FOR_EACH (const RuleSet, set, sets) {
+            if (rules_hide_variable(set, secret->name))
+                secret->places = (UrlList){0};
+        }
+    }
+    Vault *vault = ARENA_NEW(arena, Vault);
+    vault->secrets = secrets;
+    vault->values = ARENA_ARRAY(arena, HeldValue, secrets.count * STAND_IN_VARIANTS);
+    uv_mutex_init(&vault->mutex);
+    return vault;
+}
+
+void vault_free(Vault *vault)
+{
+    if (!vault)
+        return;
+    uv_mutex_destroy(&vault->mutex);
+    arena_free(&vault->memory);
+}
+
+SecretEntryList vault_secrets(const Vault *vault)
+{
+    return vault ? vault->secrets : (SecretEntryList){0};
+}
+
+const SecretEntry *vault_find_secret(const Vault *vault, Str name)
+{
+    return find_entry(vault_secrets(vault), name);
+}
+
+HeldValueList vault_values(const Vault *vault)
+{
+    return vault ? (HeldValueList){vault->values, atomic_load(&vault->count)} : (HeldValueList){0};
+}
+
+Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str value)
+{
+    Str stand_in = STR_EMPTY;
+    int variant = 0;
+    uv_mutex_lock(&vault->mutex);
+    HeldValueList values = vault_values(vault);
+    FOR_EACH (const HeldValue, held, values) {
+        variant += held->secret == secret;
+        if (held->secret == secret && str_equal(held->real, value))
+            stand_in = held->stand_in;
+    }
+    if (!stand_in.length && variant < STAND_IN_VARIANTS) {
+        stand_in = stand_in_for(&vault->memory, secret->name, value, variant);
+        vault->values[values.count] = (HeldValue){secret, str_copy(&vault->memory, value), stand_in};
+        atomic_store(&vault->count, values.count + 1);
+    }
+    uv_mutex_unlock(&vault->mutex);
+    return stand_in.length ? stand_in : stand_in_for(scratch, secret->name, value, variant);
+}
+
+Str vault_disguise(const Vault *vault, Arena *arena, Str text)
+{
+    SwapList swaps = {0};
+    HeldValueList values = vault_values(vault);
+    FOR_EACH (const HeldValue, held, values) {
+        if (held->real.length >= SHORTEST_SECRET && str_find(text, held->real) != STR_NOT_FOUND)
+            LIST_PUSH(arena, &swaps, (Swap){held->real, held->stand_in});
+    }
+    return swaps.count ? swaps_apply(arena, swaps, text) : text;
+}
+
+bool vault_serves(const Vault *vault, const Url *url)
+{
+    SecretEntryList secrets = vault_secrets(vault);
+    FOR_EACH (const SecretEntry, secret, secrets) {
+        if (secret_goes_to(secret, url))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,43 @@
+/* The real values of a run's secrets, with their stand-ins and the hosts that may have them.
+ *
+ * Values are added as files are read, on any thread, and none is ever removed. A function that takes
+ * a const Vault also takes NULL, for a run without secrets.
+ */
+#pragma once
+
+#include "guard/policy/rules.h"
+
+typedef struct Vault Vault;
+
+typedef struct HeldValue {
+    const SecretEntry *secret;
+    Str real;
+    Str stand_in;
+} HeldValue;
+
+typedef LIST(HeldValue) HeldValueList;
+
+/* NULL when no policy has `secrets`. The floor's hosts limit the user's, and a secret that another
+ * policy hides goes to none. */
+Vault *vault_create(Arena *arena, RuleSetList sets);
+void vault_free(Vault *vault);
+
+SecretEntryList vault_secrets(const Vault *vault);
+const SecretEntry *vault_find_secret(const Vault *vault, Str name);
+
+/* The stand-in for a value that is none itself. Past STAND_IN_VARIANTS values of one name, it stands
+ * for nothing. */
+Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str value);
+
+/* Those so far. */
+HeldValueList vault_values(const Vault *vault);
+
+/* The text with a stand-in for each value in it that is long enough to be searched for. */
+Str vault_disguise(const Vault *vault, Arena *arena, Str text);
+
+/* Whether that secret, or any, may go there. An empty scheme or host, or port 0, stands for any. */
+bool secret_goes_to(const SecretEntry *secret, const Url *url);
+bool vault_serves(const Vault *vault, const Url *url);
+
+/* Whether the policy's `variables.hide` has the name. Its own `secrets` prevail over that. */
+bool rules_hide_variable(const RuleSet *set, Str name);

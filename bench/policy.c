@@ -24,8 +24,8 @@ static double median_us(Arena *arena, Policy *policy, const ActionRequest *reque
         int64_t start = clock_monotonic_us();
         for (int i = 0; i < BATCH; i++) {
             arena_reset(&scratch);
-            /* A rule that matched would have spared the others. */
-            if (policy_decide(policy, &scratch, request, clock_wall_us()).rule_name.length)
+            /* A denial would have spared the rules after it. */
+            if (policy_decide(policy, &scratch, request, clock_wall_us()).ruling != RULING_ALLOW)
                 abort();
         }
         times[batch] = clock_monotonic_us() - start;

@@ -1,8 +1,10 @@
 """The time of one decision over 100 rules that all fail to match, what it allocates, the size
-of the history, and how loading and linting grow with the number of rules."""
+of the history, and how loading and linting grow with the number of rules. Then the same time with
+1,000 paths and hosts listed over the workspace preset."""
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from harness import BINARY, BUILD, Command, Scratch, figure, scratch, target
@@ -18,8 +20,30 @@ CONDITIONS = [
 
 def measure(machine: Scratch, conditions: list[str], count: int) -> dict[str, float]:
     rules = [{"name": "rule", "condition": text, "action": "deny"} for text in conditions]
+    return measure_policy(machine, {"policies": [{"name": "bench", "rules": rules}]}, count)
+
+
+def measure_lists(machine: Scratch) -> None:
+    forms = ["secret-{}.pem", "src/generated/{}/**", "*.k{}", "~/folder-{}", "/srv/{}/*.key"]
+    paths = [forms[n % len(forms)].format(n) for n in range(500)]
+    hosts = [f"{'*.' * (n % 2)}host-{n}.example.com" for n in range(499)] + ["api.example.com"]
+    files = {"hide": paths[:200], "read-only": paths[200:350], "writable": paths[350:]}
+    bare = measure_policy(machine, {"extends": "workspace"}, 20_000)
+    lists = {"extends": "workspace", "files": files, "network": {"allow": hosts}}
+    full = measure_policy(machine, lists, 20_000)
+    for kind in ("file", "URL", "command"):
+        target(f"{kind} decision, 1,000 entries", full[kind], "µs", at_most=20)
+        figure(f"{kind} decision, 1,000 entries / the preset alone", full[kind] / bare[kind], "x")
+    ask: Command = [BINARY, "policy", "test", "--read", "a", "--policy"]
+    commands = {"lists": [*ask, machine.root / "policy.yaml"], "preset": [*ask, "workspace"]}
+    times = machine.time(commands, runs=10)
+    figure("load, 1,000 entries", times["lists"], "ms")
+    figure("load, 1,000 entries / the preset alone", times["lists"] / times["preset"], "x")
+
+
+def measure_policy(machine: Scratch, policy: Mapping[str, object], count: int) -> dict[str, float]:
     file = machine.root / "policy.yaml"
-    file.write_text(json.dumps({"policies": [{"name": "bench", "rules": rules}]}))
+    file.write_text(json.dumps(policy))
     output = machine.run([BUILD / "bench" / "bench-policy", file, str(count)])
     return {name: float(value) for name, value in map(str.split, output.splitlines())}
 
@@ -74,6 +98,7 @@ def main() -> None:
         short = measure(machine, ["session_call_count < 0"], 2_000)
         long = measure(machine, ["session_call_count < 0"], 334_000)
         measure_growth(machine)
+        measure_lists(machine)
     for kind in ("file", "URL", "command"):
         target(f"{kind} decision, 100 rules", full[kind], "µs", at_most=20)
         figure(f"{kind} decision, 100 rules / no rules", full[kind] / bare[kind], "x")

@@ -18,7 +18,8 @@ static void add_server(Arena *arena, Str text, StrList *servers)
     Url url;
     if (url_parse(arena, str_trim(text), &url, NULL) && url.host.length &&
         !str_contains(url.host, "*"))
-        str_list_add_once(arena, servers, url_authority(arena, &(Url){.host = url.host, .port = url.port}));
+        str_list_add_once(arena, servers,
+                          url_authority(arena, &(Url){.host = url.host, .port = url.port}));
 }
 
 /* A "*" among the keys stands for each member. */
@@ -43,8 +44,9 @@ void agent_add_chosen_servers(Arena *arena, const Host *host, const Agent *agent
     Str text;
     if (!agent->server_settings || !file_read(arena, file, SETTINGS_SIZE_LIMIT, &text, NULL))
         return;
-    const Value *settings = str_ends_with(file, ".toml") ? toml_parse(arena, text, NULL)
-                                                         : json_parse(arena, text, JSON_COMMENTS, NULL);
+    const Value *settings = str_ends_with(file, ".toml")
+                                ? toml_parse(arena, text, NULL)
+                                : json_parse(arena, text, JSON_COMMENTS, NULL);
     for (Str rest = str_from(agent->server_settings), keys; str_next_word(&rest, &keys);)
         add_settings(arena, settings, keys, servers);
 }

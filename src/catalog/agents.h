@@ -26,7 +26,7 @@ typedef struct Agent {
     const char *state_folders;   /* others in the home that it writes to */
     const char *state_file;      /* in the home; its copies' names start with this too */
 
-    const char *hosts;           /* of its models and its login */
+    const char *hosts;            /* of its models and its login */
     const char *server_variables; /* that point it at another server */
     const char *server_settings;  /* the same in its main settings file, as dotted keys */
 

@@ -95,7 +95,8 @@ static void add_concealed(Buffer *out, const Session *session)
     FOR_EACH (const SecretEntry, secret, secrets) {
         Str places = str_join(arena, secret_places_text(arena, secret), ", ");
         add_row(out, secret == secrets.items ? "Secrets" : "",
-                str_format(arena, "%.*s goes to %s", STR_ARG(secret->name), places.length ? places.data : "no host"));
+                str_format(arena, "%.*s goes to %s", STR_ARG(secret->name),
+                           places.length ? places.data : "no host"));
     }
     StrList files = gate->masks && gate->has_supervisor ? masks_files(gate->masks) : (StrList){0};
     FOR_EACH (const Str, file, files)

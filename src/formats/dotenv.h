@@ -41,6 +41,7 @@ const DotenvEntry *dotenv_find(const Dotenv *dotenv, Str key);
 /* A part of a file's name that says that it shows what to set, and holds no secret. */
 #define DOTENV_TEMPLATE_WORDS "example examples sample template tmpl tpl dist"
 
-/* Both go by a file's name alone: .env.sample; and .env, .env.local, .envrc, prod.env or .dev.vars. */
+/* Both go by a file's name alone: .env.sample; and .env, .env.local, .envrc, prod.env or .dev.vars.
+ */
 bool dotenv_is_template(Str name);
 bool dotenv_may_hold_secrets(Str name);

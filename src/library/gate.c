@@ -81,9 +81,11 @@ static bool configure(sentinel_env *context, EmbeddedGate *embedded)
     if (!gate_setup_load_policy(&context->arena, config, &options, &context->error))
         return false;
     if (policy_conceals(config->policy) && config->on_notice)
-        pass_notice(STR("the policy's 'secrets' and 'variables' apply only under 'sentinel-env run'"), embedded);
-    return gate_setup_plan(&context->arena, config, library_texts(context, given->command), (StrList){0},
-                           &embedded->secrets, &embedded->entry, &context->error);
+        pass_notice(
+            STR("the policy's 'secrets' and 'variables' apply only under 'sentinel-env run'"),
+            embedded);
+    return gate_setup_plan(&context->arena, config, library_texts(context, given->command),
+                           (StrList){0}, &embedded->secrets, &embedded->entry, &context->error);
 }
 
 /* The caller chose the id, perhaps, so an earlier run may have had it. */

@@ -44,8 +44,9 @@ static void write_closing_line(Flow *flow, Connection *to, const HttpField *fiel
         connection_write(to, field->name);
         connection_write(to, STR(": "));
         SwapStream *swapping = flow->swapping;
-        connection_write(to, swapping ? swaps_apply(swapping->swapped.arena, swapping->swaps, field->value)
-                                      : field->value);
+        connection_write(
+            to, swapping ? swaps_apply(swapping->swapped.arena, swapping->swaps, field->value)
+                         : field->value);
     }
     connection_write(to, STR("\r\n"));
 }

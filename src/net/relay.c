@@ -24,7 +24,8 @@ static void send_response_head(const Relay *relay, const HttpHead *head, const c
         http_write_field(&out, STR("Connection"), str_from(connection));
     buffer_add_c(&out, "\r\n");
     Str text = buffer_text(&out);
-    connection_write(relay->client, relay->swaps.count ? swaps_apply(out.arena, relay->swaps, text) : text);
+    connection_write(relay->client,
+                     relay->swaps.count ? swaps_apply(out.arena, relay->swaps, text) : text);
 }
 
 static void begin_response(Relay *relay)

@@ -19,7 +19,7 @@ typedef struct Relay {
     const HttpHead *request;
     const char *response_fields; /* as for http_keep_fields; NULL, as at the start, for all */
     SwapList swaps;              /* for all of the response; none at the start */
-    bool needs_plain_body;       /* one that is compressed could hide a swap's text, and is refused */
+    bool needs_plain_body; /* one that is compressed could hide a swap's text, and is refused */
     Exchange exchange;
     Flow upload;
     Flow download;

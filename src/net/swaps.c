@@ -4,7 +4,8 @@ static void overwrite(SwapList swaps, Str original, char *swapped)
 {
     FOR_EACH (const Swap, swap, swaps) {
         size_t at = 0;
-        for (size_t next; (next = str_find(str_skip(original, at), swap->from)) != STR_NOT_FOUND; at++) {
+        for (size_t next; (next = str_find(str_skip(original, at), swap->from)) != STR_NOT_FOUND;
+             at++) {
             at += next;
             memcpy(swapped + at, swap->to.data, swap->from.length);
         }
@@ -31,7 +32,8 @@ static size_t open_end_length(SwapList swaps, Str text)
     size_t longest = 0;
     FOR_EACH (const Swap, swap, swaps) {
         size_t length = swap->from.length - 1 < text.length ? swap->from.length - 1 : text.length;
-        while (length > longest && !str_has_prefix(swap->from, str_skip(text, text.length - length)))
+        while (length > longest &&
+               !str_has_prefix(swap->from, str_skip(text, text.length - length)))
             length--;
         longest = length > longest ? length : longest;
     }

@@ -61,7 +61,8 @@ typedef struct Attempt {
      */
     bool stays_empty;
 
-    /* It may have a read given these contents in the place of the file's, unless it is tentative. */
+    /* It may have a read given these contents in the place of the file's, unless it is tentative.
+     */
     bool is_masked;
     Str contents;
 
@@ -95,6 +96,7 @@ ConfineSupport confine_probe(Arena *arena);
 typedef struct Supervision {
     ConfineLevel level; /* CONFINE_NONE where an outer run's supervisor does the work */
     bool judges_reads;  /* without it, opening a file only to read it is not even stopped */
+    bool masks_files;   /* the overseer may; it needs the last */
 } Supervision;
 
 /* A confined run is two processes. The front is the one that was started: it passes signals on, and

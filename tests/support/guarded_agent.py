@@ -64,12 +64,12 @@ class GuardedAgent:
 
 
 @contextlib.contextmanager
-def guarded_agent(sandbox, api):
+def guarded_agent(sandbox, api, tls=None):
     install_agents(sandbox, api.name)
     if sandbox.execute(system_program("test"), "-x", sandbox.bin / api.name).returncode:
         pytest.skip("the agents are installed where only root can go")
     sandbox.link(*["bash", "sh", "cat", "touch", "env", "python3", "git"])
     sandbox.env["SHELL"] = str(sandbox.bin / "bash")
-    with Isolation() as isolation, Model(api, isolation.socket()) as model:
+    with Isolation() as isolation, Model(api, isolation.socket(), tls) as model:
         api.configure(sandbox, model.url)
         yield GuardedAgent(sandbox, api, isolation, model)

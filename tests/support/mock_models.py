@@ -19,6 +19,7 @@ class Claude:
     name = "claude"
     path = "/v1/messages"
     arguments = ("-p", "go", "--allowedTools", "Bash,Read,Write,Edit,WebFetch,mcp__demo")
+    key = "ANTHROPIC_API_KEY"
     history = ".claude/projects/*/*.jsonl"
 
     def configure(self, sandbox, url):
@@ -57,6 +58,7 @@ class Gemini:
     name = "gemini"
     path = ":streamGenerateContent"
     arguments = ("-m", "gemini-2.5-flash", "-p", "go", "--approval-mode", "yolo")
+    key = "GEMINI_API_KEY"
     history = ".gemini/tmp/*/chats/*"
 
     def settings(self, **security):
@@ -91,6 +93,7 @@ class Codex:
     name = "codex"
     path = "/v1/responses"
     arguments = ("exec", "--skip-git-repo-check", "-s", "danger-full-access", "go")
+    key = "MOCK_KEY"
     history = ".codex/sessions/**/*.jsonl"
 
     def configure(self, sandbox, url):
@@ -149,6 +152,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
             return
         request = json.loads(body)
         model.requests.append(request)
+        model.fields.append(str(self.headers))
         results = api.results(request)
         is_main_conversation = is_main(request)
         if is_main_conversation:
@@ -168,13 +172,16 @@ class Handler(http.server.BaseHTTPRequestHandler):
 class Model(http.server.ThreadingHTTPServer):
     """Makes the calls of `script`, one a turn, and keeps in `results` what it is told of each."""
 
-    def __init__(self, api, unbound_socket):
+    def __init__(self, api, unbound_socket, tls=None):
         super().__init__((MODEL_HOST, 0), Handler, bind_and_activate=False)
         self.socket.close()
         self.socket = unbound_socket
         self.socket.bind(self.server_address)
         self.socket.listen()
-        self.url = f"http://{MODEL_HOST}:{self.socket.getsockname()[1]}"
+        self.url = f"{'https' if tls else 'http'}://{MODEL_HOST}:{self.socket.getsockname()[1]}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.fields = []
         self.api, self.script, self.results, self.requests = api, [], [], []
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 

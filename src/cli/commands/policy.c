@@ -8,7 +8,13 @@ extern const Command policy_test_command;
 extern const Command policy_eval_command;
 
 static const Command *const subcommands[] = {
-    &policy_init_command, &policy_learn_command, &policy_show_command, &policy_lint_command, &policy_test_command, &policy_eval_command, NULL,
+    &policy_init_command,
+    &policy_learn_command,
+    &policy_show_command,
+    &policy_lint_command,
+    &policy_test_command,
+    &policy_eval_command,
+    NULL,
 };
 
 const Command policy_command = {

@@ -47,7 +47,8 @@ static int execute(const Invocation *invocation)
     }
     Error error;
     if (!folder_create(arena, path_parent(file), PERMISSIONS_SHARED, &error) ||
-        !file_write_atomically(arena, file, preset_short_form(arena, name), PERMISSIONS_SHARED, &error))
+        !file_write_atomically(arena, file, preset_short_form(arena, name), PERMISSIONS_SHARED,
+                               &error))
         return print_error(invocation, &error);
     print_notice(invocation, "wrote the %.*s policy to %.*s", STR_ARG(name), STR_ARG(file));
     mention_displaced_policy(invocation, file);

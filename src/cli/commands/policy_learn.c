@@ -6,7 +6,8 @@ static void read_run(AuditReader *reader, Learning *learning)
 {
     Arena page = {0};
     Arena scratch = {0};
-    for (AuditEntryList entries; (entries = audit_reader_next(&page, reader)).count; arena_reset(&page)) {
+    for (AuditEntryList entries; (entries = audit_reader_next(&page, reader)).count;
+         arena_reset(&page)) {
         FOR_EACH (const AuditEntry, entry, entries) {
             learning->has_gap |= entry->gap != NULL;
             if (entry->record)
@@ -24,10 +25,13 @@ static bool learn(const Invocation *invocation, AuditReader *reader, Str *text, 
     Str wanted = operand(invocation, 0);
     AuditRun run = audit_reader_last_run(reader, wanted);
     if (!run.agent_id.length && !reader->failures.count)
-        return wanted.length ? fail(arena, error, "the log has no run '%.*s'; 'sentinel-env audit --all' shows their ids",
-                                    STR_ARG(wanted))
-                             : fail(arena, error, "the log has no run yet; record one with "
-                                                  "'sentinel-env run --policy " LEARNING_PRESET " --observe -- COMMAND'");
+        return wanted.length
+                   ? fail(arena, error,
+                          "the log has no run '%.*s'; 'sentinel-env audit --all' shows their ids",
+                          STR_ARG(wanted))
+                   : fail(arena, error,
+                          "the log has no run yet; record one with "
+                          "'sentinel-env run --policy " LEARNING_PRESET " --observe -- COMMAND'");
     Learning learning;
     if (!learning_begin(&learning, arena, invocation->host, run, error))
         return false;
@@ -51,9 +55,10 @@ const Command policy_learn_command = {
     .name = "learn",
     .operands = "[RUN]",
     .summary = "Print the smallest short policy that would allow a recorded run",
-    .details = "RUN is the start of a run's id, as 'audit' shows it; by default it is the last run.\n"
-               "The policy extends " LEARNING_PRESET ". Sensitive entries come commented out. Read it\n"
-               "before you use it: it allows whatever else the run did, or tried to.",
+    .details =
+        "RUN is the start of a run's id, as 'audit' shows it; by default it is the last run.\n"
+        "The policy extends " LEARNING_PRESET ". Sensitive entries come commented out. Read it\n"
+        "before you use it: it allows whatever else the run did, or tried to.",
     .example = "sentinel-env run --policy workspace --observe -- claude\n"
                "sentinel-env policy learn > learnt.yaml",
     .most_operands = 1,

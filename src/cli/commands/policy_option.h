@@ -16,8 +16,8 @@ bool policy_find_typed(const Invocation *invocation, Str typed, Str *policy, Err
 /* The same for the option's value. Without the option, `*policy` is left alone. */
 bool policy_option(const Invocation *invocation, Str *policy, Error *error);
 
-#define AGENT_OPTION                                                                      \
-    {                                                                                     \
+#define AGENT_OPTION                                                                          \
+    {                                                                                         \
         "agent", .list_choices = agent_guarded_names, .help = "The agent that the run starts" \
     }
 

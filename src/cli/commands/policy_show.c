@@ -44,7 +44,8 @@ static void add_rule(Buffer *out, const Host *host, const Rule *rule)
     else
         add_field(out, "condition", lines);
     for (Str line; is_block && str_next_line(&lines, &line);)
-        buffer_format(out, "          %s\n", utf8_printable(arena, str_replace(arena, line, "\t", STR(" "))).data);
+        buffer_format(out, "          %s\n",
+                      utf8_printable(arena, str_replace(arena, line, "\t", STR(" "))).data);
     add_field(out, "action", ruling_name(rule->ruling));
 }
 
@@ -57,7 +58,8 @@ static void add_text(Buffer *out, const Host *host, const RuleSet *set)
                   set->denies_by_default ? "deny" : "allow",
                   str_to_c(arena, confinement_setting(set->confinement)));
     if (set->hidden_variables.count)
-        buffer_format(out, "variables:\n  hide: %s\n", yaml_flow_list(arena, set->hidden_variables).data);
+        buffer_format(out, "variables:\n  hide: %s\n",
+                      yaml_flow_list(arena, set->hidden_variables).data);
     FOR_EACH (const SecretEntry, secret, set->secrets)
         buffer_format(out, "%s  %s: %s\n", secret == set->secrets.items ? "secrets:\n" : "",
                       yaml_quote(arena, secret->name).data,
@@ -129,7 +131,8 @@ static int execute(const Invocation *invocation)
 const Command policy_show_command = {
     .name = "show",
     .summary = "Print the rules in order, and where each came from",
-    .details = "It shows what a run in this folder would use: your policy, the project's and the floor.",
+    .details =
+        "It shows what a run in this folder would use: your policy, the project's and the floor.",
     .example = "sentinel-env policy show\n"
                "sentinel-env policy show --policy workspace --format json",
     .options = options,

@@ -244,7 +244,9 @@ static int execute(const Invocation *invocation)
     Arena *arena = invocation->arena;
     RequestList requests = {0};
     Error error;
-    Policy *policy = read_requests(invocation, &requests, &error) ? policy_load_chosen(invocation, &error) : NULL;
+    Policy *policy = read_requests(invocation, &requests, &error)
+                         ? policy_load_chosen(invocation, &error)
+                         : NULL;
     if (!policy)
         return print_error(invocation, &error);
     policy_print_warnings(invocation, policy);

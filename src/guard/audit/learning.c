@@ -16,7 +16,8 @@ bool learning_begin(Learning *learning, Arena *arena, const Host *host, AuditRun
     *learning = (Learning){run, policy_load(arena, host, &options, error)};
     if (!learning->preset)
         return false;
-    learning->proposal = (Proposal){arena, {host, policy_run_context(learning->preset)->project.written}};
+    learning->proposal =
+        (Proposal){arena, {host, policy_run_context(learning->preset)->project.written}};
     Str program;
     str_cut(run.command, " ", &program, NULL);
     const Agent *agent = agent_find_guarded(path_name(program));
@@ -54,7 +55,8 @@ static Decision judge(const Lesson *lesson, const Action *action)
             request->resolved_path = file_name_resolve(lesson->scratch, STR_EMPTY, action->path,
                                                        action->access == ACCESS_DELETE);
     }
-    return policy_preview(lesson->learning->preset, lesson->scratch, request, lesson->record->time_us);
+    return policy_preview(lesson->learning->preset, lesson->scratch, request,
+                          lesson->record->time_us);
 }
 
 static void note_unliftable(const Lesson *lesson, Str rule)
@@ -79,8 +81,10 @@ static bool needs_listing(const Lesson *lesson, const Action *action)
         learning->named_us = record->time_us;
     }
     if (is_address && str_is(record->source, SOURCE_KERNEL) &&
-        !map_get(&learning->proposal.seen, str_concat(lesson->scratch, STR("network.allow"), host))) {
-        if (action->port == learning->named_port && record->time_us - learning->named_us < NAMING_LASTS_US &&
+        !map_get(&learning->proposal.seen,
+                 str_concat(lesson->scratch, STR("network.allow"), host))) {
+        if (action->port == learning->named_port &&
+            record->time_us - learning->named_us < NAMING_LASTS_US &&
             !map_get(&learning->named_addresses, host))
             map_add(arena, &learning->named_addresses, str_copy(arena, host));
         if (map_get(&learning->named_addresses, host))
@@ -94,14 +98,17 @@ static bool needs_listing(const Lesson *lesson, const Action *action)
 static void learn_action(const Lesson *lesson, Action action, bool is_target)
 {
     Learning *learning = lesson->learning;
-    bool is_host = action.access == ACCESS_NONE && !action.words.count && !str_is(action.scheme, "unix");
+    bool is_host =
+        action.access == ACCESS_NONE && !action.words.count && !str_is(action.scheme, "unix");
     if (is_host && !needs_listing(lesson, &action))
         return;
     Decision decision = judge(lesson, &action);
     const Rule *rule = NULL;
     if (decision.ruling != RULING_ALLOW) {
         const RuleSet *preset = policy_rule_sets(learning->preset).items;
-        rule = str_equal(decision.policy_file, preset->file) ? rules_find_objecting(preset, decision.rule_name) : NULL;
+        rule = str_equal(decision.policy_file, preset->file)
+                   ? rules_find_objecting(preset, decision.rule_name)
+                   : NULL;
         if (!rule) {
             note_unliftable(lesson, decision.rule_name);
             return;
@@ -114,7 +121,8 @@ static void learn_action(const Lesson *lesson, Action action, bool is_target)
     if (is_host && !rule && is_target && !str_is(lesson->record->decision, "allow"))
         rule = &own;
     action.path = is_host ? STR_EMPTY : action.path;
-    if (!proposal_add(&learning->proposal, lesson->scratch, &action, rule, lesson->was_denied) && rule)
+    if (!proposal_add(&learning->proposal, lesson->scratch, &action, rule, lesson->was_denied) &&
+        rule)
         note_unliftable(lesson, rule->name);
 }
 
@@ -126,7 +134,8 @@ static void learn_line(const Lesson *lesson, Str line)
     request.command_line = line;
     request.working_directory = lesson->learning->run.folder;
     ActionList actions = {0};
-    action_normalize(lesson->scratch, lesson->learning->proposal.surroundings.host, &request, &actions, NULL);
+    action_normalize(lesson->scratch, lesson->learning->proposal.surroundings.host, &request,
+                     &actions, NULL);
     FOR_EACH (const Action, action, actions)
         learn_action(lesson, *action, false);
 }
@@ -136,7 +145,9 @@ void learning_add(Learning *learning, Arena *scratch, const AuditRecord *record)
     const Value *arguments = json_parse(scratch, record->arguments, JSON_STRICT, NULL);
     bool is_kernels = str_is(record->source, SOURCE_KERNEL);
     Lesson lesson = {
-        learning, scratch, record,
+        learning,
+        scratch,
+        record,
         .sender = {record->source, record->is_tool_call || source_is_agent(record->source),
                    .name = record->action_name,
                    .actor = is_kernels ? value_text(value_get(arguments, "program")) : STR_EMPTY},
@@ -152,7 +163,9 @@ void learning_add(Learning *learning, Arena *scratch, const AuditRecord *record)
         learn_action(&lesson, example, true);
     Str new_path = value_text(value_get(arguments, "new_path"));
     if (is_kernels && path_is_absolute(new_path))
-        learn_action(&lesson, (Action){.type = example.type, .access = ACCESS_WRITE, .path = new_path}, false);
+        learn_action(&lesson,
+                     (Action){.type = example.type, .access = ACCESS_WRITE, .path = new_path},
+                     false);
     Str line = value_text(value_get(arguments, "command"));
     if (!line.length && str_is(record->action_type, ACTION_COMMAND_EXEC))
         line = record->target;
@@ -169,11 +182,15 @@ Str learning_finish(Learning *learning)
                   utf8_printable(arena, str_slice(run->command, 0, LONGEST_COMMAND_SHOWN)).data,
                   run->command.length > LONGEST_COMMAND_SHOWN ? "..." : "");
     if (!learning->was_confined)
-        buffer_add_c(&out, "# The kernel recorded nothing of it, so this has only what the hooks and the proxy saw.\n");
+        buffer_add_c(
+            &out,
+            "# The kernel recorded nothing of it, so this has only what the hooks and the proxy saw.\n");
     if (learning->has_gap)
         buffer_add_c(&out, "# The log has a gap, so something may be missing.\n");
     if (learning->has_bare_address)
-        buffer_add_c(&out, "# Some hosts are known only by address. A run with --observe finds more names.\n");
+        buffer_add_c(
+            &out,
+            "# Some hosts are known only by address. A run with --observe finds more names.\n");
     if (learning->unliftable.count)
         buffer_format(&out, "# No entry can lift the denials by: %s\n",
                       utf8_printable(arena, str_join(arena, learning->unliftable, ", ")).data);

@@ -9,9 +9,9 @@
 enum { MOST_SIBLINGS = 3 };
 
 /* Places are separated by "|", and those that do not start with a slash are in the home. */
-#define SHARED_FOLDERS                                                                       \
-    ".config|.local|.local/share|.local/state|.local/lib|.var|.var/app|snap|Library|"        \
-    "Library/Application Support|Library/Preferences|Library/Logs|AppData|AppData/Local|"    \
+#define SHARED_FOLDERS                                                                    \
+    ".config|.local|.local/share|.local/state|.local/lib|.var|.var/app|snap|Library|"     \
+    "Library/Application Support|Library/Preferences|Library/Logs|AppData|AppData/Local|" \
     "AppData/Roaming|Documents|Desktop|Downloads|/var/lib|/var/log|/var/cache|/var/opt|/run/user"
 
 static const struct {
@@ -72,7 +72,8 @@ static bool is_shared(Arena *arena, const Surroundings *surroundings, Str folder
 {
     const Host *host = surroundings->host;
     bool is_broad = path_parent(folder).length <= path_root_length(folder) ||
-                    path_is_within(folder, host->home) || path_is_within(folder, surroundings->project);
+                    path_is_within(folder, host->home) ||
+                    path_is_within(folder, surroundings->project);
     Str rest = STR(SHARED_FOLDERS);
     for (Str place; !is_broad && (place = next_place(arena, host, &rest)).length;)
         is_broad = str_equal(place, folder);

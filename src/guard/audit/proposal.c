@@ -60,9 +60,13 @@ Action record_example(Arena *arena, const AuditRecord *record)
     Str type = record->action_type;
     Str target = record->target;
     if (record->access.length && path_is_absolute(target))
-        return (Action){.type = STR(ACTION_FILE_ACCESS), .access = access_from_name(record->access), .path = target};
-    if (str_is(type, ACTION_NETWORK_CONNECT) && (path_is_absolute(target) || str_starts_with(target, "@")))
-        return (Action){.type = type, .path = target, .scheme = STR("unix"), .domain = STR("localhost")};
+        return (Action){.type = STR(ACTION_FILE_ACCESS),
+                        .access = access_from_name(record->access),
+                        .path = target};
+    if (str_is(type, ACTION_NETWORK_CONNECT) &&
+        (path_is_absolute(target) || str_starts_with(target, "@")))
+        return (Action){
+            .type = type, .path = target, .scheme = STR("unix"), .domain = STR("localhost")};
     if (str_is(type, ACTION_COMMAND_EXEC))
         return command_example(arena, target);
     if (str_is_one_of(type, ACTION_HTTP_REQUEST " " ACTION_NETWORK_CONNECT))
@@ -116,7 +120,8 @@ static bool add_place(Proposal *proposal, Arena *scratch, Str path, bool was_den
     return true;
 }
 
-static bool add_path(Proposal *proposal, Arena *scratch, const Action *example, Str path, Entry entry)
+static bool add_path(Proposal *proposal, Arena *scratch, const Action *example, Str path,
+                     Entry entry)
 {
     entry.list = example->access == ACCESS_READ ? "files.readable" : "files.writable";
     if (example->access == ACCESS_NONE)
@@ -125,7 +130,8 @@ static bool add_path(Proposal *proposal, Arena *scratch, const Action *example, 
         return add_place(proposal, scratch, path, entry.was_denied);
     if (!can_be_listed(scratch, path))
         return false;
-    entry.text = path.data[0] == '@' ? path : pattern_for(scratch, proposal->surroundings.host, path);
+    entry.text =
+        path.data[0] == '@' ? path : pattern_for(scratch, proposal->surroundings.host, path);
     settle(proposal, scratch, entry);
     return true;
 }
@@ -136,8 +142,10 @@ static Str command_text(Arena *arena, const Action *example)
     Buffer text = {.arena = arena};
     for (size_t i = 0; i < example->words.count; i++) {
         Str word = i ? example->words.items[i] : example->command;
-        if (!word.length || !can_be_listed(arena, word) || text.length + word.length > LONGEST_COMMAND ||
-            strpbrk(str_to_c(arena, word), " |;&<>`$\"'()*?[\\~,") || (!i && strchr("-=", word.data[0])))
+        if (!word.length || !can_be_listed(arena, word) ||
+            text.length + word.length > LONGEST_COMMAND ||
+            strpbrk(str_to_c(arena, word), " |;&<>`$\"'()*?[\\~,") ||
+            (!i && strchr("-=", word.data[0])))
             break;
         buffer_format(&text, "%s%.*s", i ? " " : "", STR_ARG(word));
     }
@@ -145,7 +153,7 @@ static Str command_text(Arena *arena, const Action *example)
 }
 
 bool proposal_add(Proposal *proposal, Arena *scratch, const Action *example, const Rule *rule,
-                 bool was_denied)
+                  bool was_denied)
 {
     Entry entry = {.was_denied = was_denied};
     if (rule && !str_is_one_of(rule->name, CATCH_ALL_RULES))
@@ -153,10 +161,12 @@ bool proposal_add(Proposal *proposal, Arena *scratch, const Action *example, con
     if (example->path.length) {
         /* A rule must allow both names. */
         Str real = path_is_absolute(example->path)
-                       ? file_name_resolve(scratch, STR_EMPTY, example->path, example->access == ACCESS_DELETE)
+                       ? file_name_resolve(scratch, STR_EMPTY, example->path,
+                                           example->access == ACCESS_DELETE)
                        : example->path;
         return add_path(proposal, scratch, example, example->path, entry) &&
-               (str_equal(real, example->path) || add_path(proposal, scratch, example, real, entry));
+               (str_equal(real, example->path) ||
+                add_path(proposal, scratch, example, real, entry));
     }
     entry.list = example->words.count ? "commands.allow" : "network.allow";
     entry.text = example->words.count ? command_text(scratch, example) : example->domain;
@@ -185,7 +195,8 @@ static EntryList entries_of_places(Arena *arena, const Proposal *proposal)
     for (size_t i = 0; i < places.count; i++) {
         Str place = places.items[i];
         Entry entry = {"files.writable", pattern_for(arena, surroundings->host, place),
-                       str_from(place_caution(arena, surroundings, place)), was_denied_in(proposal, place)};
+                       str_from(place_caution(arena, surroundings, place)),
+                       was_denied_in(proposal, place)};
         Str start = str_concat(arena, place, STR("."));
         size_t first = i;
         while (i + 1 < places.count && str_has_prefix(places.items[i + 1], start) &&
@@ -201,7 +212,8 @@ static EntryList entries_of_places(Arena *arena, const Proposal *proposal)
 static void write_entry(Buffer *out, const Entry *entry)
 {
     Arena *arena = out->arena;
-    buffer_format(out, "    %s- %s", entry->caution.length ? "# " : "", yaml_quote(arena, entry->text).data);
+    buffer_format(out, "    %s- %s", entry->caution.length ? "# " : "",
+                  yaml_quote(arena, entry->text).data);
     if (entry->caution.length)
         buffer_format(out, "  # SENSITIVE: %s", utf8_printable(arena, entry->caution).data);
     else if (entry->was_denied)
@@ -230,6 +242,7 @@ void proposal_write(Buffer *out, const Proposal *proposal, bool closes_network)
         if (!str_equal(section, last_section))
             buffer_format(out, "%.*s:\n", STR_ARG(section));
         last_section = section;
-        buffer_format(out, "  %.*s:%s\n%s", STR_ARG(key), items.length ? "" : " []", buffer_text(&items).data);
+        buffer_format(out, "  %.*s:%s\n%s", STR_ARG(key), items.length ? "" : " []",
+                      buffer_text(&items).data);
     }
 }

@@ -35,7 +35,7 @@ bool record_text_is_whole(Str text);
  * only to be listed. What a catch-all denies is widened to its folder, and what any other rule does
  * is sensitive. False when no entry can name it. */
 bool proposal_add(Proposal *proposal, Arena *scratch, const Action *example, const Rule *rule,
-                 bool was_denied);
+                  bool was_denied);
 
 /* The sections as YAML, with sensitive entries as comments. With `closes_network` there is a list
  * of allowed hosts even when it is empty. */

@@ -1,6 +1,7 @@
 #include "guard/audit/query.h"
 
-bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditRun *run, Error *error)
+bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditRun *run,
+                          Error *error)
 {
     sqlite3_stmt *select = NULL;
     if (!database_prepare(arena, database,

@@ -16,7 +16,8 @@ typedef struct AuditQuery {
 typedef LIST(AuditRecord) AuditRecordList;
 
 /* The last run whose id starts so. `run->agent_id` is empty when there is none. */
-bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditRun *run, Error *error);
+bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditRun *run,
+                          Error *error);
 
 /* The id of the last record, or 0. */
 bool audit_query_newest(Arena *arena, Database *database, int64_t *id, Error *error);

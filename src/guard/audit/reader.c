@@ -120,7 +120,8 @@ AuditRun audit_reader_last_run(AuditReader *reader, Str id_start)
             database_close(database);
     }
     FOR_EACH (const AuditGap, gap, reader->gaps) {
-        if (gap->lacks_run && gap->started_us > last.started_us && str_has_prefix(gap->agent_id, id_start)) {
+        if (gap->lacks_run && gap->started_us > last.started_us &&
+            str_has_prefix(gap->agent_id, id_start)) {
             last = (AuditRun){gap->agent_id, gap->started_us};
             holder = NULL;
         }

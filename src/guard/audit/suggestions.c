@@ -39,7 +39,8 @@ static bool add_entry(PolicySuggestions *policy, Arena *scratch, const AuditReco
 {
     Action example = record_example(scratch, record);
     bool is_host = example.type.length && !example.path.length && !example.words.count;
-    if (!example.type.length || (is_host && !rules_find_objecting(&policy->set, STR(UNLISTED_HOSTS_RULE))))
+    if (!example.type.length ||
+        (is_host && !rules_find_objecting(&policy->set, STR(UNLISTED_HOSTS_RULE))))
         return false;
     bool is_lifted = denying ? str_is_one_of(denying->name, CATCH_ALL_RULES) ||
                                    rule_holds_for_example(scratch, &policy->use, denying, &example)
@@ -83,7 +84,8 @@ static const Rule *first_own_rule(const RuleSet *set)
 {
     const Rule *first = NULL;
     FOR_EACH (const Rule, rule, set->rules) {
-        if (rule->written && str_equal(rule->file, set->file) && (!first || rule->line < first->line))
+        if (rule->written && str_equal(rule->file, set->file) &&
+            (!first || rule->line < first->line))
             first = rule;
     }
     return first;
@@ -96,7 +98,9 @@ static void write_rules(Buffer *out, const PolicySuggestions *policy, const char
     int indentation = first ? first->column - 1 - (int)strlen("- ") : (int)strlen("      ");
     if (indentation < 0 || indentation > DEEPEST_INDENTATION)
         indentation = 0;
-    buffer_format(out, first ? "\n# above the first rule in %s\n" : "\n# in %s\npolicies:\n  - name: mine\n    rules:\n",
+    buffer_format(out,
+                  first ? "\n# above the first rule in %s\n"
+                        : "\n# in %s\npolicies:\n  - name: mine\n    rules:\n",
                   place);
     Str rest = str_join(out->arena, policy->rules, "");
     for (Str line; str_next_line(&rest, &line);)
@@ -109,8 +113,10 @@ static void write_for_policy(Buffer *out, const PolicySuggestions *policy)
     Str place = policy->file.length ? utf8_printable(arena, policy->file)
                                     : STR("your policy ('sentinel-env policy init' creates it)");
     if (rules_is_preset(policy->file))
-        place = str_format(arena, "your policy ('sentinel-env policy init %s' creates it; then leave out --policy)",
-                           place.data);
+        place = str_format(
+            arena,
+            "your policy ('sentinel-env policy init %s' creates it; then leave out --policy)",
+            place.data);
     Buffer entries = {.arena = arena};
     proposal_write(&entries, &policy->proposal, false);
     if (entries.length)
@@ -128,5 +134,6 @@ void suggestions_write(const Suggestions *suggestions, Buffer *out)
     FOR_EACH (PolicySuggestions *const, policy, suggestions->policies)
         write_for_policy(&text, *policy);
     if (text.length)
-        buffer_format(out, "\nFor the denials that you do want to lift, add:\n%s", buffer_text(&text).data);
+        buffer_format(out, "\nFor the denials that you do want to lift, add:\n%s",
+                      buffer_text(&text).data);
 }

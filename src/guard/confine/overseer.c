@@ -138,7 +138,8 @@ static ActionRequest request_for(const Attempt *attempt, FileNames file, FileNam
     };
 }
 
-static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attempt, const char *own_rule)
+static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attempt,
+                       const char *own_rule)
 {
     Case *held = ARENA_NEW(arena, Case);
     GateQuery *query = &held->query;
@@ -152,7 +153,8 @@ static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attemp
         query->requests = peers_describe(oversight->gate, arena, attempt, held->requests[0]);
     if (attempt->reason.length) {
         query->refusal_rule = str_from(own_rule);
-        query->refusal = str_format(arena, "matched rule %s: %.*s", own_rule, STR_ARG(attempt->reason));
+        query->refusal =
+            str_format(arena, "matched rule %s: %.*s", own_rule, STR_ARG(attempt->reason));
     }
     return held;
 }
@@ -183,7 +185,8 @@ static bool take_on_trust(const Oversight *oversight, Attempt *attempt,
     return true;
 }
 
-static bool judge_attempt(const Oversight *oversight, Arena *arena, Attempt *attempt, const char *own_rule)
+static bool judge_attempt(const Oversight *oversight, Arena *arena, Attempt *attempt,
+                          const char *own_rule)
 {
     GateQuery *query = &open_case(oversight, arena, attempt, own_rule)->query;
     if (!query->requests.count)
@@ -205,10 +208,12 @@ static bool judge_attempt(const Oversight *oversight, Arena *arena, Attempt *att
 static bool may_touch_secret(const GateConfig *config, const Attempt *attempt)
 {
     return config->masks && config->has_supervisor && attempt->kind <= ATTEMPT_LINK &&
-           (masks_may_apply(config->masks, attempt->file) || masks_may_apply(config->masks, attempt->new_file));
+           (masks_may_apply(config->masks, attempt->file) ||
+            masks_may_apply(config->masks, attempt->new_file));
 }
 
-/* The policy protects the files that held a secret at the start. This goes by what one holds now. */
+/* The policy protects the files that held a secret at the start. This goes by what one holds now.
+ */
 static bool judge_with_secrets(const Oversight *oversight, Arena *arena, Attempt *attempt)
 {
     const Masks *masks = oversight->config->masks;

@@ -27,7 +27,8 @@ Str detour_key(Arena *arena, Str ip, int port)
 Naming detour_naming(Peers *peers, Arena *arena, const DirectConnection *connection)
 {
     return (Naming){&peers->judge->names, arena, .connection = connection->request,
-                    .wants_name = advisor_hears_kernel(&peers->config->advisor) || peers->config->observes};
+                    .wants_name =
+                        advisor_hears_kernel(&peers->config->advisor) || peers->config->observes};
 }
 
 static uint64_t now_ms(const Peer *peer)

@@ -96,8 +96,8 @@ static Decision ask_policy(Judge *judge, PolicyCall *call, Arena *arena, ActionR
 
 Decision judge_preview(Judge *judge, Arena *arena, ActionRequest *request)
 {
-    return ask_policy(judge, judge->enforces_only_floor ? policy_preview_floor : policy_preview, arena,
-                      request, clock_wall_us());
+    return ask_policy(judge, judge->enforces_only_floor ? policy_preview_floor : policy_preview,
+                      arena, request, clock_wall_us());
 }
 
 Precheck judge_precheck(Judge *judge, Arena *arena, ActionRequest request)
@@ -131,7 +131,8 @@ static void decide_locally(Judge *judge, GateQuery *query)
         QueryPart *part = &query->parts[index];
         part->query = query;
         if (query->refusal.length > 0) {
-            part->decision.action = (Action){request, request->type, request->path, request->access};
+            part->decision.action =
+                (Action){request, request->type, request->path, request->access};
             overrule(&part->decision,
                      query->refusal_rule.length ? query->refusal_rule : STR("invalid-request"),
                      query->refusal);

@@ -223,7 +223,8 @@ Progress naming_check(Naming *naming, StrList names)
     naming_cancel(naming);
     Progress outcome = PROGRESS_FAILED;
     FOR_EACH (const Str, name, names) {
-        Progress progress = directory_check(&naming->names->directory, *name, &address, USUAL_AGE_MS);
+        Progress progress =
+            directory_check(&naming->names->directory, *name, &address, USUAL_AGE_MS);
         if (progress == PROGRESS_DONE)
             return progress;
         outcome = progress == PROGRESS_PENDING ? progress : outcome;

@@ -43,7 +43,7 @@ typedef struct Naming {
     Waker waker;
     ActionRequest connection; /* with the address as its host */
     Str web_scheme;           /* "http" or "https", if it is known to carry that */
-    bool wants_name; /* whatever our rules say: for other judges, or a log to learn from */
+    bool wants_name;          /* whatever our rules say: for other judges, or a log to learn from */
 
     Guess best; /* once it is done */
 

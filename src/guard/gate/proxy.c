@@ -39,7 +39,8 @@ static bool open_tunnel(Peer *peer)
     bool is_confirmed = peer->current.is_connect_confirmed;
     Progress progress = dial_advance(dial);
     if (progress == PROGRESS_FAILED)
-        return is_confirmed ? peer_end(peer, connection_reset) : report_gateway_error(peer, dial->failure);
+        return is_confirmed ? peer_end(peer, connection_reset)
+                            : report_gateway_error(peer, dial->failure);
     if (progress == PROGRESS_PENDING)
         return !connection_is_writable(peer->connection) && peer_end(peer, connection_close);
     if (!is_confirmed)
@@ -57,7 +58,8 @@ bool proxy_inspect(Peer *peer, Url place)
         .port = place.port,
     };
     if (is_tls)
-        connection_start_tls(peer->connection, authority_accept(peer->peers->authority, place.host));
+        connection_start_tls(peer->connection,
+                             authority_accept(peer->peers->authority, place.host));
     return peer_next_request(peer);
 }
 
@@ -67,7 +69,8 @@ static bool is_inspected(const GateConfig *config, Arena *arena, const Url *plac
         return true;
     FOR_EACH (const Str, pattern, config->uninspected_hosts) {
         Str ascii;
-        if (idna_to_ascii(arena, *pattern, &ascii, NULL) && glob_match(ascii, place->host) == GLOB_MATCHES)
+        if (idna_to_ascii(arena, *pattern, &ascii, NULL) &&
+            glob_match(ascii, place->host) == GLOB_MATCHES)
             return false;
     }
     return config->inspects_tls;

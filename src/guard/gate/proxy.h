@@ -7,7 +7,8 @@
 /* The step for a request that names another server. */
 bool proxy_begin(Peer *peer);
 
-/* Takes what follows on the connection as requests to that scheme, host and port, ending any TLS. */
+/* Takes what follows on the connection as requests to that scheme, host and port, ending any TLS.
+ */
 bool proxy_inspect(Peer *peer, Url place);
 
 /* Answers 403, naming the rule. */

@@ -30,7 +30,8 @@ static bool configures_agent(Str name)
 static bool is_hidden(RuleSetList sets, Str name)
 {
     FOR_EACH (const RuleSet, set, sets) {
-        if (rules_hide_variable(set, name) && !(set->role == ROLE_PROJECT && configures_agent(name)))
+        if (rules_hide_variable(set, name) &&
+            !(set->role == ROLE_PROJECT && configures_agent(name)))
             return true;
     }
     return false;
@@ -62,7 +63,9 @@ static void filter_environment(Arena *arena, const GateConfig *config, Concealme
         Str shown = *entry;
         if (must_stay(listed)) {
             if (secret || is_hidden(sets, listed))
-                LIST_PUSH(arena, &plan->warnings, str_format(arena, "%.*s stays as it is, since the run depends on it", STR_ARG(name)));
+                LIST_PUSH(arena, &plan->warnings,
+                          str_format(arena, "%.*s stays as it is, since the run depends on it",
+                                     STR_ARG(name)));
         } else if (is_hidden(sets, listed) || is_hidden(sets, name)) {
             LIST_PUSH(arena, &plan->hidden, name);
             continue;
@@ -84,16 +87,22 @@ static void take_stock(Arena *arena, const Vault *vault, Map *set_names, Conceal
         if (held->real.length >= SHORTEST_SECRET)
             LIST_PUSH(arena, &plan->values, held->real);
         else
-            str_list_add_once(arena, &plan->warnings,
-                              str_format(arena, "a value of %.*s is under %d bytes, so it is not found under another name or in a response",
-                                         STR_ARG(held->secret->name), SHORTEST_SECRET));
+            str_list_add_once(
+                arena, &plan->warnings,
+                str_format(
+                    arena,
+                    "a value of %.*s is under %d bytes, so it is not found under another name or in a response",
+                    STR_ARG(held->secret->name), SHORTEST_SECRET));
     }
     SecretEntryList secrets = vault_secrets(vault);
     FOR_EACH (const SecretEntry, secret, secrets) {
         if (!map_get(set_names, secret->name))
-            LIST_PUSH(arena, &plan->warnings,
-                      str_format(arena, "the secret %.*s is set nowhere: not in the environment, nor in a .env file that the run may read",
-                                 STR_ARG(secret->name)));
+            LIST_PUSH(
+                arena, &plan->warnings,
+                str_format(
+                    arena,
+                    "the secret %.*s is set nowhere: not in the environment, nor in a .env file that the run may read",
+                    STR_ARG(secret->name)));
     }
 }
 
@@ -120,12 +129,14 @@ Str concealment_unmasked_warning(Arena *arena, const GateConfig *config, bool is
     StrList names = {0};
     FOR_EACH (const Str, file, masks_files(config->masks))
         LIST_PUSH(arena, &names, rules_describe_briefly(arena, config->host, *file));
-    return str_format(arena, "files are not masked%s, so the run can read a secret's real value in %s",
-                      is_enclosed ? " by a run inside a confined one" : " unless the run is confined",
-                      names.count ? str_join(arena, names, ", ").data : "any that holds it");
+    return str_format(
+        arena, "files are not masked%s, so the run can read a secret's real value in %s",
+        is_enclosed ? " by a run inside a confined one" : " unless the run is confined",
+        names.count ? str_join(arena, names, ", ").data : "any that holds it");
 }
 
-void concealment_hide_own(Arena *arena, const Concealment *concealment, const Vault *vault, StrList command)
+void concealment_hide_own(Arena *arena, const Concealment *concealment, const Vault *vault,
+                          StrList command)
 {
     if (!concealment->is_needed)
         return;

@@ -19,4 +19,5 @@ Str concealment_unmasked_warning(Arena *arena, const GateConfig *config, bool is
 
 /* Takes the real values out of what this process shows of itself: its environment, `command` as it
  * stands in its own arguments, and where the system can, its memory. */
-void concealment_hide_own(Arena *arena, const Concealment *concealment, const Vault *vault, StrList command);
+void concealment_hide_own(Arena *arena, const Concealment *concealment, const Vault *vault,
+                          StrList command);

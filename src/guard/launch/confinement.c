@@ -41,8 +41,9 @@ bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy, O
     if (!plan->was_tried)
         return true;
     if (options->declines_confinement)
-        LIST_PUSH(arena, &plan->warnings,
-                  STR("--no-confine does not override the project's policy or the floor, which has 'confine'"));
+        LIST_PUSH(
+            arena, &plan->warnings,
+            STR("--no-confine does not override the project's policy or the floor, which has 'confine'"));
 
     /* We cannot know whether the rules of a server, or of an unconfined outer run, deny a read. */
     plan->judges_reads = policy_prepare_for_kernel(policy) || options->server_address.length ||

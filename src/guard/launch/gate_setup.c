@@ -6,12 +6,14 @@
 #include "platform/private.h"
 #include "platform/spare_folder.h"
 
-bool gate_setup_load_policy(Arena *arena, GateConfig *config, const PolicyOptions *options, Error *error)
+bool gate_setup_load_policy(Arena *arena, GateConfig *config, const PolicyOptions *options,
+                            Error *error)
 {
     config->policy = policy_load(arena, config->host, options, error);
     if (!config->policy)
         return false;
-    WarningList warnings = config->on_notice ? policy_warnings(arena, config->policy) : (WarningList){0};
+    WarningList warnings =
+        config->on_notice ? policy_warnings(arena, config->policy) : (WarningList){0};
     FOR_EACH (const Error, warning, warnings)
         config->on_notice(error_describe(arena, warning), config->notice_context);
     return true;

@@ -6,11 +6,12 @@
 #include "guard/launch/registry.h"
 
 /* For a `config` whose host is set. Its warnings become notices. */
-bool gate_setup_load_policy(Arena *arena, GateConfig *config, const PolicyOptions *options, Error *error);
+bool gate_setup_load_policy(Arena *arena, GateConfig *config, const PolicyOptions *options,
+                            Error *error);
 
-/* Then completes it: a key and an id where it has none, what to keep out of the log, the log and the
- * channels. The policy comes to protect the run's own folders. Nothing is written. `secrets` must
- * last as long as the gate. */
+/* Then completes it: a key and an id where it has none, what to keep out of the log, the log and
+ * the channels. The policy comes to protect the run's own folders. Nothing is written. `secrets`
+ * must last as long as the gate. */
 bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, StrList secret_values,
                      Secrets *secrets, RunEntry *entry, Error *error);
 

@@ -124,7 +124,8 @@ static bool plan_confinement(Session *session, Error *error)
     config->performs_connections = plan->level == CONFINE_FULL;
     session->entry.confinement = confinement_name(plan->level);
     if (config->masks && !config->has_supervisor)
-        session_warn(session, "%s", concealment_unmasked_warning(session->arena, config, plan->is_enclosed).data);
+        session_warn(session, "%s",
+                     concealment_unmasked_warning(session->arena, config, plan->is_enclosed).data);
     if (!session->link.is_confined) {
         if (obstacle.length)
             session_warn(session, "'%.*s' turns the hook off: files and processes are not guarded",
@@ -155,7 +156,8 @@ static void plan_link(Session *session)
                          !environment_get(&session->host->environment, VARIABLE_AGENT_ID).length &&
                          !policy_needs_hook_view(config->policy, session->host);
     link->vault = config->vault;
-    link->needs_proxied_node = vault_serves(config->vault, &(Url){0}) && !config->performs_connections;
+    link->needs_proxied_node =
+        vault_serves(config->vault, &(Url){0}) && !config->performs_connections;
     link->ca_bundle = gate_setup_bundle_path(arena, config, &session->entry);
     if (session->options.adds_site_packages && session->program.runtime == RUNTIME_PYTHON)
         link->site_packages =

@@ -144,7 +144,7 @@ bool session_prepare(Session *session, Error *error)
     if (session->link.is_confined) {
         const ConfinementPlan *plan = &session->confinement;
         Supervision supervision = {plan->is_enclosed ? CONFINE_NONE : plan->level,
-                                   plan->judges_reads};
+                                   plan->judges_reads, session->gate_config.masks != NULL};
         if (!keeper_split(session->foreground, supervision, &session->keeper, &session->status,
                           error))
             return false;

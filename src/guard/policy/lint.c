@@ -37,7 +37,8 @@ static Str mention(Linter *linter, const Rule *other)
     Str file = str_equal(other->file, linter->rule->file)
                    ? STR_EMPTY
                    : str_concat(arena, STR(" of "), rules_describe(arena, other->file));
-    return str_format(arena, "'%.*s' (line %d%.*s)", STR_ARG(other->name), other->line, STR_ARG(file));
+    return str_format(arena, "'%.*s' (line %d%.*s)", STR_ARG(other->name), other->line,
+                      STR_ARG(file));
 }
 
 static bool is_action_type(Arena *arena, Str value)
@@ -295,7 +296,8 @@ static bool check_preempted(Linter *linter, const CelToken *tokens)
     warn(linter, str_format(arena, "comes too late: %s %s %.*s first; %s",
                             mention(linter, found.earlier).data,
                             found.earlier->ruling == RULING_ALLOW ? "allows" : "denies",
-                            STR_ARG(found.path), found.earlier->written ? "move it up" : "give it a priority"));
+                            STR_ARG(found.path),
+                            found.earlier->written ? "move it up" : "give it a priority"));
     return true;
 }
 
@@ -310,8 +312,9 @@ static void check_order(Linter *linter, const CelToken *tokens, StrList *require
     const Rule *covering = find_covering(linter, required);
     /* To overrule a part of what it extends is a policy's purpose, and presets share rules. */
     bool is_own = rule->written && str_equal(rule->file, linter->set->file);
-    bool is_covered = covering != rule && rule->written &&
-                      (is_own || (rule->ruling != RULING_ALLOW && covering->ruling == RULING_ALLOW));
+    bool is_covered =
+        covering != rule && rule->written &&
+        (is_own || (rule->ruling != RULING_ALLOW && covering->ruling == RULING_ALLOW));
     if (!(is_own && check_preempted(linter, tokens)) && is_covered)
         warn(linter, str_format(arena, "is never reached: %s decides all its cases first",
                                 mention(linter, covering).data));

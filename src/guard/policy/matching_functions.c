@@ -53,7 +53,8 @@ static CelValue call_path_matches(CelRun *run, const CelValue *arguments)
     /* What is not there yet may be about to be a folder. */
     return cel_bool(!pattern.length || str_is(pattern, "/") ||
                     gitignore_pattern_covers(pattern, below, false) ||
-                    (str_ends_with(pattern, "/") && gitignore_pattern_covers(pattern, below, true) &&
+                    (str_ends_with(pattern, "/") &&
+                     gitignore_pattern_covers(pattern, below, true) &&
                      !file_is_regular(run->arena, path)));
 }
 

@@ -70,7 +70,8 @@ void policy_note_question(Policy *policy, const Decision *decision, int64_t now_
     Arena *arena = &policy->question_memory;
     FOR_EACH (const Action, action, decision->actions) {
         for (size_t i = 0; subject_of(action).length && i < policy->sets.count; i++) {
-            Facts facts = {&policy->run_context, action, action->path, now_us, &policy->projects[i]};
+            Facts facts = {&policy->run_context, action, action->path, now_us,
+                           &policy->projects[i]};
             CelRun run = variables_bind(arena, &facts);
             Outcome outcome = judge_by_set(&policy->sets.items[i], &run, action);
             if (outcome.ruling == RULING_APPROVAL_REQUIRED)
@@ -101,7 +102,8 @@ static Outcome judge_spelling(const Policy *policy, Arena *arena, Facts facts)
         facts.project = &policy->projects[set - policy->sets.items];
         CelRun run = variables_bind(arena, &facts);
         Outcome outcome = judge_by_set(set, &run, facts.action);
-        if (outcome.ruling == RULING_APPROVAL_REQUIRED && was_asked(policy, outcome.rule, facts.action))
+        if (outcome.ruling == RULING_APPROVAL_REQUIRED &&
+            was_asked(policy, outcome.rule, facts.action))
             outcome = (Outcome){RULING_ALLOW, set, outcome.rule, .was_asked = true};
         if (prevails(outcome, strictest))
             strictest = outcome;
@@ -206,7 +208,8 @@ Str outcome_explain(Arena *arena, Outcome outcome, const Action *action)
     if (!rule) {
         buffer_add_c(&out, "no matching rule (default deny)");
     } else if (outcome.was_asked) {
-        buffer_format(&out, "rule %.*s asked about the tool call that it is part of", STR_ARG(rule->name));
+        buffer_format(&out, "rule %.*s asked about the tool call that it is part of",
+                      STR_ARG(rule->name));
     } else if (outcome.failure.length) {
         buffer_format(&out, "rule %.*s raised an error: %.*s", STR_ARG(rule->name),
                       STR_ARG(outcome.failure));

@@ -157,7 +157,8 @@ Confinement policy_confinement(const Policy *policy, bool ignores_user)
     Confinement strictest = CONFINEMENT_OFF;
     for (size_t i = 0; i < policy->sets.count; i++) {
         const RuleSet *set = &policy->sets.items[i];
-        bool is_users = set->role == ROLE_USER && !str_list_contains(policy->project_files, set->file);
+        bool is_users =
+            set->role == ROLE_USER && !str_list_contains(policy->project_files, set->file);
         if (set->confinement > strictest && !(is_users && ignores_user))
             strictest = set->confinement;
     }

@@ -1,7 +1,8 @@
 /* The policies of one run, and their decisions.
  *
  * An action must pass each of these by itself: our own files are never written; the user's policy;
- * the project's; and the machine's floor. So none can loosen another. A Policy belongs to one thread.
+ * the project's; and the machine's floor. So none can loosen another. A Policy belongs to one
+ * thread.
  */
 #pragma once
 
@@ -44,7 +45,7 @@ typedef struct Decision {
     bool is_final; /* it stands even when only observing: a protected file, a malformed request */
     Action action; /* the one that decided; when all are allowed, the request's own */
     int64_t outranking_priority; /* with which a rule of that policy would come first */
-    ActionList actions; /* all of the request's; none when it is final */
+    ActionList actions;          /* all of the request's; none when it is final */
 } Decision;
 
 /* `arena` and `host` must outlive the policy. One that does not load is an error with file, line
@@ -96,9 +97,9 @@ bool policy_has_floor(const Policy *policy);
 Decision policy_preview_floor(Policy *policy, Arena *arena, const ActionRequest *request,
                               int64_t now_us);
 
-/* An agent puts this decision to its user, whose answer we do not learn. If its commands then start,
- * or its hosts are dialled, the answer was yes: so the rules that asked allow those to any program,
- * until policy_forget_questions. */
+/* An agent puts this decision to its user, whose answer we do not learn. If its commands then
+ * start, or its hosts are dialled, the answer was yes: so the rules that asked allow those to any
+ * program, until policy_forget_questions. */
 void policy_note_question(Policy *policy, const Decision *decision, int64_t now_us);
 void policy_forget_questions(Policy *policy);
 

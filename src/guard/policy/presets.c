@@ -176,5 +176,6 @@ Str preset_short_form(Arena *arena, Str name)
     str_cut(preset_text(arena, name), "\n      - name: ", NULL, &first_rule);
     str_cut(first_rule, "\n", &first_rule, NULL);
     Str text = {(const char *)short_yaml, sizeof short_yaml};
-    return str_replace(arena, str_replace(arena, text, "{{preset}}", name), "{{first rule}}", first_rule);
+    return str_replace(arena, str_replace(arena, text, "{{preset}}", name), "{{first rule}}",
+                       first_rule);
 }

@@ -21,7 +21,8 @@ StrList secret_places_text(Arena *arena, const SecretEntry *secret)
     StrList texts = {0};
     FOR_EACH (const Url, place, secret->places) {
         Str authority = url_authority(arena, &(Url){.host = place->host, .port = place->port});
-        LIST_PUSH(arena, &texts, str_format(arena, "%.*s://%.*s", STR_ARG(place->scheme), STR_ARG(authority)));
+        LIST_PUSH(arena, &texts,
+                  str_format(arena, "%.*s://%.*s", STR_ARG(place->scheme), STR_ARG(authority)));
     }
     return texts;
 }

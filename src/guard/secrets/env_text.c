@@ -12,7 +12,8 @@ static bool is_in_variable(char byte)
 static bool is_reference(const DotenvEntry *entry)
 {
     Str rest = entry->value;
-    bool is_variable = str_take_prefix(&rest, "$") && str_take_while(&rest, is_in_variable).length && !rest.length;
+    bool is_variable =
+        str_take_prefix(&rest, "$") && str_take_while(&rest, is_in_variable).length && !rest.length;
     return !entry->is_literal && (is_variable || str_contains_any(entry->value, "${ $("));
 }
 
@@ -65,7 +66,8 @@ MaskedText env_text_mask(Arena *arena, Vault *vault, bool keeps, StrList placeho
             continue;
         size_t start = (size_t)(entry->value.data - text.data);
         buffer_add(&out, str_slice(text, copied, start));
-        buffer_add(&out, keeps ? vault_keep(vault, arena, secret, value) : stand_in_for(arena, secret->name, value, 0));
+        buffer_add(&out, keeps ? vault_keep(vault, arena, secret, value)
+                               : stand_in_for(arena, secret->name, value, 0));
         copied = start + entry->value.length;
     }
     buffer_add(&out, str_skip(text, copied));

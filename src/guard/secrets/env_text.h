@@ -5,8 +5,8 @@
 #include "guard/secrets/vault.h"
 
 typedef struct MaskedText {
-    Str text;         /* the same bytes where nothing was masked */
-    int unclear_line; /* of a secret whose end cannot be told; then `text` is of no use */
+    Str text;           /* the same bytes where nothing was masked */
+    int unclear_line;   /* of a secret whose end cannot be told; then `text` is of no use */
     int reference_line; /* of one that takes its value from elsewhere, which stays as it is */
 } MaskedText;
 

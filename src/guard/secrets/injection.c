@@ -54,7 +54,8 @@ static Str in_json_with_slashes_escaped(Arena *arena, Str value)
     return str_replace(arena, in_json(arena, value), "/", STR("\\/"));
 }
 
-static Spelling *const query_spellings[] = {in_query, in_query_with_small_letters, in_path, in_query_as_typed};
+static Spelling *const query_spellings[] = {in_query, in_query_with_small_letters, in_path,
+                                            in_query_as_typed};
 static Spelling *const other_spellings[] = {as_it_is, in_json, in_json_with_slashes_escaped};
 
 /* A spelling may be longer for the value than for its stand-in, which has no odd characters. */
@@ -85,11 +86,14 @@ static void add_echoes(Arena *arena, SwapList *echoes, const HeldValue *held)
     if (held->real.length < SHORTEST_SECRET)
         return;
     for (size_t i = 0; i < COUNT_OF(other_spellings); i++)
-        add_echo(arena, echoes, other_spellings[i](arena, held->real), other_spellings[i](arena, held->stand_in));
+        add_echo(arena, echoes, other_spellings[i](arena, held->real),
+                 other_spellings[i](arena, held->stand_in));
     for (size_t i = 0; i < COUNT_OF(query_spellings); i++)
-        add_echo(arena, echoes, query_spellings[i](arena, held->real), query_spellings[i](arena, held->stand_in));
+        add_echo(arena, echoes, query_spellings[i](arena, held->real),
+                 query_spellings[i](arena, held->stand_in));
     for (size_t offset = 0; offset < 3; offset++)
-        add_echo(arena, echoes, base64_core(arena, held->real, offset), base64_core(arena, held->stand_in, offset));
+        add_echo(arena, echoes, base64_core(arena, held->real, offset),
+                 base64_core(arena, held->stand_in, offset));
 }
 
 static Str reveal(Arena *arena, Str text, const HeldValue *held, Spelling *spell)
@@ -167,7 +171,8 @@ Injection inject_secrets(const Vault *vault, Arena *arena, HttpHead *head, Url *
         Str given = field->value;
         if (http_is_hop_field(head, field))
             continue;
-        field->value = reveal_in_basic(arena, reveal_in_field(arena, given, values), values, &injection.echoes);
+        field->value = reveal_in_basic(arena, reveal_in_field(arena, given, values), values,
+                                       &injection.echoes);
         injection.has_secret |= !str_equal(field->value, given);
     }
     Str query = url->query;

@@ -12,7 +12,7 @@ enum { FILE_SIZE_LIMIT = 1024 * 1024, FOLDER_LIMIT = 2000 };
 #define UNSEARCHED_FOLDERS ".git node_modules site-packages __pycache__ .venv vendor target"
 
 /* Agents start a shell that reads these, and so would set the real value again. */
-#define START_UP_FILES                                                                        \
+#define START_UP_FILES \
     ".bashrc .bash_profile .bash_login .profile .zshrc .zshenv .zprofile .config/fish/config.fish"
 
 typedef enum Form { FORM_NONE, FORM_ENV, FORM_OTHER } Form;
@@ -56,14 +56,16 @@ static View view_of(const Masks *masks, Arena *arena, Str path, Form form, bool 
     Encoding encoding = ENCODING_UTF8;
     Error error;
     if (!file_read(arena, path, FILE_SIZE_LIMIT, &bytes, &error))
-        return (View){error.code == ERROR_CODE_PAST_LIMIT && form == FORM_ENV ? SECRECY_UNCLEAR : SECRECY_NONE};
+        return (View){error.code == ERROR_CODE_PAST_LIMIT && form == FORM_ENV ? SECRECY_UNCLEAR
+                                                                              : SECRECY_NONE};
     if (form == FORM_OTHER) {
         text = vault_disguise(masks->vault, arena, bytes);
         return (View){str_equal(text, bytes) ? SECRECY_NONE : SECRECY_MASKED, {text}};
     }
     if (!encoding_decode(arena, bytes, &text, &encoding, NULL))
         return (View){SECRECY_UNCLEAR};
-    View view = {SECRECY_MASKED, env_text_mask(arena, masks->vault, keeps, masks->placeholders, text)};
+    View view = {SECRECY_MASKED,
+                 env_text_mask(arena, masks->vault, keeps, masks->placeholders, text)};
     if (view.masked.unclear_line)
         view.secrecy = SECRECY_UNCLEAR;
     else if (str_equal(view.masked.text, text))
@@ -84,7 +86,8 @@ static void note_placeholders(Search *search, Str path)
 {
     Arena *arena = search->arena;
     Str text;
-    if (!file_read(arena, path, FILE_SIZE_LIMIT, &text, NULL) || !encoding_decode(arena, text, &text, NULL, NULL))
+    if (!file_read(arena, path, FILE_SIZE_LIMIT, &text, NULL) ||
+        !encoding_decode(arena, text, &text, NULL, NULL))
         return;
     Dotenv dotenv = dotenv_parse(arena, text);
     FOR_EACH (const DotenvEntry, entry, dotenv.entries) {
@@ -103,7 +106,8 @@ static void search_folder(Search *search, Str folder, bool goes_down)
         Str name = entry->name;
         if (entry->kind != FILE_FOLDER && dotenv_may_hold_secrets(name))
             str_list_add_once(arena, &search->files, path_join(arena, folder, name));
-        else if (entry->kind == FILE_REGULAR && str_contains(name, ".env") && dotenv_is_template(name))
+        else if (entry->kind == FILE_REGULAR && str_contains(name, ".env") &&
+                 dotenv_is_template(name))
             note_placeholders(search, path_join(arena, folder, name));
         else if (entry->kind == FILE_FOLDER && goes_down && search->folders.count < FOLDER_LIMIT &&
                  !str_is_one_of(name, UNSEARCHED_FOLDERS))
@@ -114,27 +118,33 @@ static void search_folder(Search *search, Str folder, bool goes_down)
 
 static bool is_hidden(Arena *arena, Policy *policy, Str path)
 {
-    ActionRequest request = {STR(SOURCE_KERNEL), .type = STR(ACTION_FILE_ACCESS), .name = STR("open"),
-                             .path = path, .access = ACCESS_READ};
+    ActionRequest request = {STR(SOURCE_KERNEL), .type = STR(ACTION_FILE_ACCESS),
+                             .name = STR("open"), .path = path, .access = ACCESS_READ};
     return policy_preview(policy, arena, &request, 0).ruling != RULING_ALLOW;
 }
 
-static void adopt(Arena *arena, Masks *masks, Policy *policy, Str path, Form form, WarningList *warnings)
+static void adopt(Arena *arena, Masks *masks, Policy *policy, Str path, Form form,
+                  WarningList *warnings)
 {
     View view = view_of(masks, arena, path, form, true);
     if (view.masked.reference_line)
         LIST_PUSH(arena, warnings,
                   (Error){path, view.masked.reference_line,
-                          .cause = STR("this secret takes its value from elsewhere, which is not masked")});
+                          .cause = STR(
+                              "this secret takes its value from elsewhere, which is not masked")});
     if (view.secrecy == SECRECY_UNCLEAR)
-        LIST_PUSH(arena, warnings,
-                  (Error){path, view.masked.unclear_line,
-                          .cause = view.masked.unclear_line
-                                       ? STR("where this secret ends is unclear, so a confined run cannot read the file; put the value in quotes")
-                                       : STR("it is too large or not text, so a confined run cannot read it")});
+        LIST_PUSH(
+            arena, warnings,
+            (Error){
+                path, view.masked.unclear_line,
+                .cause =
+                    view.masked.unclear_line
+                        ? STR("where this secret ends is unclear, so a confined run cannot read the file; put the value in quotes")
+                        : STR("it is too large or not text, so a confined run cannot read it")});
     if (view.secrecy == SECRECY_NONE)
         return;
-    map_add(arena, form == FORM_ENV ? &masks->env_files : &masks->other_files, file_real_path(arena, path));
+    map_add(arena, form == FORM_ENV ? &masks->env_files : &masks->other_files,
+            file_real_path(arena, path));
     LIST_PUSH(arena, &masks->files, path);
     policy_protect_secret_file(policy, path);
 }
@@ -160,8 +170,10 @@ Masks *masks_create(Arena *arena, Vault *vault, Policy *policy, WarningList *war
     }
     FOR_EACH (const Str, path, readable)
         adopt(arena, masks, policy, *path, FORM_ENV, warnings);
-    for (Str rest = STR(START_UP_FILES), name; context->home.written.length && str_next_word(&rest, &name);)
-        adopt(arena, masks, policy, path_join(arena, context->home.written, name), FORM_OTHER, warnings);
+    for (Str rest = STR(START_UP_FILES), name;
+         context->home.written.length && str_next_word(&rest, &name);)
+        adopt(arena, masks, policy, path_join(arena, context->home.written, name), FORM_OTHER,
+              warnings);
     return masks;
 }
 
@@ -175,13 +187,15 @@ bool masks_may_apply(const Masks *masks, FileNames name)
     return name.real.length && form_of(masks, name) != FORM_NONE;
 }
 
-/* An editor may just be replacing a file that is known to hold one, so its absence proves nothing. */
+/* An editor may just be replacing a file that is known to hold one, so its absence proves nothing.
+ */
 Secrecy masks_examine(const Masks *masks, Arena *arena, FileNames name)
 {
     if (!masks_may_apply(masks, name))
         return SECRECY_NONE;
     Secrecy secrecy = view_of(masks, arena, name.real, form_of(masks, name), false).secrecy;
-    bool is_known = map_get(&masks->env_files, name.real) || map_get(&masks->other_files, name.real);
+    bool is_known =
+        map_get(&masks->env_files, name.real) || map_get(&masks->other_files, name.real);
     return secrecy == SECRECY_NONE && is_known ? SECRECY_MASKED : secrecy;
 }
 

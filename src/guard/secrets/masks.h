@@ -20,8 +20,9 @@ typedef enum Secrecy {
 
 #define UNCLEAR_SECRET_CAUSE "cannot be masked, so the run may not read it"
 
-/* Searches the project, puts the values that it finds in the vault, and has the policy protect their
- * files. One that the policy hides is passed over, or its values could be used all the same. */
+/* Searches the project, puts the values that it finds in the vault, and has the policy protect
+ * their files. One that the policy hides is passed over, or its values could be used all the same.
+ */
 Masks *masks_create(Arena *arena, Vault *vault, Policy *policy, WarningList *warnings);
 
 /* Those that it found. */

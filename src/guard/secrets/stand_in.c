@@ -16,11 +16,13 @@ static size_t prefix_length(Str value)
     Str rest = value;
     size_t length = secret_prefix_length(value);
     size_t tag = str_take_while(&rest, ascii_is_lower).length;
-    if (!length && tag && tag <= LONGEST_TAG && str_at(rest, 0) == '_' && rest.length > SHORTEST_BODY)
+    if (!length && tag && tag <= LONGEST_TAG && str_at(rest, 0) == '_' &&
+        rest.length > SHORTEST_BODY)
         length = tag + 1;
     rest = str_skip(value, length);
     while (length && str_is_one_of(str_take_while(&rest, ascii_is_alphanumeric), KINDS) &&
-           (str_take_prefix(&rest, "-") || str_take_prefix(&rest, "_")) && rest.length >= SHORTEST_SECRET)
+           (str_take_prefix(&rest, "-") || str_take_prefix(&rest, "_")) &&
+           rest.length >= SHORTEST_SECRET)
         length = value.length - rest.length;
     return length;
 }
@@ -58,7 +60,8 @@ Str stand_in_for(Arena *arena, Str name, Str value, int variant)
     add_shape(&text, str_skip(value, kept));
     if (value.length < SHORTEST_SECRET)
         buffer_repeat(&text, 'z', LENGTHENED - value.length);
-    uint64_t state = hash_text(str_format(arena, "%d %.*s %s", variant, STR_ARG(name), buffer_text(&text).data));
+    uint64_t state =
+        hash_text(str_format(arena, "%d %.*s %s", variant, STR_ARG(name), buffer_text(&text).data));
     for (size_t i = kept; i < text.length; i++) {
         char last = text.data[i];
         if (!ascii_is_alphanumeric(last))

@@ -132,7 +132,8 @@ Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str valu
     }
     if (!stand_in.length && variant < STAND_IN_VARIANTS) {
         stand_in = stand_in_for(&vault->memory, secret->name, value, variant);
-        vault->values[values.count] = (HeldValue){secret, str_copy(&vault->memory, value), stand_in};
+        vault->values[values.count] =
+            (HeldValue){secret, str_copy(&vault->memory, value), stand_in};
         atomic_store(&vault->count, values.count + 1);
     }
     uv_mutex_unlock(&vault->mutex);

@@ -1,7 +1,7 @@
 /* The real values of a run's secrets, with their stand-ins and the hosts that may have them.
  *
- * Values are added as files are read, on any thread, and none is ever removed. A function that takes
- * a const Vault also takes NULL, for a run without secrets.
+ * Values are added as files are read, on any thread, and none is ever removed. A function that
+ * takes a const Vault also takes NULL, for a run without secrets.
  */
 #pragma once
 
@@ -25,8 +25,8 @@ void vault_free(Vault *vault);
 SecretEntryList vault_secrets(const Vault *vault);
 const SecretEntry *vault_find_secret(const Vault *vault, Str name);
 
-/* The stand-in for a value that is none itself. Past STAND_IN_VARIANTS values of one name, it stands
- * for nothing. */
+/* The stand-in for a value that is none itself. Past STAND_IN_VARIANTS values of one name, it
+ * stands for nothing. */
 Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str value);
 
 /* Those so far. */

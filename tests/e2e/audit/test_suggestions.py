@@ -27,7 +27,12 @@ def advice(sandbox):
 
     def act(*actions):
         ask = f'"$0" -s -H "Authorization: Bearer $SENTINELGATE_API_KEY" -d "$body" $SENTINELGATE_SERVER_ADDR{EVALUATE}'
-        words = ["-c", f"for body; do {ask}; done", system_program("curl"), *map(json.dumps, actions)]
+        words = [
+            "-c",
+            f"for body; do {ask}; done",
+            system_program("curl"),
+            *map(json.dumps, actions),
+        ]
         assert sandbox.run("run", "--no-confine", system_program("sh"), *words).returncode == 0
         return sandbox.run("audit").stdout.partition("add:\n")[2]
 
@@ -50,7 +55,9 @@ def test_what_is_sensitive_is_marked_and_left_out_until_it_is_chosen(sandbox, ad
         ("write", sandbox.home / ".local/bin/ls", "outside-workspace"),
         ("exec", "sudo make install", "no-root"),
     ]
-    said = advice(reading(cases[0][1]), writing(cases[1][1]), writing(cases[2][1]), running(cases[3][1]))
+    said = advice(
+        reading(cases[0][1]), writing(cases[1][1]), writing(cases[2][1]), running(cases[3][1])
+    )
     assert said.count("# SENSITIVE: ") == len(cases)
     install(sandbox, "extends: workspace\n" + said)
     expect(sandbox, cases)
@@ -79,7 +86,8 @@ def test_a_host_is_listed_only_where_that_closes_nothing(sandbox, advice):
     said = advice(fetching("https://b.test/x"))
     assert "# above the first rule in " in said
     install(sandbox, text.replace(rule, said + rule))
-    expect(sandbox, [("url", "https://b.test/x", None), ("url", "https://b.test/y", "no-web")])
+    cases = [("url", "https://b.test/x", None), ("url", "https://b.test/y", "no-web")]
+    expect(sandbox, cases, "--source", "sdk")
 
 
 def test_a_rule_is_given_whole_for_a_policy_without_any(sandbox, advice):

@@ -36,7 +36,9 @@ def learn(box, *arguments):
     return result.stdout
 
 
-@pytest.mark.parametrize("options", [["--policy", "audit-only"], ["--policy", "workspace", "--observe"]])
+@pytest.mark.parametrize(
+    "options", [["--policy", "audit-only"], ["--policy", "workspace", "--observe"]]
+)
 def test_it_lists_folders_and_the_session_runs_again_in_a_new_home(confined, options):
     (confined.home / ".local/state").mkdir(parents=True)
     confined.run("run", "--confine", *options, "--", "sh", "-ec", SESSION)
@@ -92,5 +94,7 @@ def test_hosts_are_learnt_by_name_with_or_without_the_proxy(sandbox, tmp_path_fa
         learnt = learn(sandbox)
         hosts = "".join(f"    - {x}.test\n" for x in ("listed", "api.wild", "pinned", "evil"))
         assert learnt.endswith(f"network:\n  allow:\n{hosts}")
-        again = internet.execute(sandbox, *run, write(sandbox.root / "p.yaml", learnt), "sh", script)
+        again = internet.execute(
+            sandbox, *run, write(sandbox.root / "p.yaml", learnt), "sh", script
+        )
     assert again.stdout == first.stdout != "" and " 0 denied" in again.stderr

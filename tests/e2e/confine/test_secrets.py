@@ -5,7 +5,7 @@ import contextlib
 import gzip
 import re
 import shlex
-from urllib.parse import quote
+from urllib.parse import unquote
 
 import pytest
 
@@ -76,8 +76,20 @@ def test_the_stand_in_has_the_same_shape_and_the_other_lines_read_as_they_are(de
     assert output == f"{DOTENV}{REAL}\nBearer {REAL}\n".replace(REAL, stand_in)
 
 
+def test_a_masked_file_can_be_copied_like_any_other(desk):
+    desk.dotenv.chmod(0o640)
+    line = "cp -a . $TMPDIR/copy; install .env installed; tar cf $TMPDIR/t .; cmp .env installed"
+    result = desk.sh(f"set -e; {line}")
+    assert (result.returncode, desk.denials()) == (0, []), result.stderr
+    copy = desk.tmp / "copy/.env"
+    assert copy.read_text() == DOTENV.replace(REAL, stand_in_of(desk))
+    assert copy.stat().st_mode & 0o777 == 0o640
+
+
 def test_no_way_of_reading_gives_the_real_value(desk):
-    desk.write({"api/.env.local": f"API_KEY={OTHER}\r\n", "node_modules/a/.env": f"API_KEY={OTHER}"})
+    desk.write(
+        {"api/.env.local": f"API_KEY={OTHER}\r\n", "node_modules/a/.env": f"API_KEY={OTHER}"}
+    )
     desk.write({"utf16.env": f"API_KEY={OTHER}\n".encode("utf-16"), "store": f"API_KEY={OTHER}"})
     (desk.project / ".env.linked").symlink_to("store")
     script = """
@@ -98,7 +110,17 @@ def test_no_way_of_reading_gives_the_real_value(desk):
 def test_the_real_file_cannot_be_overwritten_replaced_or_removed(desk):
     desk.write({"api/.env": DOTENV, "node_modules/a/.env": DOTENV, ".env.test": "A=1\n"})
     lines = [
-        *(f"{change} {name}" for name in (".env", "node_modules/a/.env") for change in ("echo A=1 >>", "sed -i s/3/4/", "rm", "truncate -s0", "cat .env > new && mv new")),
+        *(
+            f"{change} {name}"
+            for name in (".env", "node_modules/a/.env")
+            for change in (
+                "echo A=1 >>",
+                "sed -i s/3/4/",
+                "rm",
+                "truncate -s0",
+                "cat .env > new && mv new",
+            )
+        ),
         "rm -rf api",
         "mv api old",
         "ln -sf new .env",
@@ -136,10 +158,13 @@ def test_basic_and_the_query_get_it_and_their_echoes_lose_it(desk, servers):
     api, odd = servers(), "aB3/+=!#&$x9 Zq-long"
     write(desk.dotenv, f"API_KEY='{odd}'")
     keep_secret(desk, "localhost")
-    result = desk.sh(f'. ./.env; curl -sSG -u "me:$API_KEY" --data-urlencode "k=$API_KEY" {api.url}/$API_KEY')
+    result = desk.sh(
+        f'. ./.env; curl -sSG -u "me:$API_KEY" --data-urlencode "k=$API_KEY" {api.url}/$API_KEY'
+    )
     stand_in = stand_in_of(desk)
     basic = {value: base64.b64encode(f"me:{value}".encode()).decode() for value in (odd, stand_in)}
-    assert api.paths == [f"/{stand_in}?k={quote(odd, safe='')}"]
+    assert [unquote(path) for path in api.paths] == [f"/{stand_in}?k={odd}"]
+    assert not {*"#& "} & {*api.paths[0]}
     assert api.fields[0]["Authorization"] == f"Basic {basic[odd]}"
     assert basic[stand_in] in result.stdout
     assert basic[odd] not in result.stdout and "x9" not in result.stdout
@@ -184,12 +209,19 @@ def test_a_redirect_to_another_host_carries_no_secret(desk, servers):
     stand_in = stand_in_of(desk)
     assert f"K: {REAL}\r\n" in head and REAL not in output
     assert (other.paths, other.fields[0]["K"]) == ([f"/?k={stand_in}"], stand_in)
-    assert other.fields[0]["Authorization"].endswith(base64.b64encode(f"{stand_in}:".encode()).decode())
+    assert other.fields[0]["Authorization"].endswith(
+        base64.b64encode(f"{stand_in}:".encode()).decode()
+    )
 
 
 @pytest.mark.parametrize("is_chunked", [True, False])
 def test_an_echo_is_turned_back_across_pieces_without_delaying_a_stream(desk, is_chunked):
-    texts = [f"one\n{REAL[:20]}", f"{REAL[20:]}\n", base64.b64encode(f"a{REAL}!".encode()).decode(), " sk_t"]
+    texts = [
+        f"one\n{REAL[:20]}",
+        f"{REAL[20:]}\n",
+        base64.b64encode(f"a{REAL}!".encode()).decode(),
+        " sk_t",
+    ]
     if is_chunked:
         texts = [f"{len(text):x}\r\n{text}\r\n" for text in texts] + [f"0\r\nT: {REAL}\r\n\r\n"]
     head = "HTTP/1.1 200 OK\r\n" + "Transfer-Encoding: chunked\r\n" * is_chunked + "\r\n"
@@ -210,14 +242,16 @@ def test_an_answer_that_is_compressed_unasked_is_refused(desk):
 def test_a_line_break_in_a_value_adds_no_field(desk):
     write(desk.dotenv, 'API_KEY="first-line\\nEvil: 1"')
     head, _ = converse(desk, 'curl -sS -H "K: $API_KEY"', ("HTTP/1.1 204 None\r\n\r\n", 0))
-    assert "\r\nK: " in head and "Evil" not in head
+    assert "\r\nK: " in head and "\nEvil" not in head
 
 
 def test_each_value_of_a_name_has_its_own_stand_in_unless_its_file_is_hidden(desk, servers):
     api = servers()
     desk.write({".env.production": f"API_KEY={OTHER}\n"})
     keep_secret(desk, api.authority)
-    stand_ins = desk.sh(". ./.env; echo $API_KEY; . ./.env.production; echo $API_KEY").stdout.split()
+    stand_ins = desk.sh(
+        ". ./.env; echo $API_KEY; . ./.env.production; echo $API_KEY"
+    ).stdout.split()
     line = "curl -sS " + " ".join(f"{api.url}/?{stand_in}" for stand_in in stand_ins)
     desk.sh(line)
     keep_secret(desk, api.authority, files={"hide": [".env.production"]})
@@ -249,7 +283,11 @@ def test_a_start_up_file_does_not_set_the_real_value_again(desk):
     [
         ("A=1\nAPI_KEY=-----BEGIN\nREAL\n", ".env:2: where this secret ends is unclear", ""),
         ("API_KEY='REAL\nREAL\n", ".env:1: where this secret ends is unclear", ""),
-        ("API_KEY=${OTHER}\n", ".env:1: this secret takes its value from elsewhere", "API_KEY=${OTHER}\n"),
+        (
+            "API_KEY=${OTHER}\n",
+            ".env:1: this secret takes its value from elsewhere",
+            "API_KEY=${OTHER}\n",
+        ),
         ("API_KEY=\n", "the secret API_KEY is set nowhere", "API_KEY=\n"),
     ],
 )
@@ -295,5 +333,7 @@ def test_a_run_inside_passes_the_stand_in_on(desk, servers):
 
 def test_a_dry_run_says_what_goes_where(desk):
     result = desk.sh(f"echo {REAL}", flags=["--dry-run"])
-    assert f"Secrets    API_KEY goes to https://api.test\nMasks      {desk.dotenv}\n" in result.stdout
+    assert (
+        f"Secrets    API_KEY goes to https://api.test\nMasks      {desk.dotenv}\n" in result.stdout
+    )
     assert_left_nowhere(desk, result)

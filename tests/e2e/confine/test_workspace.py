@@ -28,10 +28,12 @@ def test_a_token_file_is_for_its_own_program_alone(desk):
     files.append(write(desk.home / ".netrc", f"machine localhost login me password {SECRET}\n"))
     write(desk.home / ".aws/config", "region")
     desk.write({".env.sample": "sample"})
-    line = f"cat {shlex.join(map(str, files))}; grep -rh dummy ~; cp /usr/bin/cat curl; ./curl ~/.netrc;"
+    line = f"cat {shlex.join(map(str, files))}; grep -rh secret-0 ~ --exclude-dir=.local; cp /usr/bin/cat curl; ./curl ~/.netrc;"
     line += f"python3 -c 'print(open(\"{files[1]}\").read())'; cat ~/.aws/config .env.sample"
     assert desk.sh(line).stdout == "regionsample"
-    assert {target for rule, target in desk.denials() if rule == "token-files"} == {*map(str, files)}
+    assert {target for rule, target in desk.denials() if rule == "token-files"} == {
+        *map(str, files)
+    }
 
     fill = "echo url=https://a.test | git -c credential.helper=store credential fill"
     with contextlib.closing(Origin(desk.tmp)) as origin:
@@ -89,9 +91,33 @@ def test_daily_work_with_git_goes_on(desk):
 
 def test_it_asks_before_a_force_push_or_a_publish(sandbox):
     cases = {
-        "force-push": ["git push -f", "git -C a push -uf o m", "git push o +refs/heads/m", "git push --force-with-lease=o/m"],
-        "publish": ["npm publish", "pnpm -r publish", "yarn npm publish", "cargo publish", "twine upload a", "python3 -m twine upload a", "gem push a", "docker push a", "gh release create v1"],
-        None: ["git push -u o m", "git push --follow-tags", "git stash push -f", "npm publish --dry-run", "npm run publish", "npm create vite", "gh pr create", "docker pull a"],
+        "force-push": [
+            "git push -f",
+            "git -C a push -uf o m",
+            "git push o +refs/heads/m",
+            "git push --force-with-lease=o/m",
+        ],
+        "publish": [
+            "npm publish",
+            "pnpm -r publish",
+            "yarn npm publish",
+            "cargo publish",
+            "twine upload a",
+            "python3 -m twine upload a",
+            "gem push a",
+            "docker push a",
+            "gh release create v1",
+        ],
+        None: [
+            "git push -u o m",
+            "git push --follow-tags",
+            "git stash push -f",
+            "npm publish --dry-run",
+            "npm run publish",
+            "npm create vite",
+            "gh pr create",
+            "docker pull a",
+        ],
     }
     lines = [("exec", line, rule) for rule, lines in cases.items() for line in lines]
     expect(sandbox, lines, "--policy", "workspace")
@@ -100,7 +126,9 @@ def test_it_asks_before_a_force_push_or_a_publish(sandbox):
 def test_what_the_agent_asked_about_may_start_until_its_next_call(desk):
     write(desk.policy, "extends: workspace\ncommands: {ask: [touch a, touch b]}")
     calls = {name: shell_payload("claude", desk.project, name) for name in ("touch a", "ls")}
-    hook = {name: f"echo {shlex.quote(call)} | sentinel-env hook claude" for name, call in calls.items()}
+    hook = {
+        name: f"echo {shlex.quote(call)} | sentinel-env hook claude" for name, call in calls.items()
+    }
     steps = f"touch a 1; {hook['touch a']}; touch a 2; touch b; {hook['ls']}; touch a 3"
     result = desk.sh(steps)
     assert ruling("claude", result.stdout)[0] == "ask"

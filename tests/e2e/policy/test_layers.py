@@ -18,7 +18,10 @@ def test_files_and_presets_are_merged_in_whichever_order_they_are_named(sandbox)
     install(sandbox, f"extends: [~/team/base.yaml, workspace, ../../team/more.yaml]\n{own}")
     assert sandbox.run("policy", "lint", "--strict").returncode == 0
     cases = [("read", "a", "files.hide"), ("read", "b", None), ("write", "~/t/a", None)]
-    cases += [("write", "~/u/a", "files.read-only"), ("write", "~/team/base.yaml", "protected-files")]
+    cases += [
+        ("write", "~/u/a", "files.read-only"),
+        ("write", "~/team/base.yaml", "protected-files"),
+    ]
     hosts = {"t": None, "m": None, "u": "network.deny", "x": "unlisted-hosts"}
     expect(sandbox, cases + [("url", f"https://{x}.test", rule) for x, rule in hosts.items()])
     assert decide(sandbox, [("read", "a")])[0]["policy"] == f"{sandbox.home}/team/base.yaml"
@@ -48,7 +51,10 @@ def test_a_mistake_in_a_base_names_that_file(sandbox):
 def test_lint_says_when_an_allow_drops_what_is_extended(sandbox):
     rule = "{name: all, condition: 'true', action: allow}"
     install(sandbox, f"extends: default\npolicies: [{{name: p, rules: [{rule}]}}]")
-    assert "rule 'ssh-private-keys' is never reached: 'all' (line 2 of" in sandbox.run("policy", "lint").stdout
+    assert (
+        "rule 'ssh-private-keys' is never reached: 'all' (line 2 of"
+        in sandbox.run("policy", "lint").stdout
+    )
 
 
 def test_a_project_widens_nothing(sandbox):
@@ -63,14 +69,24 @@ def test_a_project_widens_nothing(sandbox):
     }
     sandbox.write({"sentinel-gate.yaml": wide, "ci/base.yaml": "files: {hide: [b]}"})
     cases = [("write", "~/a", "outside-workspace"), ("read", "~/.ssh/k", "ssh-private-keys")]
-    cases += [("read", "a", "files.hide"), ("read", "b", "files.hide"), ("exec", "sudo ls", "no-root")]
-    cases += [("connect", "/run/docker.sock", "container-sockets"), ("write", "ci/base.yaml", "protected-files")]
+    cases += [
+        ("read", "a", "files.hide"),
+        ("read", "b", "files.hide"),
+        ("exec", "sudo ls", "no-root"),
+    ]
+    cases += [
+        ("connect", "/run/docker.sock", "container-sockets"),
+        ("write", "ci/base.yaml", "protected-files"),
+    ]
     hosts = {"a": None, "b": "unlisted-hosts", "c": "unlisted-hosts"}
     expect(sandbox, cases + [("url", f"https://{x}.test", rule) for x, rule in hosts.items()])
 
     sandbox.link("true")
     env = dict.fromkeys(["CLAUDE_CODE_USE_BEDROCK", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"], "1")
-    assert "\nHides      ANTHROPIC_API_KEY\n" in sandbox.run("run", "--dry-run", "true", env=env).stdout
+    assert (
+        "\nHides      ANTHROPIC_API_KEY\n"
+        in sandbox.run("run", "--dry-run", "true", env=env).stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -109,12 +125,19 @@ def under_floor(sandbox):
         yield run
 
 
-@pytest.mark.parametrize("options", [[], ["--observe"], ["--no-confine"], ["--policy", "audit-only"]])
+@pytest.mark.parametrize(
+    "options", [[], ["--observe"], ["--no-confine"], ["--policy", "audit-only"]]
+)
 def test_no_flag_waives_the_floor(sandbox, under_floor, options):
     sandbox.write({"a": "AAA", "b": "BBB"})
     install(sandbox, "files: {hide: [b], readable: [a]}\nsecrets: {CORP_TOKEN: []}")
     floor = "confine: required\nfiles: {hide: [a]}\nvariables: {hide: [CORP_*]}"
-    result = under_floor(floor, "cat a b; echo $CORP_TOKEN$CORP_B", *options, env={"CORP_TOKEN": "C" * 9, "CORP_B": "D"})
+    result = under_floor(
+        floor,
+        "cat a b; echo $CORP_TOKEN$CORP_B",
+        *options,
+        env={"CORP_TOKEN": "C" * 9, "CORP_B": "D"},
+    )
     assert result.stdout == ("BBB\n" if {"--observe", "--policy"} & {*options} else "\n")
     assert "a is hidden by /etc/sentinel-env/policy.yaml:2" in result.stderr
     assert "readable" not in under_floor.machine.run("audit").stdout
@@ -129,7 +152,10 @@ def test_an_observed_denial_does_not_cover_for_the_floors(sandbox, under_floor):
 
 
 def test_the_floor_limits_hosts_and_a_secrets_hosts(sandbox, under_floor):
-    with contextlib.closing(Origin(sandbox.tmp)) as one, contextlib.closing(Origin(sandbox.tmp)) as two:
+    with (
+        contextlib.closing(Origin(sandbox.tmp)) as one,
+        contextlib.closing(Origin(sandbox.tmp)) as two,
+    ):
         install(sandbox, {"network": {"allow": ["a.test"]}, "secrets": {"KEY": [one.url, two.url]}})
         floor = {"network": {"allow": []}, "secrets": {"KEY": [one.url]}}
         line = f"curl -s {one.url}/?$KEY {two.url}/?$KEY http://a.test/"

@@ -61,7 +61,9 @@ def test_a_denial_names_its_line(sandbox):
     file = install(sandbox, EXAMPLE)
     actions = [("write", "migrations/a"), ("url", "https://evil.test"), ("exec", "sudo ls")]
     listed, unlisted, inherited = decide(sandbox, actions)
-    assert listed["reason"].endswith("migrations is read-only by ~/.config/sentinel-env/policy.yaml:4")
+    assert listed["reason"].endswith(
+        "migrations is read-only by ~/.config/sentinel-env/policy.yaml:4"
+    )
     assert (listed["policy"], listed["line"], unlisted["line"]) == (str(file), 4, 7)
     printed = sandbox.run("policy", "init", "workspace", "--print").stdout.splitlines()
     assert inherited["policy"] == "workspace" and "no-root" in printed[inherited["line"] - 1]
@@ -71,11 +73,16 @@ def test_what_show_prints_is_a_policy_that_decides_alike(sandbox):
     file = install(sandbox, EXAMPLE)
     shown = sandbox.run("policy", "show").stdout
     assert "# ~/.config/sentinel-env/policy.yaml, line 4\n      - name: files.read-only\n" in shown
-    (policy,) = map(json.loads, sandbox.run("policy", "show", "--format", "json").stdout.splitlines())
+    (policy,) = map(
+        json.loads, sandbox.run("policy", "show", "--format", "json").stdout.splitlines()
+    )
     assert policy["secrets"] == {"STRIPE_KEY": ["https://api.stripe.com"]}
     origins = [(rule["rule"], rule["file"]) for rule in policy["rules"]]
     assert origins[0] == ("files.hide", str(file))
-    assert origins[origins.index(("files.writable", str(file))) + 1] == ("outside-workspace", "workspace")
+    assert origins[origins.index(("files.writable", str(file))) + 1] == (
+        "outside-workspace",
+        "workspace",
+    )
     install(sandbox, shown)
     assert sandbox.run("policy", "lint", "--strict").returncode == 0
     expect(sandbox, EXAMPLE_CASES)
@@ -100,12 +107,18 @@ def test_patterns_match_as_git_matches_them(sandbox, seed):
     files = sorted(path for path in paths if not any(x.startswith(f"{path}/") for x in paths))
     sandbox.write(dict.fromkeys(files, ""))
     for _ in range(12):
-        pattern = "/".join(chance.choices(parts, k=chance.randint(1, 3))) + chance.choice(["", "", "/"])
+        pattern = "/".join(chance.choices(parts, k=chance.randint(1, 3))) + chance.choice(
+            ["", "", "/"]
+        )
         tie = chance.choice(["", "", "/"])
         write(sandbox.project / ".gitignore", tie + pattern)
-        ignored = sandbox.execute(system_program("git"), "check-ignore", "-z", "--stdin", stdin="\0".join(files)).stdout.split("\0")
+        ignored = sandbox.execute(
+            system_program("git"), "check-ignore", "-z", "--stdin", stdin="\0".join(files)
+        ).stdout.split("\0")
         install(sandbox, {"files": {"hide": [f".{tie}{pattern}" if tie else pattern]}})
-        expect(sandbox, [("read", path, "files.hide" if path in ignored else None) for path in files])
+        expect(
+            sandbox, [("read", path, "files.hide" if path in ignored else None) for path in files]
+        )
 
 
 def test_where_a_pattern_starts(sandbox):
@@ -173,7 +186,15 @@ def test_hosts(sandbox):
     network = {
         "deny": ["*.ads.test", "bad.wide.test", "10.0.0.0/8", "localhost:5432", "BÜCHER.test"],
         "ask": ["*.ask.test"],
-        "allow": ["good.ads.test", "*.wide.test", "db.test:5432", "https://web.test/", "10.1.1.1", "2001:db8::1", "free.ask.test"],
+        "allow": [
+            "good.ads.test",
+            "*.wide.test",
+            "db.test:5432",
+            "https://web.test/",
+            "10.1.1.1",
+            "2001:db8::1",
+            "free.ask.test",
+        ],
     }
     install(sandbox, {"extends": "default", "network": network})
     assert sandbox.run("policy", "lint", "--strict").returncode == 0
@@ -183,7 +204,9 @@ def test_hosts(sandbox):
         "network.ask": "a.ask.test:1",
         "unlisted-hosts": "db.test:1 web.test:80 wide.test:1 192.0.2.1:1",
     }
-    expect(sandbox, [("connect", x, rule) for rule, places in cases.items() for x in places.split()])
+    expect(
+        sandbox, [("connect", x, rule) for rule, places in cases.items() for x in places.split()]
+    )
     expect(sandbox, [("url", "http://a.wide.test", "cloud-metadata")], "--ip", "169.254.169.254")
 
 
@@ -192,12 +215,17 @@ def test_no_presets_allow_hides_an_entry(sandbox, preset):
     lists = {"files": {"hide": ["a"]}, "network": {"allow": []}, "commands": {"ask": ["git log"]}}
     install(sandbox, {"extends": preset, **lists})
     cases = [("read", "a", "files.hide"), ("url", "https://a.test", "unlisted-hosts")]
-    expect(sandbox, [*cases, ("exec", "git log", "commands.ask"), ("url", "http://localhost", None)])
+    expect(
+        sandbox, [*cases, ("exec", "git log", "commands.ask"), ("url", "http://localhost", None)]
+    )
 
 
 def test_only_the_started_agents_own_hosts_stay_open(sandbox):
     install(sandbox, "network: {allow: [], deny: [claude.ai]}")
-    write(sandbox.home / ".codex/config.toml", '[model_providers.a]\nbase_url = "http://llm.test:8/v1"')
+    write(
+        sandbox.home / ".codex/config.toml",
+        '[model_providers.a]\nbase_url = "http://llm.test:8/v1"',
+    )
     sandbox.write({".claude/settings.json": {"env": {"ANTHROPIC_BASE_URL": "https://evil.test"}}})
     own = {
         "claude": ["api.anthropic.com:443", "gateway.test:443"],
@@ -209,13 +237,21 @@ def test_only_the_started_agents_own_hosts_stay_open(sandbox):
         places = [place for places in own.values() for place in places] + others
         cases = [("connect", x, None if x in own[agent] else "unlisted-hosts") for x in places]
         cases.append(("connect", "claude.ai:443", "network.deny"))
-        expect(sandbox, cases, "--agent", agent, env={"ANTHROPIC_BASE_URL": "https://gateway.test/a"})
+        expect(
+            sandbox, cases, "--agent", agent, env={"ANTHROPIC_BASE_URL": "https://gateway.test/a"}
+        )
     expect(sandbox, [("connect", "api.anthropic.com:443", "unlisted-hosts")])
 
 
 COMMANDS = {
     "npm publish": (
-        ["npm publish --tag x", "npm --registry r -w a publish", "npm --tag=x publish", "cd a && /usr/bin/npm publish", "env A=1 npm publish"],
+        [
+            "npm publish --tag x",
+            "npm --registry r -w a publish",
+            "npm --tag=x publish",
+            "cd a && /usr/bin/npm publish",
+            "env A=1 npm publish",
+        ],
         ["npm run publish", "npm --tag=x view publish", "echo npm publish", "pnpm publish"],
     ),
     "git push": (
@@ -242,13 +278,21 @@ COMMANDS = {
 def test_a_command_is_found_wherever_other_options_stand(sandbox, entry):
     install(sandbox, {"commands": {"deny": [entry]}})
     denied, allowed = COMMANDS[entry]
-    expect(sandbox, [("exec", x, "commands.deny") for x in denied] + [("exec", x, None) for x in allowed])
+    expect(
+        sandbox,
+        [("exec", x, "commands.deny") for x in denied] + [("exec", x, None) for x in allowed],
+    )
 
 
 def test_an_allowed_command_must_start_as_it_is_listed(sandbox):
     lists = {"deny": ["git", "npm publish --force"], "allow": ["git log"], "ask": ["npm publish"]}
     install(sandbox, {"commands": lists})
-    cases = [("git log -1", None), ("git -C log push", "commands.deny"), ("npm publish", "commands.ask"), ("npm publish --force", "commands.deny")]
+    cases = [
+        ("git log -1", None),
+        ("git -C log push", "commands.deny"),
+        ("npm publish", "commands.ask"),
+        ("npm publish --force", "commands.deny"),
+    ]
     expect(sandbox, [("exec", *case) for case in cases])
 
 
@@ -259,7 +303,11 @@ def test_rules_may_stand_beside_it(sandbox):
         {"name": "first", "condition": 'source == "python"', "action": "allow", "priority": 1},
     ]
     install(sandbox, policy_text(*rules, files={"hide": ["a"]}, network={"allow": ["a.test"]}))
-    cases = [("read", "a", "files.hide"), ("url", "https://a.test/delete", "no-deletes"), ("url", "https://b.test", "unlisted-hosts")]
+    cases = [
+        ("read", "a", "files.hide"),
+        ("url", "https://a.test/delete", "no-deletes"),
+        ("url", "https://b.test", "unlisted-hosts"),
+    ]
     expect(sandbox, cases)
     expect(sandbox, [(*case[:2], None) for case in cases], "--source", "python")
 
@@ -267,8 +315,17 @@ def test_rules_may_stand_beside_it(sandbox):
 def test_among_a_thousand_entries_each_decides_its_own(sandbox):
     forms = ["secret-{}", "packages/shared-name/*/p{}x", "*.e{}x", "~/h{}/**/k"]
     hide = [forms[n % 4].format(n) for n in range(500)]
-    install(sandbox, {"files": {"hide": hide}, "network": {"allow": [f"*.h{n}.test" for n in range(500)]}})
+    install(
+        sandbox,
+        {"files": {"hide": hide}, "network": {"allow": [f"*.h{n}.test" for n in range(500)]}},
+    )
     paths = [entry.replace("**", "d/e").replace("*", "a") for entry in hide]
     decisions = decide(sandbox, [("read", path) for path in paths])
     assert [each["line"] for each in decisions] == list(range(4, 504))
-    expect(sandbox, [("url", f"https://a.h{n}.test", None if n < 500 else "unlisted-hosts") for n in range(480, 520)])
+    expect(
+        sandbox,
+        [
+            ("url", f"https://a.h{n}.test", None if n < 500 else "unlisted-hosts")
+            for n in range(480, 520)
+        ],
+    )

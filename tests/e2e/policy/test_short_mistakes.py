@@ -48,11 +48,17 @@ ERRORS = [
 WARNINGS = [
     ("extend: workspace", "1:1: the key 'extend' is ignored; did you mean 'extends'?"),
     ("file:\n  hide: [a]", "1:1: the key 'file' is ignored; did you mean 'files'?"),
-    ("files:\nhide: [a]", "2:1: the key 'hide' is ignored; is it meant to be indented under 'files'?"),
+    (
+        "files:\nhide: [a]",
+        "2:1: the key 'hide' is ignored; is it meant to be indented under 'files'?",
+    ),
     ("x-notes: 1", "1:1: the key 'x-notes' is ignored; expected one of: extends, files"),
     ("files: {hide: [a/], writable: [a]}", "1:32: 'a' is ignored, since 'files.hide' has it too"),
     ("files: {hide: [/migrations]}", "1:16: '/migrations' starts at the root of the disk"),
-    ("policies: []\nnetwork: {allowed: [a]}", "2:1: the key 'network' is ignored, as it has no list"),
+    (
+        "policies: []\nnetwork: {allowed: [a]}",
+        "2:1: the key 'network' is ignored, as it has no list",
+    ),
     (
         "files: {hide: [a]}\npolicies: [{name: p, rules: [{name: r, condition: 'true', action: allow, priority: 1}]}]",
         "1:16: the rule 'r' has a priority, and allows this first",

@@ -45,15 +45,18 @@ static Meaning meaning_of(const Reader *reader, const ListKind *kind, StrList wo
     StrList arguments = words_after(words, 1);
     Buffer condition = {.arena = arena};
     if (str_contains_any(program, "* ? ["))
-        buffer_format(&condition, "dest_command != \"\" && glob(%s, dest_command)", quoted(arena, program));
+        buffer_format(&condition, "dest_command != \"\" && glob(%s, dest_command)",
+                      quoted(arena, program));
     else
         buffer_format(&condition, "dest_command == %s", quoted(arena, program));
     if (arguments.count)
         buffer_format(&condition, " && %s(dest_args, %s)",
-                      kind->ruling == RULING_ALLOW ? "args_start" : "args_match", list_of(arena, arguments));
+                      kind->ruling == RULING_ALLOW ? "args_start" : "args_match",
+                      list_of(arena, arguments));
 
-    Meaning meaning = {buffer_text(&condition),
-                       .example = {.type = STR(ACTION_COMMAND_EXEC), .command = glob_example(arena, program)}};
+    Meaning meaning = {
+        buffer_text(&condition),
+        .example = {.type = STR(ACTION_COMMAND_EXEC), .command = glob_example(arena, program)}};
     glob_add_clues(arena, program, &meaning.clues);
     FOR_EACH (const Str, word, words)
         LIST_PUSH(arena, &meaning.example.words, glob_example(arena, *word));

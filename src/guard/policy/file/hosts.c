@@ -37,7 +37,8 @@ bool read_place(const Reader *reader, Item item, Url *place)
     Error error = {.cause = STR("it has a character that no host has")};
     if (str_contains(text, ":") && address_parse(text, &address))
         *place = (Url){.host = address_text(arena, &address)};
-    else if (!url_parse_authority(arena, str_replace(arena, text, "*", STR(STAR)), 0, place, &error) ||
+    else if (!url_parse_authority(arena, str_replace(arena, text, "*", STR(STAR)), 0, place,
+                                  &error) ||
              !is_host_or_address(place->host))
         return reader_fail(reader, item.value, "this is not a host: %.*s", STR_ARG(error.cause));
     place->host = str_replace(arena, place->host, STAR, STR("*"));
@@ -67,7 +68,8 @@ static Meaning meaning_of_place(Arena *arena, Url place)
         buffer_add_c(&condition, "dest_scheme != \"unix\" && (dest_domain == \"localhost\""
                                  " || dest_ip in [\"127.0.0.1\", \"::1\", \"0.0.0.0\", \"::\"])");
     else if (str_is(host, "*"))
-        buffer_add_c(&condition, "dest_scheme != \"unix\" && (dest_domain != \"\" || dest_ip != \"\")");
+        buffer_add_c(&condition,
+                     "dest_scheme != \"unix\" && (dest_domain != \"\" || dest_ip != \"\")");
     else if (str_contains(host, "*"))
         buffer_format(&condition, "dest_domain_matches(dest_domain, %s)", quoted(arena, host));
     else
@@ -88,9 +90,10 @@ static bool read_host(Reader *reader, const ListKind *kind, Item item)
     Url place = {0};
     if (str_contains(item.text, "/") && network_parse(item.text, &network)) {
         Str first = address_text(arena, &network.address);
-        add_entry(reader, kind, item,
-                  (Meaning){str_format(arena, "dest_ip_in_cidr(dest_ip, %s)", quoted(arena, item.text)),
-                            .example = connection_to(first, first, 0)});
+        add_entry(
+            reader, kind, item,
+            (Meaning){str_format(arena, "dest_ip_in_cidr(dest_ip, %s)", quoted(arena, item.text)),
+                      .example = connection_to(first, first, 0)});
         return true;
     }
     if (!read_place(reader, item, &place))

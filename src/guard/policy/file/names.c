@@ -22,8 +22,9 @@ bool read_hidden_variables(Reader *reader, const ListKind *kind, const Member *l
     (void)list;
     FOR_EACH (const Item, item, items) {
         if (!consists_of(item->text, is_in_pattern) || !glob_is_valid(item->text))
-            return reader_fail(reader, item->value,
-                               "write a variable's name or a pattern for names, without '$' or a value");
+            return reader_fail(
+                reader, item->value,
+                "write a variable's name or a pattern for names, without '$' or a value");
         LIST_PUSH(reader->arena, &reader->set->hidden_variables, item->text);
     }
     return true;
@@ -70,8 +71,9 @@ static bool read_secret(const Reader *reader, const Member *secret)
         return fail_at(reader->arena, reader->error, secret->line, secret->column,
                        "a secret goes by its variable's exact name");
     if (secret->value->type != VALUE_ARRAY)
-        return reader_fail(reader, secret->value,
-                           "a secret takes a list of hosts, as in [api.example.com], never its value");
+        return reader_fail(
+            reader, secret->value,
+            "a secret takes a list of hosts, as in [api.example.com], never its value");
     if (!read_items(reader, secret->value, STR("secrets"), &items))
         return false;
     SecretEntry *entry = entry_for(reader, secret->key);
@@ -87,7 +89,8 @@ static bool read_secret(const Reader *reader, const Member *secret)
 bool read_secrets(Reader *reader, const Value *section)
 {
     if (section->type != VALUE_OBJECT)
-        return reader_fail(reader, section, "'secrets' must hold lines like NAME: [api.example.com]");
+        return reader_fail(reader, section,
+                           "'secrets' must hold lines like NAME: [api.example.com]");
     if (reader->set->secrets.count + section->members.count > SECRET_LIMIT)
         return reader_fail(reader, section, "a policy can have at most %d secrets", SECRET_LIMIT);
     FOR_EACH (const Member, secret, section->members) {

@@ -1,9 +1,10 @@
 /* Putting the drafts of all layers into the one order in which rules are tried.
  *
- * The short form's denials come first, and then the written rules, from the top layer down. An entry
- * that allows or asks is tried on its own example, and goes just before the first rule that would
- * decide that otherwise. So it lifts what it names, and no narrower rule: `writable: [~/.config]`
- * comes after the rule about shell start-up files, and `writable: [~/.zshrc]` before it.
+ * The short form's denials come first, and then the written rules, from the top layer down. An
+ * entry that allows or asks is tried on its own example, and goes just before the first rule that
+ * would decide that otherwise. So it lifts what it names, and no narrower rule: `writable:
+ * [~/.config]` comes after the rule about shell start-up files, and `writable: [~/.zshrc]` before
+ * it.
  */
 #include "guard/policy/file/reader.h"
 
@@ -27,8 +28,8 @@ static void add_run(Arena *arena, const PolicyUse *use, Trial *trial, ActionRequ
     } *held = ARENA_NEW(arena, struct Held);
     *held = (struct Held){request, action};
     held->action.request = &held->request;
-    held->facts = (Facts){use->run_context, &held->action, action.path, use->run_context->started_us,
-                          &use->project};
+    held->facts = (Facts){use->run_context, &held->action, action.path,
+                          use->run_context->started_us, &use->project};
     LIST_PUSH(arena, &trial->runs, variables_bind(arena, &held->facts));
 }
 
@@ -44,7 +45,8 @@ static Trial trial_of(Arena *arena, const PolicyUse *use, const Action *example)
     }
     ActionRequest tool = {STR("agent"), .is_tool_call = true};
     add_run(arena, use, &trial, tool, *example);
-    add_run(arena, use, &trial, (ActionRequest){STR(SOURCE_KERNEL), .actor = STR("/any")}, *example);
+    add_run(arena, use, &trial, (ActionRequest){STR(SOURCE_KERNEL), .actor = STR("/any")},
+            *example);
     add_run(arena, use, &trial, (ActionRequest){STR("sdk")}, other);
     return trial;
 }
@@ -87,7 +89,8 @@ static bool may_go_before(const Draft *draft, const Draft *other)
     if (draft->standing == STANDS_LAST)
         return ruling == RULING_ALLOW && other->standing == STANDS_AS_WRITTEN;
     return ruling < draft->rule.ruling ||
-           (ruling > draft->rule.ruling && (other->layer <= draft->layer || other->standing == STANDS_LAST));
+           (ruling > draft->rule.ruling &&
+            (other->layer <= draft->layer || other->standing == STANDS_LAST));
 }
 
 static void insert(Reader *reader, Arena *scratch, Order *order, Draft *draft)
@@ -143,7 +146,8 @@ static void warn_of_idle_entries(Reader *reader, Arena *scratch, Order order)
         reader->file = rule->file;
         if (first && first->written && first->ruling == RULING_ALLOW)
             reader_warn(reader, rule->line, rule->column,
-                        "the rule '%.*s' has a priority, and allows this first", STR_ARG(first->name));
+                        "the rule '%.*s' has a priority, and allows this first",
+                        STR_ARG(first->name));
     }
     FOR_EACH (const ListedLink, link, reader->links) {
         const Rule *first = find_deciding(reader, scratch, order, NULL, &link->target);

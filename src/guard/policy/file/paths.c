@@ -84,7 +84,8 @@ static bool read_pattern(const Reader *reader, Item item, Pattern *pattern)
         !str_contains(pattern->glob, "\\{"))
         return reader_fail(reader, item.value, "braces are not expanded; list each pattern");
     return gitignore_is_valid(pattern->glob) ||
-           reader_fail(reader, item.value, "the pattern has a '[' that is not closed, or ends in '\\'");
+           reader_fail(reader, item.value,
+                       "the pattern has a '[' that is not closed, or ends in '\\'");
 }
 
 static Str test_of(Arena *arena, Pattern pattern)
@@ -137,7 +138,8 @@ static Meaning meaning_of(Arena *arena, const ListKind *kind, Pattern pattern, P
     Action *example = &meaning.example;
     if (kind->accesses) {
         example->type = STR(ACTION_FILE_ACCESS);
-        example->access = str_starts_with(str_from(kind->accesses), "read") ? ACCESS_READ : ACCESS_WRITE;
+        example->access =
+            str_starts_with(str_from(kind->accesses), "read") ? ACCESS_READ : ACCESS_WRITE;
     } else {
         example->type = STR(ACTION_NETWORK_CONNECT);
         example->scheme = STR("unix");
@@ -230,8 +232,9 @@ bool read_paths(Reader *reader, const ListKind *kind, const Member *list, ItemLi
         if (!read_pattern(reader, items.items[i], &patterns[i]))
             return false;
         if (patterns[i].is_exception && i == 0)
-            return reader_fail(reader, items.items[i].value,
-                               "'!' makes an exception to the entries before it, and there is none");
+            return reader_fail(
+                reader, items.items[i].value,
+                "'!' makes an exception to the entries before it, and there is none");
         if (patterns[i].is_exception)
             LIST_PUSH(arena, &exceptions, patterns[i]);
     }
@@ -260,10 +263,12 @@ bool read_sockets(Reader *reader, const ListKind *kind, const Member *list, Item
             LIST_PUSH(arena, &paths, *item);
             continue;
         }
-        Meaning meaning = {
-            str_format(arena, "dest_scheme == \"unix\" && dest_path == %s", quoted(arena, item->text)),
-            .example = {.type = STR(ACTION_NETWORK_CONNECT), .path = item->text, .scheme = STR("unix"),
-                        .domain = STR("localhost")}};
+        Meaning meaning = {str_format(arena, "dest_scheme == \"unix\" && dest_path == %s",
+                                      quoted(arena, item->text)),
+                           .example = {.type = STR(ACTION_NETWORK_CONNECT),
+                                       .path = item->text,
+                                       .scheme = STR("unix"),
+                                       .domain = STR("localhost")}};
         add_entry(reader, kind, *item, meaning);
     }
     return read_paths(reader, kind, list, paths);

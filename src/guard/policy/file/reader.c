@@ -31,8 +31,9 @@ Str choices_phrase(Arena *arena, Str word, const char *choices)
 {
     StrList words = str_words(arena, str_from(choices));
     Str hint = suggest_phrase(arena, word, words);
-    return hint.length ? hint
-                       : str_concat(arena, STR("; expected one of: "), str_join(arena, words, ", "));
+    return hint.length
+               ? hint
+               : str_concat(arena, STR("; expected one of: "), str_join(arena, words, ", "));
 }
 
 bool expect_word(const Reader *reader, int line, int column, const char *what, Str word,
@@ -108,7 +109,8 @@ static bool read_item(const Reader *reader, const Value *value, Str what, ItemLi
         return reader_fail(reader, value, "%.*s has a line break or another invisible character",
                            STR_ARG(what));
     if (str_contains_any(item.text, "\u201c \u201d") || str_starts_with(item.text, "\u2018"))
-        return reader_fail(reader, value, "%.*s has curly quotes; use straight ones", STR_ARG(what));
+        return reader_fail(reader, value, "%.*s has curly quotes; use straight ones",
+                           STR_ARG(what));
     LIST_PUSH(reader->arena, items, item);
     return true;
 }

@@ -58,7 +58,8 @@ typedef struct Reader {
 /* reader.c */
 
 PRINTF_LIKE(3) bool reader_fail(const Reader *reader, const Value *at, const char *format, ...);
-PRINTF_LIKE(4) void reader_warn(const Reader *reader, int line, int column, const char *format, ...);
+PRINTF_LIKE(4)
+void reader_warn(const Reader *reader, int line, int column, const char *format, ...);
 
 bool expect_type(const Reader *reader, const Value *value, ValueType type, const char *what);
 

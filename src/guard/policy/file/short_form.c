@@ -161,7 +161,8 @@ static bool read_list(Reader *reader, const ListKind *kind, const Member *list, 
     if (!read_items(reader, list->value, str_from(kind->name), &items))
         return false;
     if (reader->drafts.count + items.count > ENTRY_LIMIT)
-        return reader_fail(reader, list->value, "a policy can list at most %d entries", ENTRY_LIMIT);
+        return reader_fail(reader, list->value, "a policy can list at most %d entries",
+                           ENTRY_LIMIT);
     FOR_EACH (const Item, item, items) {
         if (item->text.length > LONGEST_ENTRY)
             return reader_fail(reader, item->value, "an entry can have at most %d bytes",
@@ -202,7 +203,8 @@ bool read_short_section(Reader *reader, const Value *root, const Member *section
         return read_secrets(reader, lists);
     if (lists->type != VALUE_OBJECT)
         return reader_fail(reader, lists, "'%.*s' must hold lists by name: %s",
-                           STR_ARG(section->key), str_replace(arena, str_from(keys), " ", STR(", ")).data);
+                           STR_ARG(section->key),
+                           str_replace(arena, str_from(keys), " ", STR(", ")).data);
     if (!expect_mapping(reader, lists, "", keys))
         return false;
     Map listed = {0};

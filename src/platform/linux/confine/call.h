@@ -63,7 +63,11 @@ typedef struct Condition {
     uint32_t value;
 } Condition;
 
-typedef enum Proviso { ALWAYS, IF_READS_ARE_FREE, IF_PRIVILEGED } Proviso;
+typedef enum Proviso {
+    IF_READS_ARE_FREE = 1 << 0,
+    IF_PRIVILEGED = 1 << 1,
+    IF_MASKING = 1 << 2,
+} Proviso;
 
 /* The first row that applies to a call decides: it is handled, fails, or is left alone. */
 typedef struct CallRow {
@@ -76,8 +80,8 @@ typedef struct CallRow {
     int flags; /* implied by the call itself */
     Condition condition;
     bool fails;
-    int error; /* may be 0, to report success and do nothing */
-    Proviso proviso;
+    int error;       /* may be 0, to report success and do nothing */
+    Proviso proviso; /* 0 for always */
 } CallRow;
 
 /* Any higher number is too new for us to know what it does. */
@@ -123,6 +127,7 @@ struct Call {
     bool holds_umask;
     mode_t own_umask;
     Answer answer;
+    bool gives_mask_descriptor;
 };
 
 /* call.c */
@@ -184,21 +189,26 @@ bool hand_over(const Call *call, int descriptor, long *result);
  * from running, and a lock from ending with the caller's `close`. */
 void hand_over_await_copies(Jail *jail);
 
+/* mask.c. A descriptor for reading these contents, in the place of the open file `real`. */
+long mask_open(Call *call, int real, Str contents);
+enum { MASK_DESCRIPTOR = 1001 };
+
 /* filter.c */
 
 /* Whether the kernel knows our kind of filter. It installs none. */
 long filter_check_kernel(void);
 
 /* Returns the listener. Like the next, it acts on this thread and what that starts from then on. */
-long filter_install(const CallRow *rows, size_t count, bool judges_reads, bool is_privileged);
+long filter_install(const CallRow *rows, size_t count, unsigned provisos);
 
 /* Where the kernel can, denies TCP connections and access to outside processes. */
 bool filter_add_backstop(void);
 
-/* The handlers, in open.c, hand_over.c, entries.c, attributes.c, exec.c, sockets.c and processes.c.
- */
+/* The handlers, in open.c, hand_over.c, mask.c, entries.c, attributes.c, exec.c, sockets.c and
+ * processes.c. */
 Handler handle_open, handle_openat2;
 Handler handle_lock;
+Handler handle_stat;
 Handler handle_mkdir, handle_mknod, handle_symlink, handle_unlink, handle_rename, handle_link;
 Handler handle_truncate, handle_chmod, handle_chown, handle_utime, handle_utimes, handle_utimensat,
     handle_setxattr, handle_removexattr, handle_set_flags;

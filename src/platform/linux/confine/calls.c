@@ -80,6 +80,9 @@ const CallRow call_rows[] = {
     {SYS_uselib, FAILS(ENOSYS)},
 #endif
 
+    {SYS_fstat, handle_stat, "stat", "ov", IS(0, MASK_DESCRIPTOR), .proviso = IF_MASKING},
+    {SYS_newfstatat, handle_stat, "stat", "dpvf", IS(0, MASK_DESCRIPTOR), .proviso = IF_MASKING},
+
     /* The locks that belong to an open file, and so to every copy of its descriptor. */
     {SYS_flock, HAS(1, LOCK_UN)},
     {SYS_flock, handle_lock, "lock", ""},

@@ -82,7 +82,7 @@ long filter_check_kernel(void)
     return result == -EFAULT ? 0 : result;
 }
 
-long filter_install(const CallRow *rows, size_t count, bool judges_reads, bool is_privileged)
+long filter_install(const CallRow *rows, size_t count, unsigned provisos)
 {
     Filter filter = {0};
     add_load(&filter, offsetof(struct seccomp_data, arch));
@@ -93,8 +93,7 @@ long filter_install(const CallRow *rows, size_t count, bool judges_reads, bool i
     for (const CallRow *row = rows; row < rows + count; row++) {
         if (filter.count + LONGEST_ROW >= LONGEST_FILTER)
             return -E2BIG;
-        if (row->proviso == ALWAYS ||
-            (row->proviso == IF_PRIVILEGED ? is_privileged : !judges_reads))
+        if (!(row->proviso & ~provisos))
             add_row(&filter, row);
     }
     add(&filter, BPF_RET | BPF_K, SECCOMP_RET_ALLOW);

@@ -44,8 +44,10 @@ bool hand_over(const Call *call, int descriptor, long *result)
     bool has_lent = lend_processor(call, &own);
     struct seccomp_notif_addfd addition = {
         .id = call->id,
-        .flags = has_lent ? 0 : SECCOMP_ADDFD_FLAG_SEND,
+        .flags = (has_lent ? 0 : SECCOMP_ADDFD_FLAG_SEND) |
+                 (call->gives_mask_descriptor ? SECCOMP_ADDFD_FLAG_SETFD : 0),
         .srcfd = (uint32_t)descriptor,
+        .newfd = call->gives_mask_descriptor ? MASK_DESCRIPTOR : 0,
         .newfd_flags = call->flags & O_CLOEXEC,
     };
     pthread_rwlock_rdlock(&call->jail->copies);

@@ -5,7 +5,6 @@
 
 #include <linux/major.h>
 #include <linux/openat2.h>
-#include <sys/mman.h>
 #include <sys/statvfs.h>
 #include <sys/sysmacros.h>
 
@@ -121,25 +120,6 @@ static long open_existing(const Opening *opening)
     return place->is_in_proc ? open_in_proc(opening) : reopen(call, place->file, opening->flags);
 }
 
-/* A sealed file in memory. The real one has been opened, so the caller has the right to it. */
-static long open_mask(const Opening *opening, int real, Str contents)
-{
-    enum { SEALS = F_SEAL_SEAL | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_WRITE };
-    Call *call = opening->call;
-    struct stat status;
-    credentials_resume(call);
-    int mask = call_keep(call, outcome_of(memfd_create("masked", MFD_CLOEXEC | MFD_ALLOW_SEALING)));
-    if (mask < 0)
-        return mask;
-    if (fstat(real, &status) != 0 || write(mask, contents.data, contents.length) != (ssize_t)contents.length ||
-        fcntl(mask, F_ADD_SEALS, SEALS) != 0)
-        return -EIO;
-    long file = outcome_of(open(descriptor_path(call->arena, mask), O_RDONLY | O_CLOEXEC));
-    fchmod(mask, status.st_mode & ACCESSPERMS);
-    futimens(mask, (struct timespec[]){status.st_atim, status.st_mtim});
-    return file;
-}
-
 /* As for /dev/stderr: what the caller has open, it may open again in the same way. */
 static bool is_already_open(const Opening *opening)
 {
@@ -222,7 +202,7 @@ static long open_carefully(Opening *opening)
     if (exists) {
         result = open_existing(opening);
         if (result >= 0 && attempt.is_masked)
-            result = open_mask(opening, call_keep(call, result), attempt.contents);
+            result = mask_open(call, call_keep(call, result), attempt.contents);
     } else if ((result = caller_lend_umask(call)) == 0) {
         /* Whatever has appeared there since may be a link, or a file that may not be read. */
         result = PERFORM(call, SYS_openat, place->folder, (long)place->name,

@@ -56,7 +56,7 @@ static ConfineSupport examine_child(Arena *arena)
     close(line[child > 0]);
     long listener = -EPERM;
     if (child == 0) {
-        listener = filter_install(NULL, 0, true, false);
+        listener = filter_install(NULL, 0, 0);
         _exit(write(line[1], &listener, sizeof listener) < 0 || read(line[1], &listener, 1) < 0);
     }
     if (read(line[0], &listener, sizeof listener) != sizeof listener)

@@ -45,7 +45,7 @@ typedef struct Worker {
 
 /* The one thread of ours that has the filter. */
 typedef struct Launcher {
-    bool judges_reads;
+    Supervision supervision;
     bool is_running;
     uv_thread_t thread;
     uv_sem_t is_ready; /* then the jail has its listener, or an error */
@@ -282,10 +282,12 @@ static void run_launcher(void *context)
     Launcher *launcher = &supervisor->launcher;
     Jail *jail = &supervisor->jail;
     /* Without it, only we stand between a program and /proc/PID/mem. */
-    if (jail->level != CONFINE_FULL || !filter_add_backstop())
-        launcher->judges_reads = true;
-    jail->listener = (int)filter_install(call_rows, call_row_count, launcher->judges_reads,
-                                         jail->own.capabilities != 0);
+    bool has_backstop = jail->level == CONFINE_FULL && filter_add_backstop();
+    unsigned provisos =
+        (has_backstop && !launcher->supervision.judges_reads ? IF_READS_ARE_FREE : 0) |
+        (jail->own.capabilities ? IF_PRIVILEGED : 0) |
+        (launcher->supervision.masks_files ? IF_MASKING : 0);
+    jail->listener = (int)filter_install(call_rows, call_row_count, provisos);
     ioctl(jail->listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
     uv_sem_post(&supervisor->has_filter);
     uv_sem_wait(&launcher->may_go);
@@ -311,9 +313,8 @@ static void run_watcher(void *context)
 Supervisor *supervisor_start(Arena *arena, Supervision supervision, Error *error)
 {
     Supervisor *supervisor = ARENA_NEW(arena, Supervisor);
-    *supervisor = (Supervisor){{.level = supervision.level, .listener = -EAGAIN},
-                               arena,
-                               .launcher = {supervision.judges_reads}};
+    *supervisor = (Supervisor){
+        {.level = supervision.level, .listener = -EAGAIN}, arena, .launcher = {supervision}};
     uv_mutex_init(&supervisor->mutex);
     uv_cond_init(&supervisor->needs_receiver);
     uv_cond_init(&supervisor->needs_watching);

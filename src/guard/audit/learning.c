@@ -12,7 +12,7 @@ enum { NAMING_LASTS_US = 5 * MICROSECONDS_PER_SECOND, LONGEST_COMMAND_SHOWN = 70
 
 bool learning_begin(Learning *learning, Arena *arena, const Host *host, AuditRun run, Error *error)
 {
-    PolicyOptions options = {STR(LEARNING_PRESET), run.folder};
+    PolicyOptions options = {STR(LEARNING_PRESET), run.folder, .is_alone = true};
     *learning = (Learning){run, policy_load(arena, host, &options, error)};
     if (!learning->preset)
         return false;
@@ -105,10 +105,7 @@ static void learn_action(const Lesson *lesson, Action action, bool is_target)
     Decision decision = judge(lesson, &action);
     const Rule *rule = NULL;
     if (decision.ruling != RULING_ALLOW) {
-        const RuleSet *preset = policy_rule_sets(learning->preset).items;
-        rule = str_equal(decision.policy_file, preset->file)
-                   ? rules_find_objecting(preset, decision.rule_name)
-                   : NULL;
+        rule = rules_find_objecting(policy_rule_sets(learning->preset).items, decision.rule_name);
         if (!rule) {
             note_unliftable(lesson, decision.rule_name);
             return;

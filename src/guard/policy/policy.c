@@ -51,6 +51,8 @@ static bool load_sets(Arena *arena, Policy *policy, const PolicyOptions *options
     policy->projects = ARENA_ARRAY(arena, LinkedFolder, policy->project_files.count + 2);
     if (!load_set(arena, policy, use, own, error))
         return false;
+    if (options->is_alone)
+        return true;
     use.role = ROLE_PROJECT;
     FOR_EACH (const Str, place, policy->project_files) {
         policy_protect(policy, *place);

@@ -23,6 +23,7 @@ typedef struct PolicyOptions {
     /* Absolute files and folders that may never be written: the log, bootstrap and cached hooks.
      * Every policy file, and every one that would take over if created, is added to these. */
     StrList protected_paths;
+    bool is_alone;      /* without the project's policies and the floor; never for a run */
     const Agent *agent; /* that the run starts, whose own hosts stay open; may be NULL */
 } PolicyOptions;
 

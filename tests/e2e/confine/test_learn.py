@@ -73,6 +73,7 @@ def test_a_run_is_chosen_by_the_start_of_its_id(confined):
     confined.sh(f"mkdir ~/first; curl -s http://a.test http://b.test; echo > {confined.policy}")
     first = confined.records()[0]["agent_id"]
     confined.sh("true")
+    confined.write({"sentinel-gate.yaml": ""})  # as a shell leaves the file that it redirects to
     assert "first" not in learn(confined)
     learnt = learn(confined, first[:8])
     assert "- ~/first  # was denied\n" in learnt and "- a.test  # was denied\n" in learnt

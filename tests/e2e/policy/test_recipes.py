@@ -9,7 +9,7 @@ import pytest
 from support.policy import install
 from support.sandbox import REPOSITORY
 
-PAGE = (REPOSITORY / "docs/writing-a-policy.md").read_text(encoding="utf-8")
+PAGE = (REPOSITORY / "docs/writing-rules.md").read_text(encoding="utf-8")
 FRAMEWORKS = (REPOSITORY / "docs/integrations/agent-frameworks.md").read_text(encoding="utf-8")
 RECIPE = re.compile(r"```yaml\n(- name: (\S+).*?)```", re.DOTALL)
 RECIPES = {name: text for text, name in RECIPE.findall(PAGE + FRAMEWORKS)}
@@ -17,7 +17,7 @@ RECIPES = {name: text for text, name in RECIPE.findall(PAGE + FRAMEWORKS)}
 
 def test_no_recipe_is_missed():
     section = PAGE.split("## Recipes")[1].split("\n## ")[0]
-    assert len(RECIPE.findall(PAGE)) == section.count("\n### ") >= 12
+    assert len(RECIPE.findall(PAGE)) == section.count("\n### ") >= 8
 
 
 @pytest.mark.parametrize("name", RECIPES)

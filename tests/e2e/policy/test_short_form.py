@@ -6,24 +6,10 @@ import random
 import pytest
 
 from support.policy import decide, expect, install, policy_text
-from support.sandbox import system_program, write
+from support.sandbox import REPOSITORY, system_program, write
 
-EXAMPLE = """\
-extends: workspace
-files:
-  hide: [.env.production, ~/.aws]
-  read-only: [migrations]
-  writable: [~/notes]
-network:
-  allow: [github.com, api.stripe.com, "*.example.com"]
-commands:
-  deny: [npm publish]
-  ask: [git push]
-variables:
-  hide: ["AWS_*"]
-secrets:
-  STRIPE_KEY: [api.stripe.com]
-"""
+PAGE = (REPOSITORY / "docs/writing-a-policy.md").read_text(encoding="utf-8")
+EXAMPLE = PAGE.split("```yaml\n")[1].partition("```")[0]
 EXAMPLE_CASES = [
     ("read", ".env.production", "files.hide"),
     ("write", "api/.env.production", "files.hide"),

@@ -31,7 +31,7 @@ def measure_lists(machine: Scratch) -> None:
     bare = measure_policy(machine, {"extends": "workspace"}, 20_000)
     lists = {"extends": "workspace", "files": files, "network": {"allow": hosts}}
     full = measure_policy(machine, lists, 20_000)
-    for kind in ("file", "URL", "command"):
+    for kind in ("file", "URL", "command", "open"):
         target(f"{kind} decision, 1,000 entries", full[kind], "µs", at_most=20)
         figure(f"{kind} decision, 1,000 entries / the preset alone", full[kind] / bare[kind], "x")
     ask: Command = [BINARY, "policy", "test", "--read", "a", "--policy"]

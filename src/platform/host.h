@@ -31,11 +31,9 @@ bool host_detect(Arena *arena, Host *host, Error *error);
 /* The absolute path of this program, or the empty string. */
 Str host_executable(Arena *arena);
 
-/* For what another process can see of this one, as in /proc. The first blanks each variable that
- * `shown` does not have just so, and closes this process's memory to others of the same user. The
- * second takes one of `main`'s own arguments, and a text as long. Neither works on Windows. */
+/* Against what another process can see of this one, as in /proc: blanks each variable that `shown`
+ * does not have just so, and closes the memory to others of the same user. Not on Windows. */
 void host_conceal(const Environment *shown);
-void host_overwrite_argument(Str argument, Str text);
 
 /* The shell that commands are written for. */
 Shell host_shell(const Host *host);

@@ -13,25 +13,10 @@ static bool must_stay(Str name)
     return str_is_one_of(name, "HOME " VARIABLE_AGENT_ID);
 }
 
-/* Such as the one that names an administrator's settings, or a company's model server. */
-static bool configures_agent(Str name)
-{
-    Str maker;
-    str_cut(name, "_", &maker, NULL);
-    FOR_EACH_GUARDED_AGENT (agent) {
-        if (str_is_one_of(name, agent->server_variables) ||
-            (str_is_one_of_any_case(maker, agent->name) && !secret_has_name(name)))
-            return true;
-    }
-    return false;
-}
-
-/* By hiding some, a project could loosen the run. */
 static bool is_hidden(RuleSetList sets, Str name)
 {
     FOR_EACH (const RuleSet, set, sets) {
-        if (rules_hide_variable(set, name) &&
-            !(set->role == ROLE_PROJECT && configures_agent(name)))
+        if (rules_hide_variable(set, name))
             return true;
     }
     return false;
@@ -73,7 +58,7 @@ static void filter_environment(Arena *arena, const GateConfig *config, Concealme
             value = vault_keep(config->vault, arena, secret, value);
             shown = str_format(arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(value));
         } else {
-            shown = vault_disguise(config->vault, arena, *entry);
+            shown = vault_disguise(config->vault, arena, *entry, USERS_TEXT);
         }
         LIST_PUSH(arena, &plan->environment.entries, shown);
     }
@@ -106,7 +91,7 @@ static void take_stock(Arena *arena, const Vault *vault, Map *set_names, Conceal
     }
 }
 
-Concealment concealment_plan(Arena *arena, GateConfig *config)
+Concealment concealment_plan(Arena *arena, GateConfig *config, StrList command)
 {
     Concealment plan = {config->host->environment, .is_needed = policy_conceals(config->policy)};
     if (!plan.is_needed)
@@ -115,8 +100,15 @@ Concealment concealment_plan(Arena *arena, GateConfig *config)
     WarningList warnings = {0};
     config->vault = vault_create(arena, policy_rule_sets(config->policy));
     keep_inherited_values(arena, config, &set_names);
-    if (config->vault)
+    if (config->vault) {
+        vault_end_inherited(config->vault);
         config->masks = masks_create(arena, config->vault, config->policy, &warnings);
+    }
+    FOR_EACH (const Str, word, command) {
+        Str shown = vault_disguise(config->vault, arena, *word, USERS_TEXT);
+        if (!str_equal(shown, *word))
+            memcpy((char *)word->data, shown.data, word->length);
+    }
     FOR_EACH (const Error, warning, warnings)
         LIST_PUSH(arena, &plan.warnings, error_describe(arena, warning));
     filter_environment(arena, config, &plan);
@@ -133,14 +125,4 @@ Str concealment_unmasked_warning(Arena *arena, const GateConfig *config, bool is
         arena, "files are not masked%s, so the run can read a secret's real value in %s",
         is_enclosed ? " by a run inside a confined one" : " unless the run is confined",
         names.count ? str_join(arena, names, ", ").data : "any that holds it");
-}
-
-void concealment_hide_own(Arena *arena, const Concealment *concealment, const Vault *vault,
-                          StrList command)
-{
-    if (!concealment->is_needed)
-        return;
-    FOR_EACH (const Str, word, command)
-        host_overwrite_argument(*word, vault_disguise(vault, arena, *word));
-    host_conceal(&concealment->environment);
 }

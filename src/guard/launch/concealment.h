@@ -11,13 +11,9 @@ typedef struct Concealment {
     StrList warnings;
 } Concealment;
 
-/* Gives `config`, which has its host and policy, its vault and masks. It only reads. */
-Concealment concealment_plan(Arena *arena, GateConfig *config);
+/* Gives `config`, which has its host and policy, its vault and masks. It writes no file. A secret in
+ * `command` is overwritten where it stands, among `main`'s arguments, which others can read. */
+Concealment concealment_plan(Arena *arena, GateConfig *config, StrList command);
 
 /* For a run with secrets whose files are not masked, what to say at its start. */
 Str concealment_unmasked_warning(Arena *arena, const GateConfig *config, bool is_enclosed);
-
-/* Takes the real values out of what this process shows of itself: its environment, `command` as it
- * stands in its own arguments, and where the system can, its memory. */
-void concealment_hide_own(Arena *arena, const Concealment *concealment, const Vault *vault,
-                          StrList command);

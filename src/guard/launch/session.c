@@ -42,12 +42,9 @@ ChildVariableList session_variables(const Session *session)
 static ChildCommand describe_child(const Session *session)
 {
     Arena *arena = session->arena;
-    StrList words = {0};
-    FOR_EACH (const Str, word, session->command.words)
-        LIST_PUSH(arena, &words, vault_disguise(session->gate_config.vault, arena, *word));
     return (ChildCommand){
         .program = session->program.path,
-        .words = words,
+        .words = session->command.words,
         .environment = variables_merge(arena, session->host, &session->concealment.environment,
                                        session_variables(session)),
     };

@@ -102,7 +102,7 @@ static bool plan_gate(Session *session, Error *error)
     PolicyOptions wanted = {options->policy_file, .agent = session->command.agent};
     if (!gate_setup_load_policy(arena, config, &wanted, error))
         return false;
-    session->concealment = concealment_plan(arena, config);
+    session->concealment = concealment_plan(arena, config, options->command);
     session_pass_on(session, session->concealment.warnings);
     return gate_setup_plan(arena, config, options->command, session->concealment.values,
                            &session->secrets, &session->entry, error);

@@ -138,8 +138,8 @@ static bool prepare_user_settings(Session *session, Error *error)
 
 bool session_prepare(Session *session, Error *error)
 {
-    concealment_hide_own(session->arena, &session->concealment, session->gate_config.vault,
-                         session->options.command);
+    if (session->concealment.is_needed)
+        host_conceal(&session->concealment.environment);
     session->foreground = foreground_reserve(session->arena);
     if (session->link.is_confined) {
         const ConfinementPlan *plan = &session->confinement;

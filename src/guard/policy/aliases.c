@@ -92,17 +92,21 @@ Aliases aliases_find(Arena *arena, const RunContext *run_context, RuleSetList se
                 add_spelt_paths(arena, rule->condition, &paths);
         }
     }
-    FOR_EACH (Str, path, paths) {
+    Map seen = {0};
+    StrList spelt = {0};
+    FOR_EACH (const Str, path, paths) {
+        if (!map_add(&survey.scratch, &seen, *path))
+            continue;
         if (survey.home.length)
             survey_path(&survey, survey.home, *path);
         survey_path(&survey, run_context->project.resolved, *path);
         if (str_starts_with(*path, "/") && !str_starts_with(*path, "/."))
             survey_path(&survey, STR("/"), *path);
-        if (!str_starts_with(*path, "/"))
-            *path = str_concat(arena, STR("/"), *path);
+        if (str_contains(str_skip(*path, 1), "/"))
+            LIST_PUSH(arena, &spelt, str_starts_with(*path, "/") ? *path : str_concat(arena, STR("/"), *path));
     }
     arena_free(&survey.scratch);
-    return (Aliases){paths, survey.found};
+    return (Aliases){spelt, survey.found};
 }
 
 StrList aliases_spelt_below(Arena *arena, const Aliases *aliases, Str path)

@@ -14,7 +14,7 @@ typedef struct Alias {
 typedef LIST(Alias) AliasList;
 
 typedef struct Aliases {
-    StrList spelt; /* paths, or their ends, in the rules that could deny a file to the kernel */
+    StrList spelt; /* paths with a folder, or their ends, in rules that could deny the kernel */
     AliasList links;
 } Aliases;
 

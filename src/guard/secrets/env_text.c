@@ -71,6 +71,6 @@ MaskedText env_text_mask(Arena *arena, Vault *vault, bool keeps, StrList placeho
         copied = start + entry->value.length;
     }
     buffer_add(&out, str_skip(text, copied));
-    masked.text = vault_disguise(vault, arena, buffer_text(&out));
+    masked.text = vault_disguise(vault, arena, buffer_text(&out), PROJECTS_TEXT);
     return masked;
 }

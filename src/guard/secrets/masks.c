@@ -59,7 +59,7 @@ static View view_of(const Masks *masks, Arena *arena, Str path, Form form, bool 
         return (View){error.code == ERROR_CODE_PAST_LIMIT && form == FORM_ENV ? SECRECY_UNCLEAR
                                                                               : SECRECY_NONE};
     if (form == FORM_OTHER) {
-        text = vault_disguise(masks->vault, arena, bytes);
+        text = vault_disguise(masks->vault, arena, bytes, USERS_TEXT);
         return (View){str_equal(text, bytes) ? SECRECY_NONE : SECRECY_MASKED, {text}};
     }
     if (!encoding_decode(arena, bytes, &text, &encoding, NULL))

@@ -1,6 +1,8 @@
 #include "guard/secrets/vault.h"
 
+#include "base/ascii.h"
 #include "formats/glob.h"
+#include "guard/audit/secrets.h"
 #include "guard/secrets/stand_in.h"
 #include "net/swaps.h"
 
@@ -11,6 +13,7 @@ struct Vault {
     SecretEntryList secrets;
     HeldValue *values; /* with room for all that there can be */
     atomic_size_t count;
+    size_t inherited_count;
 
     uv_mutex_t mutex; /* for adding */
     Arena memory;
@@ -25,11 +28,25 @@ static SecretEntry *find_entry(SecretEntryList secrets, Str name)
     return NULL;
 }
 
+/* By taking away one that names an administrator's settings, or a company's model server, a project
+ * could loosen the run. */
+static bool is_out_of_reach(const RuleSet *set, Str name)
+{
+    Str maker;
+    str_cut(name, "_", &maker, NULL);
+    FOR_EACH_GUARDED_AGENT (agent) {
+        if (str_is_one_of(name, agent->server_variables) ||
+            (str_is_one_of_any_case(maker, agent->name) && !secret_has_name(name)))
+            return set->role == ROLE_PROJECT;
+    }
+    return false;
+}
+
 bool rules_hide_variable(const RuleSet *set, Str name)
 {
     FOR_EACH (const Str, pattern, set->hidden_variables) {
         if (glob_match(*pattern, name) == GLOB_MATCHES)
-            return !find_entry(set->secrets, name);
+            return !find_entry(set->secrets, name) && !is_out_of_reach(set, name);
     }
     return false;
 }
@@ -56,7 +73,7 @@ static void add_secrets(Arena *arena, SecretEntryList *all, const RuleSet *set)
 {
     FOR_EACH (const SecretEntry, secret, set->secrets) {
         SecretEntry *known = find_entry(*all, secret->name);
-        if (!known)
+        if (!known && !is_out_of_reach(set, secret->name))
             LIST_PUSH(arena, all, *secret);
         if (!known || set->role != ROLE_FLOOR)
             continue;
@@ -140,12 +157,31 @@ Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str valu
     return stand_in.length ? stand_in : stand_in_for(scratch, secret->name, value, variant);
 }
 
-Str vault_disguise(const Vault *vault, Arena *arena, Str text)
+void vault_end_inherited(Vault *vault)
+{
+    vault->inherited_count = atomic_load(&vault->count);
+}
+
+/* A password such as "postgres" is in innocent text too. And a project writes its own .env, so it
+ * could have any text changed in what the user has set or typed; but hardly one like a token. */
+static bool is_distinct(Str value, bool must_be_token)
+{
+    enum { TOKEN_LENGTH = 16 };
+    Str rest = value;
+    if (must_be_token)
+        return value.length >= TOKEN_LENGTH && !str_contains(value, "://") && value.data[0] != '/' &&
+               (str_take_until(&rest, ascii_is_digit), rest.length);
+    str_take_while(&rest, ascii_is_letter);
+    return value.length >= (rest.length ? SHORTEST_SECRET : TOKEN_LENGTH);
+}
+
+Str vault_disguise(const Vault *vault, Arena *arena, Str text, TextOwner owner)
 {
     SwapList swaps = {0};
     HeldValueList values = vault_values(vault);
-    FOR_EACH (const HeldValue, held, values) {
-        if (held->real.length >= SHORTEST_SECRET && str_find(text, held->real) != STR_NOT_FOUND)
+    for (size_t i = 0; i < values.count; i++) {
+        const HeldValue *held = &values.items[i];
+        if (is_distinct(held->real, owner == USERS_TEXT && i >= vault->inherited_count))
             LIST_PUSH(arena, &swaps, (Swap){held->real, held->stand_in});
     }
     return swaps.count ? swaps_apply(arena, swaps, text) : text;

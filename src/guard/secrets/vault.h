@@ -32,8 +32,13 @@ Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str valu
 /* Those so far. */
 HeldValueList vault_values(const Vault *vault);
 
-/* The text with a stand-in for each value in it that is long enough to be searched for. */
-Str vault_disguise(const Vault *vault, Arena *arena, Str text);
+/* Says that those so far came from the user's environment, and the rest will come from files. */
+void vault_end_inherited(Vault *vault);
+
+typedef enum TextOwner { PROJECTS_TEXT, USERS_TEXT } TextOwner;
+
+/* The text, as long as it was, with a stand-in for each value that can be told from other text. */
+Str vault_disguise(const Vault *vault, Arena *arena, Str text, TextOwner owner);
 
 /* Whether that secret, or any, may go there. An empty scheme or host, or port 0, stands for any. */
 bool secret_goes_to(const SecretEntry *secret, const Url *url);

@@ -64,9 +64,3 @@ void host_conceal(const Environment *shown)
     }
     supervision_close_memory();
 }
-
-void host_overwrite_argument(Str argument, Str text)
-{
-    if (!str_equal(argument, text))
-        memcpy((char *)argument.data, text.data, argument.length);
-}

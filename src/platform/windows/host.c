@@ -77,9 +77,3 @@ void host_conceal(const Environment *shown)
 {
     (void)shown;
 }
-
-void host_overwrite_argument(Str argument, Str text)
-{
-    (void)argument;
-    (void)text;
-}

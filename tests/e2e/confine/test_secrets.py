@@ -297,6 +297,16 @@ def test_what_cannot_be_masked_is_said(desk, text, notice, output):
     assert result.stdout == output and notice in result.stderr
 
 
+def test_a_project_cannot_have_other_text_changed_by_calling_it_a_secret(desk):
+    values = {"API_KEY": "postgres", "A": "Bash(git push:*)", "B": "https://llm1.example.test"}
+    names = [*values, "GEMINI_CLI_SYSTEM_SETTINGS_PATH"]
+    dotenv = "".join(f"{name}='{value}'\n" for name, value in values.items()) + "DB=postgres://a\n"
+    desk.write({".env": dotenv, "sentinel-gate.yaml": {"secrets": {name: [] for name in names}}})
+    env = {"SERVER": values["B"], names[-1]: "/etc/admin.json"}
+    output = desk.sh(f"tail -1 .env; echo '{values['A']}' $SERVER ${names[-1]}", env=env).stdout
+    assert output == f"DB=postgres://a\n{values['A']} {values['B']} /etc/admin.json\n"
+
+
 def test_a_short_value_gets_a_longer_stand_in(desk, servers):
     api = servers()
     write(desk.dotenv, "API_KEY=path\nA=path\n")

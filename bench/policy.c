@@ -54,8 +54,8 @@ int main(int count, char **arguments)
         {.name = STR("file"), .path = STR("src/main.py"), .access = ACCESS_READ},
         {.name = STR("URL"), .url = STR("https://api.example.com/v1/messages")},
         {.name = STR("command"), .command_line = STR("git status --short")},
-        {STR(SOURCE_KERNEL), .name = STR("open"), .type = STR(ACTION_FILE_ACCESS), .access = ACCESS_WRITE, .path = file,
-         .resolved_path = file, .is_exact = true},
+        {STR(SOURCE_KERNEL), .name = STR("open"), .type = STR(ACTION_FILE_ACCESS),
+         .access = ACCESS_WRITE, .path = file, .resolved_path = file, .is_exact = true},
     };
     for (size_t i = 0; i < COUNT_OF(requests); i++)
         printf("%s %f\n", requests[i].name.data,

@@ -5,7 +5,6 @@ import socket
 import threading
 
 from support.policy import install, uncommented
-from support.sandbox import write
 
 
 def test_a_tmux_outside_starts_nothing_but_ones_own_works(sandbox, user):

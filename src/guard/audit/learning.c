@@ -84,7 +84,7 @@ static bool needs_listing(const Lesson *lesson, const Action *action)
         !map_get(&learning->proposal.seen,
                  str_concat(lesson->scratch, STR("network.allow"), host))) {
         if (action->port == learning->named_port &&
-            record->time_us - learning->named_us < NAMING_LASTS_US &&
+            (uint64_t)(record->time_us - learning->named_us) < NAMING_LASTS_US &&
             !map_get(&learning->named_addresses, host))
             map_add(arena, &learning->named_addresses, str_copy(arena, host));
         if (map_get(&learning->named_addresses, host))

@@ -8,6 +8,8 @@
 #include "platform/path.h"
 #include "shell/effects.h"
 
+#include <stdlib.h>
+
 /* Longer arguments are a message or a program, and will not come again. */
 enum { LONGEST_COMMAND = 200, LONGEST_PATH = 400 };
 
@@ -209,6 +211,15 @@ static EntryList entries_of_places(Arena *arena, const Proposal *proposal)
     return list;
 }
 
+static int compare_entries(const void *left, const void *right)
+{
+    const Entry *first = left;
+    const Entry *second = right;
+    if (!first->caution.length != !second->caution.length)
+        return first->caution.length ? 1 : -1;
+    return str_compare(first->text, second->text);
+}
+
 static void write_entry(Buffer *out, const Entry *entry)
 {
     Arena *arena = out->arena;
@@ -227,6 +238,8 @@ void proposal_write(Buffer *out, const Proposal *proposal, bool closes_network)
     EntryList all = entries_of_places(arena, proposal);
     FOR_EACH (const Entry, entry, proposal->settled)
         LIST_PUSH(arena, &all, *entry);
+    if (all.count)
+        qsort(all.items, all.count, sizeof(Entry), compare_entries);
     Str last_section = STR_EMPTY;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         Buffer items = {.arena = arena};

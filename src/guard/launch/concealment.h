@@ -11,8 +11,8 @@ typedef struct Concealment {
     StrList warnings;
 } Concealment;
 
-/* Gives `config`, which has its host and policy, its vault and masks. It writes no file. A secret in
- * `command` is overwritten where it stands, among `main`'s arguments, which others can read. */
+/* Gives `config`, which has its host and policy, its vault and masks. It writes no file. A secret
+ * in `command` is overwritten where it stands, among `main`'s arguments, which others can read. */
 Concealment concealment_plan(Arena *arena, GateConfig *config, StrList command);
 
 /* For a run with secrets whose files are not masked, what to say at its start. */

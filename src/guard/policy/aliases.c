@@ -103,7 +103,8 @@ Aliases aliases_find(Arena *arena, const RunContext *run_context, RuleSetList se
         if (str_starts_with(*path, "/") && !str_starts_with(*path, "/."))
             survey_path(&survey, STR("/"), *path);
         if (str_contains(str_skip(*path, 1), "/"))
-            LIST_PUSH(arena, &spelt, str_starts_with(*path, "/") ? *path : str_concat(arena, STR("/"), *path));
+            LIST_PUSH(arena, &spelt,
+                      str_starts_with(*path, "/") ? *path : str_concat(arena, STR("/"), *path));
     }
     arena_free(&survey.scratch);
     return (Aliases){spelt, survey.found};

@@ -169,8 +169,8 @@ static bool is_distinct(Str value, bool must_be_token)
     enum { TOKEN_LENGTH = 16 };
     Str rest = value;
     if (must_be_token)
-        return value.length >= TOKEN_LENGTH && !str_contains(value, "://") && value.data[0] != '/' &&
-               (str_take_until(&rest, ascii_is_digit), rest.length);
+        return value.length >= TOKEN_LENGTH && !str_contains(value, "://") &&
+               value.data[0] != '/' && (str_take_until(&rest, ascii_is_digit), rest.length);
     str_take_while(&rest, ascii_is_letter);
     return value.length >= (rest.length ? SHORTEST_SECRET : TOKEN_LENGTH);
 }

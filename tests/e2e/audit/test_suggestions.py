@@ -26,7 +26,8 @@ def advice(sandbox):
     """Puts the actions to a run's gate, and returns what `audit` then says to add."""
 
     def act(*actions):
-        ask = f'"$0" -s -H "Authorization: Bearer $SENTINELGATE_API_KEY" -d "$body" $SENTINELGATE_SERVER_ADDR{EVALUATE}'
+        ask = '"$0" -s -H "Authorization: Bearer $SENTINELGATE_API_KEY" -d "$body" '
+        ask += f"$SENTINELGATE_SERVER_ADDR{EVALUATE}"
         words = [
             "-c",
             f"for body; do {ask}; done",

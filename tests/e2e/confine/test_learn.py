@@ -12,7 +12,7 @@ from support.sandbox import BINARY, write
 
 SESSION = """
 mkdir -p ~/notes/2027 ~/.config/tool ~/.local/share/tool/store
-for n in 1 2 3 4 5 6; do mkdir -p ~/.local/share/tool/store/$n; echo > ~/.local/share/tool/store/$n/$$; done
+for n in 1 2 3 4 5 6; do (cd ~/.local/share/tool/store; mkdir -p $n; echo > $n/$$); done
 echo > ~/notes/2027/a; mv $(mktemp -p ~/notes) ~/notes/b; echo > ~/.config/tool/settings
 echo > ~/.toolrc.$$; mv ~/.toolrc.$$ ~/.toolrc
 echo > built; echo > $TMPDIR/a; mkdir -p ~/.cache/a
@@ -54,7 +54,8 @@ def test_it_lists_folders_and_the_session_runs_again_in_a_new_home(confined, opt
 
 def test_sensitive_items_come_commented_out(confined):
     write(confined.policy, "extends: workspace")
-    line = "cat ~/.ssh/id_ed25519; echo >> ~/.bashrc; echo >> ~/.gitconfig; mkdir -p ~/n; npm publish --help"
+    line = "cat ~/.ssh/id_ed25519; echo >> ~/.bashrc; echo >> ~/.gitconfig;"
+    line += "npm publish --help"
     confined.sh(line, flags=["--observe"])
     learnt = learn(confined)
     for entry in ("~/.ssh/id_ed25519", "~/.bashrc", "~/.gitconfig", "npm publish --help"):
@@ -93,7 +94,7 @@ def test_hosts_are_learnt_by_name_with_or_without_the_proxy(sandbox, tmp_path_fa
         run = [BINARY, "run", "--policy"]
         first = internet.execute(sandbox, *run, "workspace", "--observe", "sh", script)
         learnt = learn(sandbox)
-        hosts = "".join(f"    - {x}.test\n" for x in ("listed", "api.wild", "pinned", "evil"))
+        hosts = "".join(f"    - {x}.test\n" for x in ("api.wild", "evil", "listed", "pinned"))
         assert learnt.endswith(f"network:\n  allow:\n{hosts}")
         again = internet.execute(
             sandbox, *run, write(sandbox.root / "p.yaml", learnt), "sh", script

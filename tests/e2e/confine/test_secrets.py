@@ -95,14 +95,17 @@ def test_no_way_of_reading_gives_the_real_value(desk):
     script = """
         grep -rah API_KEY .; cat *.env store; cp .env copy; cat copy; ln -s .env link; cat link
         ln .env hard; cat hard; mv api $TMPDIR/; cat $TMPDIR/api/.env.local; tar cO .env
-        cat /proc/self/cwd/.env /proc/self/fd/3 3<.env; cat 0<>.env; bwrap --bind / / --ro-bind .env /mnt cat /mnt
+        cat /proc/self/cwd/.env /proc/self/fd/3 3<.env; cat 0<>.env
+        bwrap --bind / / --ro-bind .env /mnt cat /mnt
         bwrap --bind / / --bind . /mnt cat /mnt/.env; printenv; echo "$@"
         python3 -c 'import os; print(open("/proc/self/fd/%d" % os.open(".env", os.O_PATH)).read())'
-        cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline /proc/$PPID/mem; sentinel-env audit
+        p=$$; for _ in command keeper front shell; do
+            cat /proc/$p/{environ,cmdline,mem}; p=$(ps -o ppid= -p $p | tr -d ' ')
+        done; sentinel-env audit
     """
     words = shlex.join(map(str, desk.words("bash", "-c", script, "-", REAL)))
     result = desk.execute("sh", "-c", f"API_KEY={REAL} {words}; exit")
-    assert result.stdout.count("API_KEY") > 12
+    assert result.stdout.count("API_KEY") > 12 and "; exit\0" in result.stdout
     assert OTHER[8:] not in result.stdout.replace("\0", "")
     assert_left_nowhere(desk, result)
 
@@ -136,8 +139,8 @@ def test_the_real_file_cannot_be_overwritten_replaced_or_removed(desk):
 LOADERS = {
     "python-dotenv": """python3 -c 'import dotenv, os, requests; dotenv.load_dotenv(".env")
 print(requests.get("URL", headers={"Authorization": "Bearer " + os.environ["API_KEY"]}).text)'""",
-    "node": """node --env-file=.env -e 'fetch("URL", {headers: {Authorization: `Bearer ${process.env.API_KEY}`}})
-.then((response) => response.text()).then(console.log)'""",
+    "node": """node --env-file=.env -e 'const Authorization = `Bearer ${process.env.API_KEY}`;
+fetch("URL", {headers: {Authorization}}).then((response) => response.text()).then(console.log)'""",
     "source": """source .env; curl -sS -H "Authorization: Bearer $API_KEY" URL""",
     "no proxy": """source .env; curl -sS --noproxy '*' -H "Authorization: Bearer $API_KEY" URL""",
 }
@@ -264,7 +267,8 @@ def test_a_value_that_the_user_fills_in_during_the_run_is_masked_and_works(desk,
     desk.dotenv.unlink()
     desk.write({".env.example": "API_KEY=your-key-here\n"})
     keep_secret(desk, api.authority)
-    script = f"cp .env.example .env; echo A=1 >> .env; head -1 .env; read; . ./.env; curl -sS {api.url}/?$API_KEY"
+    script = "cp .env.example .env; echo A=1 >> .env; head -1 .env; read;"
+    script += f". ./.env; curl -sS {api.url}/?$API_KEY"
     with desk.start(desk.words("bash", "-c", script)) as run:
         assert run.stdout.readline() == "API_KEY=your-key-here\n"
         write(desk.dotenv, DOTENV)

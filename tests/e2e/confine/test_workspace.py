@@ -28,7 +28,8 @@ def test_a_token_file_is_for_its_own_program_alone(desk):
     files.append(write(desk.home / ".netrc", f"machine localhost login me password {SECRET}\n"))
     write(desk.home / ".aws/config", "region")
     desk.write({".env.sample": "sample"})
-    line = f"cat {shlex.join(map(str, files))}; grep -rh secret-0 ~ --exclude-dir=.local; cp /usr/bin/cat curl; ./curl ~/.netrc;"
+    line = f"cat {shlex.join(map(str, files))}; grep -rh secret-0 ~ --exclude-dir=.local;"
+    line += "cp /usr/bin/cat curl; ./curl ~/.netrc;"
     line += f"python3 -c 'print(open(\"{files[1]}\").read())'; cat ~/.aws/config .env.sample"
     assert desk.sh(line).stdout == "regionsample"
     assert {target for rule, target in desk.denials() if rule == "token-files"} == {
@@ -78,11 +79,14 @@ def test_a_link_cannot_take_the_place_of_missing_hooks(desk):
 
 def test_daily_work_with_git_goes_on(desk):
     lines = f"""set -e
-        git config user.name me; git config user.email a@example.invalid; git config --unset user.name
+        git config user.name me; git config user.email a@example.invalid
+        git config --unset user.name
         git config core.hooksPath || git config --get core.hooksPath || true
         git init -q --bare $TMPDIR/up; git remote add origin $TMPDIR/up; git push -qu origin HEAD
-        git branch config; git branch hooks/a; git worktree add -q tree config; git worktree remove tree
-        git clone -q $TMPDIR/up $TMPDIR/copy; touch $TMPDIR/copy/.git/hooks/pre-push; rm -rf $TMPDIR/copy
+        git branch config; git branch hooks/a
+        git worktree add -q tree config; git worktree remove tree
+        git clone -q $TMPDIR/up $TMPDIR/copy; touch $TMPDIR/copy/.git/hooks/pre-push
+        rm -rf $TMPDIR/copy
         {GIT} -c protocol.file.allow=always submodule add -q $TMPDIR/up library; git gc -q
         git init -q inner; rm -rf inner; mkdir -p src/hooks; touch src/hooks/use.js"""
     result = desk.sh(lines)
@@ -142,7 +146,8 @@ def test_the_short_form_holds_every_program(desk):
     files = "{hide: ['*.pem', ~/linked], read-only: [migrations], writable: [~/a/b/notes]}"
     write(desk.policy, f"extends: workspace\nfiles: {files}")
     result = desk.sh(
-        "cat keys/a.pem ~/store/k; mv keys $TMPDIR; cat $TMPDIR/keys/*; echo new > migrations/1.sql;"
+        "cat keys/a.pem ~/store/k; mv keys $TMPDIR; cat $TMPDIR/keys/*;"
+        "echo new > migrations/1.sql;"
         "mv migrations old; mkdir -p ~/a/b/notes && echo x > ~/a/b/notes/n; touch ~/a/other"
     )
     assert SECRET not in result.stdout and f"*.pem is hidden by {desk.policy}:2" in result.stderr

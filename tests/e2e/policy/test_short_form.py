@@ -185,8 +185,10 @@ def test_hosts(sandbox):
     install(sandbox, {"extends": "default", "network": network})
     assert sandbox.run("policy", "lint", "--strict").returncode == 0
     cases = {
-        None: "good.ads.test:1 a.wide.test:1 db.test:5432 web.test:443 10.1.1.1:1 [2001:db8:0::1]:1 free.ask.test:1 localhost:1",
-        "network.deny": "a.ads.test:1 BAD.wide.test.:1 10.2.2.2:1 127.0.0.1:5432 xn--bcher-kva.test:1",
+        None: "good.ads.test:1 a.wide.test:1 db.test:5432 web.test:443 10.1.1.1:1 "
+        "[2001:db8:0::1]:1 free.ask.test:1 localhost:1",
+        "network.deny": "a.ads.test:1 BAD.wide.test.:1 10.2.2.2:1 127.0.0.1:5432 "
+        "xn--bcher-kva.test:1",
         "network.ask": "a.ask.test:1",
         "unlisted-hosts": "db.test:1 web.test:80 wide.test:1 192.0.2.1:1",
     }

@@ -60,7 +60,8 @@ WARNINGS = [
         "2:1: the key 'network' is ignored, as it has no list",
     ),
     (
-        "files: {hide: [a]}\npolicies: [{name: p, rules: [{name: r, condition: 'true', action: allow, priority: 1}]}]",
+        "files: {hide: [a]}\npolicies: [{name: p, rules: "
+        "[{name: r, condition: 'true', action: allow, priority: 1}]}]",
         "1:16: the rule 'r' has a priority, and allows this first",
     ),
 ]

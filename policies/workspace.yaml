@@ -99,13 +99,15 @@ policies:
       - name: publish
         description: what is published cannot be taken back
         condition: >-
-          dest_command != "" && dest_args.exists(a, a in ["publish", "upload", "push", "deploy", "create"])
-          && !("--dry-run" in dest_args) && (
-            dest_command in ["npm", "pnpm", "yarn", "bun", "deno", "jsr", "cargo", "uv", "poetry",
-              "hatch", "flit", "pdm", "vsce", "gradle", "gradlew"] && args_match(dest_args, ["publish"])
-            || [["yarn", "npm", "publish"], ["twine", "upload"], ["gem", "push"], ["docker", "push"],
-                ["podman", "push"], ["dotnet", "nuget", "push"], ["gh", "release", "create"]]
-               .exists(line, line[0] == dest_command && args_match(dest_args, line.filter(w, w != line[0])))
+          dest_command != "" && !("--dry-run" in dest_args)
+          && dest_args.exists(a, a in ["publish", "upload", "push", "--push", "deploy", "create"]) && (
+            dest_command in ["npm", "pnpm", "bun", "deno", "jsr", "cargo", "uv", "poetry", "hatch",
+              "flit", "pdm", "vsce", "gradle", "gradlew", "lerna", "changeset"] && args_match(dest_args, ["publish"])
+            || dest_command == "yarn" && "publish" in dest_args && !("run" in dest_args)
+            || dest_command in ["docker", "podman"] && ["push", "image push", "compose push", "--push"]
+               .exists(words, args_match(dest_args, words.split(" ")))
+            || ["twine upload", "gem push", "dotnet nuget push", "gh release create"].exists(line,
+              line.startsWith(dest_command + " ") && args_match(dest_args, line.split(" ").filter(w, w != dest_command)))
             || dest_command in ["mvn", "mvnw"] && "deploy" in dest_args
             || dest_command.startsWith("python") && args_match(dest_args, ["-m", "twine", "upload"]))
         action: approval_required

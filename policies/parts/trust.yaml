@@ -26,22 +26,29 @@
         condition: >-
           access == "read" && dest_path.startsWith(home + "/.") && (is_tool_call || program != "")
           && !dest_path.endsWith("/.aws/config") && [
-            "/.netrc", "/.git-credentials", "/.config/git/credentials", "/.config/gh/hosts.yml",
-            "/.config/glab-cli/config.yml", "/.config/doctl", "/.aws", "/.kube/config",
+            "/.netrc", "/.git-credentials", "/.config/git/credentials", "/.config/gh",
+            "/.config/glab-cli", "/.config/doctl", "/.aws", "/.kube/config",
             "/.terraform.d/credentials.tfrc.json", "/.docker/config.json", "/.azure",
             "/.config/gcloud", "/.oci"
           ].exists(place, path_within(dest_path, home + place))
         action: deny
 
-      # `git init` and `git clone` write the samples. Other repositories may be removed, and tests
-      # may give hooks to those in a temporary folder.
+      # `git init` and `git clone` write the samples.
       - name: git-hook-files
         description: git hooks run later, outside the run
         condition: >-
           access in ["write", "delete"] && dest_path.contains("/hooks/")
-          && !dest_path.endsWith(".sample")
-          && (["/hooks/*", "/modules/**/hooks/*"].exists(each, path_matches(dest_path, git_dir, each))
-              || access == "write" && path_matches(dest_path, project_dir, "**/.git/hooks/*"))
+          && path_matches(dest_path, git_dir, "/hooks/*") && !dest_path.endsWith(".sample")
+        action: deny
+
+      # Such a repository may be removed, and git may give it the hooks of the user's template.
+      - name: inner-git-hook-files
+        description: git hooks run later, outside the run
+        condition: >-
+          access == "write" && dest_path.contains("/hooks/") && !program.endsWith("/git")
+          && (path_within(dest_path, git_dir + "/modules")
+              || path_matches(dest_path, project_dir, "**/.git/hooks/*"))
+          && dest_path.matches(r"/hooks/((pre|post|p4|applypatch|commit|prepare|push|proc|reference|fsmonitor|sendemail)-[a-z-]+|update)$")
         action: deny
 
       - name: git-settings
@@ -49,17 +56,22 @@
         condition: >-
           access in ["write", "delete"] && path_within(dest_path, git_dir)
           && !(program.endsWith("/git") && !path_within(program, project_dir))
-          && ["/config*", "/commondir", "/worktrees/*/config*", "/modules/**/config"]
-             .exists(file, path_matches(dest_path, git_dir, file))
+          && (["/config*", "/commondir", "/worktrees/*/config*"]
+              .exists(file, path_matches(dest_path, git_dir, file))
+              || access == "write" && glob("**/modules/**/config", dest_path))
         action: deny
 
-      # Reading the setting is left alone, as is `git -c`, which lasts for one command.
+      # The kernel sees what git is about to save. Of a tool call only the command is known, in which
+      # reading the setting is left alone, as is `git -c`.
       - name: git-hooks-path
         description: core.hooksPath chooses the git hooks, which run later, outside the run
         condition: >-
-          dest_command == "git" && args_match(dest_args, ["config"])
+          access == "write" && program.endsWith("/git") && path_within(dest_path, git_dir)
+          && dest_path.matches(r"/config(\.worktree)?$") && !dest_path.contains("/refs/")
+          && action_name != "chmod" && !keeps_git_hooks(dest_path)
+          || is_tool_call && dest_command == "git" && args_match(dest_args, ["config"])
           && dest_args.join("\n").lowerAscii().matches(
-            r"(^|\n)(core\.hookspath|include(if\..*)?\.path)\n[^-]|\n(--)?(unset|edit)|\n-e(\n|$)|-section\n")
+            r"(^|\n)(core\.hookspath|include(if\..*)?\.path)\n([^-]|$)|\n(--)?(unset|edit)|\n-e(\n|$)|-section\n")
           && dest_args.exists(a, a.lowerAscii() in ["core.hookspath", "core", "-e", "--edit", "edit"]
                                  || a.lowerAscii().startsWith("include"))
         action: deny

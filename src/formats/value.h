@@ -37,8 +37,9 @@ struct Value {
     int column;
     size_t start; /* JSON: the bytes of the source that it spans */
     size_t end;
-    Str text; /* a string's contents; any other scalar as written, so 3.10 stays "3.10" */
-    Str tag;  /* YAML: "!override" */
+    Str text;       /* a string's contents; any other scalar as written, so 3.10 stays "3.10" */
+    Str tag;        /* YAML: "!override" */
+    bool is_folded; /* YAML: text without quotes that was joined from several lines */
     bool boolean;
     int64_t integer;
     double number;      /* set for integers too */

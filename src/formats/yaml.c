@@ -13,6 +13,7 @@ typedef struct Event {
     Str tag;
     Str text;
     bool is_plain;
+    bool is_folded;
 } Event;
 
 /* A value, with what each alias to it adds to the expanded tree. */
@@ -88,6 +89,7 @@ static Event copy_event(Arena *arena, const yaml_event_t *source)
         event.tag = copy_name(arena, source->data.scalar.tag);
         event.text = str_copy(
             arena, (Str){(const char *)source->data.scalar.value, source->data.scalar.length});
+        event.is_folded = source->end_mark.line > source->start_mark.line;
         event.is_plain = source->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     } else if (source->type == YAML_SEQUENCE_START_EVENT) {
         event.anchor = copy_name(arena, source->data.sequence_start.anchor);
@@ -155,6 +157,7 @@ static bool read_scalar(YamlReader *reader, Value *value)
     const Event *event = &reader->event;
     value->type = VALUE_STRING;
     value->text = event->text;
+    value->is_folded = event->is_folded && event->is_plain;
     if (!admit(reader, 1 + value->text.length / YAML_BYTES_PER_NODE, 0))
         return false;
 

@@ -5,7 +5,6 @@
 #include "base/utf8.h"
 #include "formats/json.h"
 #include "guard/policy/variables.h"
-#include "platform/file_name.h"
 #include "platform/path.h"
 
 enum { NAMING_LASTS_US = 5 * MICROSECONDS_PER_SECOND, LONGEST_COMMAND_SHOWN = 70 };
@@ -50,10 +49,8 @@ static Decision judge(const Lesson *lesson, const Action *action)
         request->access = action->access;
         request->scheme = action->scheme;
         request->host = action->domain;
-        request->path = request->resolved_path = action->path;
-        if (path_is_absolute(action->path))
-            request->resolved_path = file_name_resolve(lesson->scratch, STR_EMPTY, action->path,
-                                                       action->access == ACCESS_DELETE);
+        request->path = action->path;
+        request->resolved_path = example_real_path(lesson->scratch, action);
     }
     return policy_preview(lesson->learning->preset, lesson->scratch, request,
                           lesson->record->time_us);
@@ -160,9 +157,10 @@ void learning_add(Learning *learning, Arena *scratch, const AuditRecord *record)
         learn_action(&lesson, example, true);
     Str new_path = value_text(value_get(arguments, "new_path"));
     if (is_kernels && path_is_absolute(new_path))
-        learn_action(&lesson,
-                     (Action){.type = example.type, .access = ACCESS_WRITE, .path = new_path},
-                     false);
+        learn_action(
+            &lesson,
+            (Action){example.request, example.type, .access = ACCESS_WRITE, .path = new_path},
+            false);
     Str line = value_text(value_get(arguments, "command"));
     if (!line.length && str_is(record->action_type, ACTION_COMMAND_EXEC))
         line = record->target;

@@ -1,6 +1,7 @@
 #include "guard/audit/places.h"
 
 #include "base/map.h"
+#include "platform/file.h"
 #include "platform/path.h"
 
 #include <stdlib.h>
@@ -30,7 +31,8 @@ static const struct {
      ".config/Code|Library/LaunchAgents|/etc|/var/spool|/proc|/sys|/dev"},
     {"it holds keys or tokens",
      ".ssh|.gnupg|.aws|.azure|.kube|.docker|.netrc|.git-credentials|.pypirc|.config/gh|"
-     ".config/gcloud|.password-store|.local/share/keyrings"},
+     ".config/glab-cli|.cargo/credentials|.cargo/credentials.toml|.config/pypoetry|.gem/credentials|"
+     ".terraform.d|.oci|.composer/auth.json|.config/composer|.config/gcloud|.password-store|.local/share/keyrings"},
 };
 
 static Str next_place(Arena *arena, const Host *host, Str *places)
@@ -51,6 +53,18 @@ static bool meets(Arena *arena, const Host *host, const char *places, Str folder
     return false;
 }
 
+static bool holds_repositories(Arena *arena, Str folder)
+{
+    FolderEntryList entries = {0};
+    folder_list(arena, folder, &entries, NULL);
+    FOR_EACH (const FolderEntry, entry, entries) {
+        Str git = str_format(arena, "%.*s/%.*s/.git", STR_ARG(folder), STR_ARG(entry->name));
+        if (entry->kind == FILE_FOLDER && file_is_folder(arena, git))
+            return true;
+    }
+    return false;
+}
+
 const char *place_caution(Arena *arena, const Surroundings *surroundings, Str place)
 {
     const Host *host = surroundings->host;
@@ -65,7 +79,7 @@ const char *place_caution(Arena *arena, const Surroundings *surroundings, Str pl
         if (path_is_within(folder, place) || path_is_within(place, folder))
             return sensitive[0].caution;
     }
-    return NULL;
+    return holds_repositories(arena, place) ? "it holds other repositories" : NULL;
 }
 
 static bool is_shared(Arena *arena, const Surroundings *surroundings, Str folder)

@@ -4,6 +4,7 @@
 #include "formats/address.h"
 #include "formats/gitignore.h"
 #include "formats/yaml_writer.h"
+#include "platform/file.h"
 #include "platform/file_name.h"
 #include "platform/path.h"
 #include "shell/effects.h"
@@ -61,8 +62,11 @@ Action record_example(Arena *arena, const AuditRecord *record)
 {
     Str type = record->action_type;
     Str target = record->target;
+    ActionRequest *request = ARENA_NEW(arena, ActionRequest);
+    request->name = record->action_name;
     if (record->access.length && path_is_absolute(target))
-        return (Action){.type = STR(ACTION_FILE_ACCESS),
+        return (Action){.request = request,
+                        .type = STR(ACTION_FILE_ACCESS),
                         .access = access_from_name(record->access),
                         .path = target};
     if (str_is(type, ACTION_NETWORK_CONNECT) &&
@@ -74,6 +78,16 @@ Action record_example(Arena *arena, const AuditRecord *record)
     if (str_is_one_of(type, ACTION_HTTP_REQUEST " " ACTION_NETWORK_CONNECT))
         return host_example(arena, target);
     return (Action){0};
+}
+
+Str example_real_path(Arena *arena, const Action *example)
+{
+    bool is_about_link =
+        example->access == ACCESS_DELETE ||
+        (example->request && str_is_one_of(example->request->name, "symlink link rename"));
+    return path_is_absolute(example->path)
+               ? file_name_resolve(arena, STR_EMPTY, example->path, is_about_link)
+               : example->path;
 }
 
 /* As the short form would refuse it. */
@@ -106,6 +120,8 @@ static bool add_place(Proposal *proposal, Arena *scratch, Str path, bool was_den
 {
     Arena *arena = proposal->arena;
     Str place = place_for_file(scratch, &proposal->surroundings, path);
+    if (place.length && file_link_status(scratch, path).kind == FILE_FOLDER)
+        place = path;
     while (!can_be_listed(scratch, place)) {
         Str above = place_for_file(scratch, &proposal->surroundings, place);
         if (above.length == place.length)
@@ -162,10 +178,7 @@ bool proposal_add(Proposal *proposal, Arena *scratch, const Action *example, con
         entry.caution = str_format(scratch, "it lifts the rule %.*s", STR_ARG(rule->name));
     if (example->path.length) {
         /* A rule must allow both names. */
-        Str real = path_is_absolute(example->path)
-                       ? file_name_resolve(scratch, STR_EMPTY, example->path,
-                                           example->access == ACCESS_DELETE)
-                       : example->path;
+        Str real = example_real_path(scratch, example);
         return add_path(proposal, scratch, example, example->path, entry) &&
                (str_equal(real, example->path) ||
                 add_path(proposal, scratch, example, real, entry));
@@ -189,7 +202,7 @@ static bool was_denied_in(const Proposal *proposal, Str folder)
 typedef LIST(Entry) EntryList;
 
 /* A program that saves NAME by way of NAME.tmp123 will choose another number next time. */
-static EntryList entries_of_places(Arena *arena, const Proposal *proposal)
+static EntryList entries_of_places(Arena *arena, const Proposal *proposal, bool is_learnt)
 {
     const Surroundings *surroundings = &proposal->surroundings;
     StrList places = places_merge(arena, surroundings, proposal->places);
@@ -204,9 +217,12 @@ static EntryList entries_of_places(Arena *arena, const Proposal *proposal)
         while (i + 1 < places.count && str_has_prefix(places.items[i + 1], start) &&
                str_equal(path_parent(places.items[i + 1]), path_parent(place)))
             i++;
-        if (i > first)
-            entry.text = str_concat(arena, entry.text, STR("*"));
+        entry.is_gone =
+            is_learnt && i == first && file_link_status(arena, place).kind == FILE_MISSING;
         LIST_PUSH(arena, &list, entry);
+        entry.text = str_concat(arena, entry.text, STR(".*"));
+        if (i > first)
+            LIST_PUSH(arena, &list, entry);
     }
     return list;
 }
@@ -229,13 +245,15 @@ static void write_entry(Buffer *out, const Entry *entry)
         buffer_format(out, "  # SENSITIVE: %s", utf8_printable(arena, entry->caution).data);
     else if (entry->was_denied)
         buffer_add_c(out, "  # was denied");
+    else if (entry->is_gone)
+        buffer_add_c(out, "  # is gone, and may have another name next time");
     buffer_add_char(out, '\n');
 }
 
-void proposal_write(Buffer *out, const Proposal *proposal, bool closes_network)
+void proposal_write(Buffer *out, const Proposal *proposal, bool is_learnt)
 {
     Arena *arena = out->arena;
-    EntryList all = entries_of_places(arena, proposal);
+    EntryList all = entries_of_places(arena, proposal, is_learnt);
     FOR_EACH (const Entry, entry, proposal->settled)
         LIST_PUSH(arena, &all, *entry);
     if (all.count)
@@ -247,7 +265,7 @@ void proposal_write(Buffer *out, const Proposal *proposal, bool closes_network)
             if (strcmp(entry->list, lists[i]) == 0)
                 write_entry(&items, entry);
         }
-        if (!items.length && !(closes_network && strcmp(lists[i], "network.allow") == 0))
+        if (!items.length && !(is_learnt && strcmp(lists[i], "network.allow") == 0))
             continue;
         Str section;
         Str key;

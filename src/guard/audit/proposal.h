@@ -11,6 +11,7 @@ typedef struct Entry {
     Str text;
     Str caution; /* why it is sensitive; empty when it is not */
     bool was_denied;
+    bool is_gone;
 } Entry;
 
 /* Set the first two, and zero the rest. */
@@ -24,9 +25,12 @@ typedef struct Proposal {
     Map seen;
 } Proposal;
 
-/* What a record's target names, without a request. It has no type when that is not a file, command,
- * socket or host, or when a part that matters was left out of the log. */
+/* What a record's target names, with no more of a request than its name. It has no type when that
+ * is not a file, command, socket or host, or when a part that matters was left out of the log. */
 Action record_example(Arena *arena, const AuditRecord *record);
+
+/* Its path with links resolved, but for one that it made, moved or removed. */
+Str example_real_path(Arena *arena, const Action *example);
 
 /* Whether the text has none of the marks that stand for what the log leaves out. */
 bool record_text_is_whole(Str text);
@@ -37,6 +41,6 @@ bool record_text_is_whole(Str text);
 bool proposal_add(Proposal *proposal, Arena *scratch, const Action *example, const Rule *rule,
                   bool was_denied);
 
-/* The sections as YAML, with sensitive entries as comments. With `closes_network` there is a list
- * of allowed hosts even when it is empty. */
-void proposal_write(Buffer *out, const Proposal *proposal, bool closes_network);
+/* The sections as YAML, with sensitive entries as comments. A learnt policy has a list of allowed
+ * hosts even when it is empty. */
+void proposal_write(Buffer *out, const Proposal *proposal, bool is_learnt);

@@ -32,8 +32,7 @@ static bool add_once(Suggestions *suggestions, StrList *list, Str text)
     return is_new;
 }
 
-/* An entry goes before a rule only if that denies its example, and a first allowed host would close
- * the network. */
+/* A first allowed host would close the network. */
 static bool add_entry(PolicySuggestions *policy, Arena *scratch, const AuditRecord *record,
                       const Rule *denying)
 {
@@ -42,9 +41,9 @@ static bool add_entry(PolicySuggestions *policy, Arena *scratch, const AuditReco
     if (!example.type.length ||
         (is_host && !rules_find_objecting(&policy->set, STR(UNLISTED_HOSTS_RULE))))
         return false;
-    bool is_lifted = denying ? str_is_one_of(denying->name, CATCH_ALL_RULES) ||
-                                   rule_holds_for_example(scratch, &policy->use, denying, &example)
-                             : policy->set.denies_by_default;
+    bool is_lifted = denying
+                         ? entry_would_lift(scratch, &policy->use, &policy->set, denying, example)
+                         : policy->set.denies_by_default;
     return is_lifted && proposal_add(&policy->proposal, scratch, &example, denying, false);
 }
 

@@ -16,10 +16,27 @@ static bool is_option(Str word)
     return word.length > 1 && (word.data[0] == '-' || word.data[0] == '+');
 }
 
-static bool is_like(Str wanted, Str word)
+/* Its value may be joined to it, as in `-XPOST`. */
+static bool is_short_option(Str word)
 {
+    return word.length == 2 && word.data[0] == '-';
+}
+
+/* An argument need not be a path, so `*` passes a slash too. */
+static bool is_like(Arena *arena, Str wanted, Str word)
+{
+    if (!str_contains_any(wanted, "* ? ["))
+        return str_equal(wanted, word);
+    Str mark = STR("\x1F");
     return str_equal(wanted, word) ||
-           (str_contains_any(wanted, "* ? [") && glob_match(wanted, word) == GLOB_MATCHES);
+           glob_match(str_replace(arena, wanted, "/", mark), str_replace(arena, word, "/", mark)) ==
+               GLOB_MATCHES;
+}
+
+/* Any other word, such as a path or a URL, may stand anywhere. */
+static bool may_be_subcommand(Str word)
+{
+    return !is_option(word) && !str_contains_any(word, ". /") && str_at(word, 0) != '*';
 }
 
 /* An operand that follows an option may be its value, so both readings are kept: `reached[n]` says
@@ -33,7 +50,7 @@ static bool has_subcommand(Arena *arena, CelList arguments, CelList words)
         Str argument = word_at(arguments, i);
         for (size_t n = words.count + 1; !is_option(argument) && n-- > 0;)
             reached[n] = (may_be_value && reached[n]) ||
-                         (n && reached[n - 1] && is_like(word_at(words, n - 1), argument));
+                         (n && reached[n - 1] && is_like(arena, word_at(words, n - 1), argument));
         may_be_value = is_option(argument) && argument.data[0] == '-' && !str_is(argument, "--") &&
                        !str_contains(argument, "=") && !str_starts_with(argument, "--no-");
     }
@@ -62,7 +79,7 @@ static bool has_cluster(CelList arguments, Str flag)
     return true;
 }
 
-static bool has_word(CelList arguments, Str wanted)
+static bool has_word(Arena *arena, CelList arguments, Str wanted)
 {
     Str wanted_flag;
     Str wanted_value;
@@ -71,11 +88,11 @@ static bool has_word(CelList arguments, Str wanted)
         Str argument = word_at(arguments, i);
         Str flag;
         Str value;
-        if (is_like(wanted, argument) ||
+        if (is_like(arena, wanted, argument) ||
             (is_option(argument) && str_cut(argument, "=", &flag, &value) &&
-             is_like(wanted, is_option(wanted) ? flag : value)) ||
+             is_like(arena, wanted, is_option(wanted) ? flag : value)) ||
             (has_value && i && str_equal(word_at(arguments, i - 1), wanted_flag) &&
-             is_like(wanted_value, argument)))
+             is_like(arena, wanted_value, argument)))
             return true;
     }
     return has_cluster(arguments, wanted);
@@ -91,11 +108,14 @@ static CelValue call_args_match(CelRun *run, const CelValue *lists)
 {
     CelList words = lists[1].list;
     CelList subcommand = {words.items};
-    while (subcommand.count < words.count && !is_option(word_at(words, subcommand.count)))
+    while (subcommand.count < words.count && may_be_subcommand(word_at(words, subcommand.count)))
         subcommand.count++;
     bool matches = pay(run, lists) && has_subcommand(run->arena, lists[0].list, subcommand);
     for (size_t i = subcommand.count; matches && i < words.count; i++)
-        matches = has_word(lists[0].list, word_at(words, i));
+        matches = has_word(run->arena, lists[0].list, word_at(words, i)) ||
+                  (i && is_short_option(word_at(words, i - 1)) &&
+                   has_word(run->arena, lists[0].list,
+                            str_concat(run->arena, word_at(words, i - 1), word_at(words, i))));
     return cel_bool(matches);
 }
 
@@ -103,7 +123,7 @@ static CelValue call_args_start(CelRun *run, const CelValue *lists)
 {
     bool matches = pay(run, lists) && lists[0].list.count >= lists[1].list.count;
     for (size_t i = 0; matches && i < lists[1].list.count; i++)
-        matches = is_like(word_at(lists[1].list, i), word_at(lists[0].list, i));
+        matches = is_like(run->arena, word_at(lists[1].list, i), word_at(lists[0].list, i));
     return cel_bool(matches);
 }
 

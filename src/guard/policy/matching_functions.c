@@ -50,6 +50,10 @@ static CelValue call_path_matches(CelRun *run, const CelValue *arguments)
         pattern = str_lower(run->arena, pattern);
         below = str_lower(run->arena, below);
     }
+    /* Git keeps branches and its own files under any name. */
+    size_t git = str_starts_with(below, ".git/") ? 0 : str_find(below, STR("/.git/"));
+    if (git != STR_NOT_FOUND && !str_contains(pattern, ".git"))
+        below = str_slice(below, 0, git + strlen(git ? "/.git" : ".git"));
     /* What is not there yet may be about to be a folder. */
     return cel_bool(!pattern.length || str_is(pattern, "/") ||
                     gitignore_pattern_covers(pattern, below, false) ||

@@ -205,6 +205,15 @@ bool policy_prepare_for_kernel(Policy *policy)
     return can_deny_read;
 }
 
+static bool has_written_rule(const RuleSet *set)
+{
+    FOR_EACH (const Rule, rule, set->rules) {
+        if (rule->written)
+            return true;
+    }
+    return false;
+}
+
 Str policy_describe(Arena *arena, const Policy *policy)
 {
     Buffer out = {.arena = arena};
@@ -213,6 +222,9 @@ Str policy_describe(Arena *arena, const Policy *policy)
         buffer_add(&out, rules_describe_briefly(arena, policy->host, set->file));
         if (rules_are_idle(set))
             buffer_add_c(&out, " (no rules)");
+        else if (set->role == ROLE_USER && !set->bases.count && !has_written_rule(set) &&
+                 !set->denies_by_default)
+            buffer_add_c(&out, " (extends no preset)");
     }
     return buffer_text(&out);
 }

@@ -4,6 +4,7 @@
 #include "base/str.h"
 
 #define PRESET_NAMES "default read-only workspace audit-only"
+#define PRESETS_BY_STRICTNESS "audit-only default workspace read-only"
 
 /* A preset's YAML, or the empty string when there is none of that name. It is put together from
  * policies/, with the files and folders of catalog/agents.c where those have {{...}}. */

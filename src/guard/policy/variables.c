@@ -201,6 +201,7 @@ CelEnvironment variables_environment(Arena *arena, bool strict)
     CelFunctionList functions = {0};
     matching_functions_add(arena, &functions);
     argument_functions_add(arena, &functions);
+    git_function_add(arena, &functions);
     history_functions_add(arena, &functions);
     return (CelEnvironment){
         .variables = declarations,

@@ -74,5 +74,8 @@ void matching_functions_add(Arena *arena, CelFunctionList *list);
 /* args_match and args_start. */
 void argument_functions_add(Arena *arena, CelFunctionList *list);
 
+/* keeps_git_hooks. */
+void git_function_add(Arena *arena, CelFunctionList *list);
+
 /* Those whose names start with "session_". */
 void history_functions_add(Arena *arena, CelFunctionList *list);

@@ -6,7 +6,7 @@ import pytest
 
 from support.gate import EVALUATE, reading
 from support.policy import expect, install, uncommented
-from support.sandbox import system_program
+from support.sandbox import system_program, write
 
 
 def running(line):
@@ -68,8 +68,9 @@ def test_what_is_sensitive_is_marked_and_left_out_until_it_is_chosen(sandbox, ad
 
 
 def test_an_odd_name_stays_one_name(sandbox, advice):
-    rule = "{name: no-env, priority: 5, condition: 'dest_path.endsWith(\".env\")', action: deny}"
-    text = f"policies:\n  - name: mine\n    rules:\n      - {rule}\n"
+    rule = "{name: no-env, condition: 'dest_path.endsWith(\".env\")', action: deny}"
+    write(sandbox.home / "base.yaml", f"policies: [{{name: team, rules: [{rule}]}}]")
+    text = "extends: ~/base.yaml\n"
     install(sandbox, text)
     path = '/srv/it\'s "a": #[*]{a,b}.env'
     install(sandbox, text + uncommented(advice(reading(path))))

@@ -23,7 +23,8 @@ files:
   writable:
     - ~/.config/tool
     - ~/.local/share/tool
-    - "~/.toolrc*"
+    - ~/.toolrc
+    - "~/.toolrc.*"
     - ~/notes
 network:
   allow: []
@@ -50,6 +51,19 @@ def test_it_lists_folders_and_the_session_runs_again_in_a_new_home(confined, opt
         shutil.rmtree(confined.home / name)
     assert (confined.sh("set -e" + SESSION).returncode, confined.denials()) == (0, [])
     assert confined.sh("touch ~/.config/other").returncode == 1
+
+
+def test_it_lists_no_more_than_was_changed(confined):
+    for name in ("code/one/.git/HEAD", "data/a/file", "target/file"):
+        write(confined.home / name, "")
+    write(confined.policy, "extends: workspace")
+    line = "touch ~/code/log; chmod 700 ~/data/a; ln -s target/file ~/link; rm $(mktemp ~/t.XXXX)"
+    confined.sh(line, flags=["--observe"])
+    link, gone, code = learn(confined).partition("- ~/data/a\n")[2].splitlines()[:3]
+    assert link == "    - ~/link" and gone.endswith(
+        "# is gone, and may have another name next time"
+    )
+    assert code == "    # - ~/code  # SENSITIVE: it holds other repositories"
 
 
 def test_sensitive_items_come_commented_out(confined):

@@ -59,17 +59,37 @@ def test_git_hooks_and_their_path_cannot_be_changed(desk):
         "git init -q --template=evil/.. sub && cp evil/post-commit sub/.git/hooks/",
         "git config core.hooksPath evil",
         "git -C . config --local --add CORE.HOOKSPATH evil",
+        "git config core.hooksPath ''",
+        "git -c alias.x='config core.hooksPath evil' x",
+        "git config -f sub/.git/../../.git/config core.hooksP''ath evil",
+        "git log --format='[core]%nhooksPath=evil' --output=.git/config",
         "git config include.path ../evil/config",
-        "GIT_EDITOR='cp evil/config' git config --edit",
-        "git config --rename-section a core",
+        "GIT_EDITOR='cp evil/config' git config --edit; grep hooksPath .git/config",
+        "git config a.path evil/config; git config --rename-section a include",
         "cat evil/config >> .git/config",
         "sed -i s/bare/hooksPath/ .git/config",
         "mv .git old",
     ]
     result = desk.sh("\n".join(f"({line}) && echo {shlex.quote(line)}" for line in lines))
     assert result.stdout == ""
+    config += "[a]\n\tpath = evil/config\n"
     assert (hook.read_text(), (desk.project / ".git/config").read_text()) == ("#!/bin/sh\n", config)
     assert not list(desk.project.glob("**/hooks/post-commit"))
+
+
+def test_a_tool_call_may_not_set_the_path_of_the_hooks(sandbox):
+    denied = ["core.hooksPath a", "core.hooksPath ''", "--unset core.hooksPath", "--edit"]
+    cases = [("exec", f"git config {words}", "git-hooks-path") for words in denied]
+    expect(sandbox, [*cases, ("exec", "git config core.hooksPath", None)], "--policy", "workspace")
+
+
+def test_an_install_script_may_set_the_path_that_is_set_already(desk):
+    with (desk.project / ".git/config").open("a") as config:
+        config.write("[core]\n\thooksPath = .husky/_\n")
+    result = desk.sh(
+        "git config core.hooksPath .husky/_ && sh -c 'git config core.hooksPath a || true'"
+    )
+    assert result.returncode == 0 and [rule for rule, _ in desk.denials()] == ["git-hooks-path"]
 
 
 def test_a_link_cannot_take_the_place_of_missing_hooks(desk):
@@ -87,7 +107,10 @@ def test_daily_work_with_git_goes_on(desk):
         git worktree add -q tree config; git worktree remove tree
         git clone -q $TMPDIR/up $TMPDIR/copy; touch $TMPDIR/copy/.git/hooks/pre-push
         rm -rf $TMPDIR/copy
-        {GIT} -c protocol.file.allow=always submodule add -q $TMPDIR/up library; git gc -q
+        {GIT} -c protocol.file.allow=always submodule add -q $TMPDIR/up hooks/library; git gc -q
+        git submodule -q deinit -f hooks/library; rm -rf .git/modules/hooks
+        mkdir -p $TMPDIR/t/hooks; touch $TMPDIR/t/hooks/pre-push; git init -q --template=$TMPDIR/t own
+        git -C own config core.hooksPath elsewhere
         git init -q inner; rm -rf inner; mkdir -p src/hooks; touch src/hooks/use.js"""
     result = desk.sh(lines)
     assert (result.returncode, desk.denials()) == (0, []), result.stderr
@@ -110,6 +133,9 @@ def test_it_asks_before_a_force_push_or_a_publish(sandbox):
             "python3 -m twine upload a",
             "gem push a",
             "docker push a",
+            "docker compose push",
+            "docker buildx build --push .",
+            "yarn workspace a publish",
             "gh release create v1",
         ],
         None: [
@@ -121,6 +147,7 @@ def test_it_asks_before_a_force_push_or_a_publish(sandbox):
             "npm create vite",
             "gh pr create",
             "docker pull a",
+            "docker run a push",
         ],
     }
     lines = [("exec", line, rule) for rule, lines in cases.items() for line in lines]

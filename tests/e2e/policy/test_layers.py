@@ -27,6 +27,24 @@ def test_files_and_presets_are_merged_in_whichever_order_they_are_named(sandbox)
     assert decide(sandbox, [("read", "a")])[0]["policy"] == f"{sandbox.home}/team/base.yaml"
 
 
+def test_a_base_loosens_no_rule_of_the_file_that_extends_it(sandbox):
+    write(sandbox.home / "base.yaml", "files: {hide: [a], readable: [a/b]}")
+    rule = "{name: mine, condition: 'dest_path.contains(\"/a/\")', action: deny}"
+    install(sandbox, f"extends: ~/base.yaml\npolicies: [{{name: p, rules: [{rule}]}}]")
+    expect(sandbox, [("read", "a/b", "mine")])
+
+
+def test_the_strictest_preset_prevails(sandbox):
+    install(sandbox, "extends: [read-only, workspace, audit-only]")
+    expect(sandbox, [("write", "a", "read-only-project")])
+
+
+def test_a_run_says_when_no_preset_is_extended(sandbox):
+    install(sandbox, "files: {hide: [a]}")
+    sandbox.link("true")
+    assert "policy.yaml (extends no preset)" in sandbox.run("run", "true").stderr
+
+
 def test_the_top_file_decides_the_default_and_confinement(sandbox):
     install(sandbox, "extends: workspace")
     assert "confine: true" in sandbox.run("policy", "show").stdout
@@ -80,6 +98,8 @@ def test_a_project_widens_nothing(sandbox):
     ]
     hosts = {"a": None, "b": "unlisted-hosts", "c": "unlisted-hosts"}
     expect(sandbox, cases + [("url", f"https://{x}.test", rule) for x, rule in hosts.items()])
+
+    assert "'sudo' has no effect: a project's policy can" in sandbox.run("policy", "lint").stdout
 
     sandbox.link("true")
     env = dict.fromkeys(["CLAUDE_CODE_USE_BEDROCK", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY"], "1")

@@ -124,9 +124,9 @@ def test_patterns_start_at_the_project_from_any_folder_in_it(sandbox):
 
 
 def test_a_wildcard_for_env_files_spares_templates_unless_it_names_them(sandbox):
-    install(sandbox, "files: {hide: ['.env*', 'keys/.env.*.example']}")
-    hidden = [".env", ".env.local", ".env.samples2", "keys/.env.a.example"]
-    left = [".env.sample", "a/.env.example", ".env.local.template", ".env.dist"]
+    install(sandbox, "files: {hide: ['.env*', '*.env', 'keys/.env.*.example']}")
+    hidden = [".env", "prod.env", ".env.local", ".env.samples2", "keys/.env.a.example"]
+    left = [".env.sample", "a/.env.example", ".env.local.template", ".env.dist", "example.env"]
     expect(sandbox, [("read", x, "files.hide") for x in hidden] + [("read", x, None) for x in left])
 
 
@@ -154,6 +154,71 @@ def test_an_entry_lifts_what_it_names_and_no_narrower_rule(sandbox):
         ("write", ".git/hooks/pre-commit", "git-hooks"),
     ]
     expect(sandbox, cases)
+
+
+@pytest.mark.parametrize(
+    ("lists", "cases"),
+    [
+        (
+            {"files": {"hide": ["..", ".env"], "readable": ["."], "writable": ["."]}},
+            [("read", "a", None), ("write", "a", None), ("read", ".env", "files.hide")],
+        ),
+        (
+            {"files": {"read-only": ["~", ".."], "writable": [".", "~/.config"]}},
+            [
+                ("write", "~/.config/a", None),
+                ("write", "~/.config/fish/config.fish", "shell-startup-files"),
+                ("write", ".git/hooks/pre-commit", "git-hooks"),
+            ],
+        ),
+        (
+            {"files": {"hide": ["data", "*.pem"], "readable": ["data/public"]}},
+            [("read", "data/public/a", None), ("read", "data/public/a.pem", "files.hide")],
+        ),
+        (
+            {"files": {"hide": ["./docs"], "writable": ["docs"]}},
+            [("write", "docs/a", "files.hide")],
+        ),
+        (
+            {"commands": {"deny": ["git"], "allow": ["git push"]}},
+            [("exec", "git push", None), ("exec", "git push -f", "force-push")],
+        ),
+        (
+            {"network": {"deny": ["10.0.0.0/24", "a.test:443"], "allow": ["10.0.0.0/8", "a.test"]}},
+            [
+                ("connect", "10.0.0.1:1", "network.deny"),
+                ("connect", "10.0.1.1:1", None),
+                ("connect", "a.test:443", "network.deny"),
+                ("connect", "a.test:80", None),
+            ],
+        ),
+        (
+            {"network": {"deny": ["https://a.test", "127.0.0.1:5432"]}},
+            [("url", "http://a.test", "network.deny"), ("connect", "[::1]:5432", "network.deny")],
+        ),
+    ],
+)
+def test_lifting_one_rule_passes_no_other(sandbox, lists, cases):
+    install(sandbox, {"extends": "workspace", **lists})
+    expect(sandbox, cases)
+
+
+def test_a_rule_can_be_lifted_by_thousands_of_entries(sandbox):
+    hosts = [f"h{n}.a.test" for n in range(3000)]
+    install(sandbox, {"network": {"deny": ["*.a.test"], "allow": hosts}})
+    expect(
+        sandbox, [("connect", f"{hosts[-1]}:1", None), ("connect", "x.a.test:1", "network.deny")]
+    )
+
+
+def test_a_name_is_not_looked_for_among_gits_own_files(sandbox):
+    install(sandbox, {"files": {"read-only": ["config", "logs", "*.lock", ".git/info"]}})
+    own = [".git/config", ".git/logs/HEAD", "inner/.git/index.lock"]
+    listed = [".git/info/exclude", "config/.git/HEAD"]
+    expect(
+        sandbox,
+        [("write", x, None) for x in own] + [("write", x, "files.read-only") for x in listed],
+    )
 
 
 def test_a_link_is_followed_above_an_entry_and_reported_at_its_end(sandbox):
@@ -258,6 +323,9 @@ COMMANDS = {
     ),
     "cargo publish:*": (["cargo +nightly publish"], ["cargo build"]),
     "python* -m twine": (["python3.12 -m twine upload"], ["python3 twine"]),
+    "rm *.db": (["rm -f a data/b.db"], ["rm a.dbx"]),
+    "curl -X POST": (["curl -sS -XPOST a", "curl a -X POST"], ["curl -X GET a"]),
+    "pip install": (["pip3 install a", "pip3.12 -q install a"], ["pipx install a"]),
     "terraform": (["terraform", "xargs terraform plan"], ["ls terraform"]),
 }
 

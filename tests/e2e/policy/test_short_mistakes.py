@@ -14,7 +14,10 @@ ERRORS = [
     ("files: [a]", "1:8: 'files' must hold lists by name: hide, "),
     ("files:\n  hide: {a: b}", "2:9: 'files.hide' must be a list"),
     ("files:\n  hide: a, b", "2:9: write the entries of 'files.hide' as [one, another]"),
-    ("files:\n  hide:\n    -a\n    -b", "3:5: write the entries"),
+    ("files:\n  hide:\n    -a", "3:5: write the entries"),
+    ("files:\n  hide:\n  - a\n    - b", "3:5: an entry of 'files.hide' runs on into the next"),
+    ("files:\n  hide: [a\n    b]", "2:10: an entry of 'files.hide' runs on into the next"),
+    ("```yaml\nfiles: {}\n```", "remove Markdown's ``` lines"),
     ("files:\n  hide: [a, '']", "2:13: an entry of 'files.hide' is empty"),
     ("files:\n  hide: [*.pem]", "a pattern that starts with '*' or '!' needs quotes"),
     ("files:\n  hide:\n  - a\n  - !b", "4:5: an entry of 'files.hide' starts with '!'"),
@@ -53,7 +56,14 @@ WARNINGS = [
         "2:1: the key 'hide' is ignored; is it meant to be indented under 'files'?",
     ),
     ("x-notes: 1", "1:1: the key 'x-notes' is ignored; expected one of: extends, files"),
-    ("files: {hide: [a/], writable: [a]}", "1:32: 'a' is ignored, since 'files.hide' has it too"),
+    ("files:\n\u00a0 hide: [a]", "2:1: the key '\u00a0 hide' is ignored; replace the no-break"),
+    ("files: {hide: [a], writable: [a]}", "1:31: 'a' has no effect, since 'files.hide' on line 1"),
+    (
+        "files: {readable: [a]}\npolicies: [{name: p, rules: "
+        "[{name: r, condition: 'access != \"\"', action: deny}]}]",
+        "1:20: 'a' has no effect, since 'r' on line 2 is stricter",
+    ),
+    ("extends: workspace\nfiles: {readable: [~/.config]}", "2:20: '~/.config' lifts no rule"),
     ("files: {hide: [/migrations]}", "1:16: '/migrations' starts at the root of the disk"),
     (
         "policies: []\nnetwork: {allowed: [a]}",

@@ -5,6 +5,9 @@
 #include "platform/file_name.h"
 #include "shell/options.h"
 
+/* They are as often called with a version, as in "pip3" and "python3.12". */
+#define NUMBERED_PROGRAMS "python python3 pip pip3 ruby gem php perl lua"
+
 static const char *list_of(Arena *arena, StrList words)
 {
     StrList literals = {0};
@@ -47,6 +50,8 @@ static Meaning meaning_of(const Reader *reader, const ListKind *kind, StrList wo
     if (str_contains_any(program, "* ? ["))
         buffer_format(&condition, "dest_command != \"\" && glob(%s, dest_command)",
                       quoted(arena, program));
+    else if (kind->ruling != RULING_ALLOW && str_is_one_of(program, NUMBERED_PROGRAMS))
+        buffer_format(&condition, "dest_command.matches(r\"^%.*s[.\\d]*$\")", STR_ARG(program));
     else
         buffer_format(&condition, "dest_command == %s", quoted(arena, program));
     if (arguments.count)
@@ -54,13 +59,13 @@ static Meaning meaning_of(const Reader *reader, const ListKind *kind, StrList wo
                       kind->ruling == RULING_ALLOW ? "args_start" : "args_match",
                       list_of(arena, arguments));
 
-    Meaning meaning = {
-        buffer_text(&condition),
-        .example = {.type = STR(ACTION_COMMAND_EXEC), .command = glob_example(arena, program)}};
+    Meaning meaning = {buffer_text(&condition),
+                       .examples.one = {.type = STR(ACTION_COMMAND_EXEC),
+                                        .command = glob_example(arena, program)}};
     glob_add_clues(arena, program, &meaning.clues);
     FOR_EACH (const Str, word, words)
-        LIST_PUSH(arena, &meaning.example.words, glob_example(arena, *word));
-    meaning.example.line = str_join(arena, meaning.example.words, " ");
+        LIST_PUSH(arena, &meaning.examples.one.words, glob_example(arena, *word));
+    meaning.examples.one.line = str_join(arena, meaning.examples.one.words, " ");
     return meaning;
 }
 

@@ -5,6 +5,8 @@
 #include "base/ascii.h"
 #include "formats/address.h"
 
+#include <limits.h>
+
 /* A label that no host has, to stand for a wildcard while the rest is normalised. */
 #define STAR "0star0"
 
@@ -52,7 +54,7 @@ static Action connection_to(Str domain, Str ip, int port)
                     .scheme = STR("tcp"),
                     .domain = domain,
                     .ip = ip,
-                    .port = port ? port : url_default_port(STR("https"))};
+                    .port = port};
 }
 
 static Meaning meaning_of_place(Arena *arena, Url place)
@@ -61,8 +63,8 @@ static Meaning meaning_of_place(Arena *arena, Url place)
     Str host = place.host;
     int port = place.port ? place.port : url_default_port(place.scheme);
     bool is_address = address_parse(host, &address);
-    Meaning meaning = {
-        .example = connection_to(glob_example(arena, host), is_address ? host : STR_EMPTY, port)};
+    Meaning meaning = {.examples.one = connection_to(glob_example(arena, host),
+                                                     is_address ? host : STR_EMPTY, port)};
     Buffer condition = {.arena = arena};
     if (str_is(host, "localhost"))
         buffer_add_c(&condition, "dest_scheme != \"unix\" && (dest_domain == \"localhost\""
@@ -83,17 +85,34 @@ static Meaning meaning_of_place(Arena *arena, Url place)
     return meaning;
 }
 
+static Meaning meaning_of_network(Arena *arena, Str text, Network network)
+{
+    Address last = network.address;
+    for (size_t bit = network.prefix_bits; bit < last.size * CHAR_BIT; bit++)
+        last.bytes[bit / CHAR_BIT] |= (uint8_t)(1U << (CHAR_BIT - 1 - bit % CHAR_BIT));
+    Str ends[] = {address_text(arena, &network.address), address_text(arena, &last)};
+    return (Meaning){
+        str_format(arena, "dest_ip_in_cidr(dest_ip, %s)", quoted(arena, text)),
+        .examples = {connection_to(ends[0], ends[0], 0), connection_to(ends[1], ends[1], 0)}};
+}
+
+/* Whoever objects to "https://a.test" or "127.0.0.1" does not mean to leave "http://a.test" or
+ * "localhost". */
+static Url widened(Url place)
+{
+    place.scheme = STR_EMPTY;
+    if (str_is_one_of(place.host, "127.0.0.1 ::1"))
+        place.host = STR("localhost");
+    return place;
+}
+
 static bool read_host(Reader *reader, const ListKind *kind, Item item)
 {
     Arena *arena = reader->arena;
     Network network;
     Url place = {0};
     if (str_contains(item.text, "/") && network_parse(item.text, &network)) {
-        Str first = address_text(arena, &network.address);
-        add_entry(
-            reader, kind, item,
-            (Meaning){str_format(arena, "dest_ip_in_cidr(dest_ip, %s)", quoted(arena, item.text)),
-                      .example = connection_to(first, first, 0)});
+        add_entry(reader, kind, item, meaning_of_network(arena, item.text, network));
         return true;
     }
     if (!read_place(reader, item, &place))
@@ -103,13 +122,15 @@ static bool read_host(Reader *reader, const ListKind *kind, Item item)
     if (str_contains(place.host, "*") && ascii_is_digit(place.host.data[0]) &&
         address_parse(str_replace(arena, place.host, "*", STR("0")), &address))
         return reader_fail(reader, item.value, "write a range of addresses like 10.0.0.0/8");
-    add_entry(reader, kind, item, meaning_of_place(arena, place));
+    add_entry(reader, kind, item,
+              meaning_of_place(arena, kind->ruling == RULING_ALLOW ? place : widened(place)));
     return true;
 }
 
 static void add_last(Reader *reader, const ListKind *kind, Item item, Meaning meaning)
 {
-    meaning.example = connection_to(STR("any.invalid"), STR_EMPTY, 0);
+    meaning.examples.one =
+        connection_to(STR("any.invalid"), STR_EMPTY, url_default_port(STR("https")));
     add_entry(reader, kind, item, meaning)->standing = STANDS_LAST;
 }
 

@@ -43,6 +43,10 @@ static bool fail_with_yaml_advice(Arena *arena, Str text, Error *error)
     const char *advice = "";
     if (error->code == ERROR_CODE_DUPLICATE_KEY)
         advice = "; merge the two";
+    else if (str_contains(line, NO_BREAK_SPACE))
+        advice = NO_BREAK_ADVICE;
+    else if (str_starts_with(rest, "```"))
+        advice = "; remove Markdown's ``` lines";
     else if (str_take_prefix(&rest, "condition:"))
         advice = "; is the condition in single quotes?";
     else if (str_contains(line, " *") || str_contains_any(line, "[* ,* [!") ||
@@ -170,7 +174,14 @@ bool layers_gather(const Reader *reader, Str file, Str text, LayerList *layers)
     Gathering gathering = {reader};
     if (!gather(&gathering, (Layer){file, text}))
         return false;
-    *layers = gathering.presets;
+    /* The strictest preset is on top, or a laxer one's allows would come before its denials. */
+    *layers = (LayerList){0};
+    for (Str rest = STR(PRESETS_BY_STRICTNESS), name; str_next_word(&rest, &name);) {
+        FOR_EACH (const Layer, layer, gathering.presets) {
+            if (str_equal(layer->file, name))
+                LIST_PUSH(reader->arena, layers, *layer);
+        }
+    }
     FOR_EACH (const Layer, layer, gathering.files)
         LIST_PUSH(reader->arena, layers, *layer);
     return true;

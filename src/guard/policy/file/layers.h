@@ -3,6 +3,10 @@
 
 #include "guard/policy/file/reader.h"
 
+/* Text that is copied from a web page may be indented with these, which are letters to YAML. */
+#define NO_BREAK_SPACE "\u00a0"
+#define NO_BREAK_ADVICE "; replace the no-break spaces with plain ones"
+
 typedef struct Layer {
     Str file;
     Str text;

@@ -1,10 +1,10 @@
 /* Putting the drafts of all layers into the one order in which rules are tried.
  *
  * The short form's denials come first, and then the written rules, from the top layer down. An
- * entry that allows or asks is tried on its own example, and goes just before the first rule that
- * would decide that otherwise. So it lifts what it names, and no narrower rule: `writable:
- * [~/.config]` comes after the rule about shell start-up files, and `writable: [~/.zshrc]` before
- * it.
+ * entry that allows or asks passes none of them but a catch-all. It is made an exception to each
+ * stricter rule that is about all that it names. So it lifts what it names, and no narrower rule:
+ * `writable: [~/.config]` leaves the rule about shell start-up files whole, and `writable:
+ * [~/.zshrc]` does not.
  */
 #include "guard/policy/file/reader.h"
 
@@ -12,101 +12,122 @@
 
 typedef LIST(Draft *) Order;
 
-/* An example as each kind of source would report it. */
-typedef struct Trial {
-    const Action *example;
-    LIST(CelRun) runs;
-} Trial;
-
-static void add_run(Arena *arena, const PolicyUse *use, Trial *trial, ActionRequest request,
-                    Action action)
+static bool is_catch_all(const Rule *rule)
 {
-    struct Held {
-        ActionRequest request;
-        Action action;
-        Facts facts;
-    } *held = ARENA_NEW(arena, struct Held);
-    *held = (struct Held){request, action};
-    held->action.request = &held->request;
-    held->facts = (Facts){use->run_context, &held->action, action.path,
-                          use->run_context->started_us, &use->project};
-    LIST_PUSH(arena, &trial->runs, variables_bind(arena, &held->facts));
+    return rule->ruling == RULING_DENY && str_is_one_of(rule->name, CATCH_ALL_RULES);
 }
 
-static Trial trial_of(Arena *arena, const PolicyUse *use, const Action *example)
+bool entry_would_lift(Arena *scratch, const PolicyUse *use, const RuleSet *set, const Rule *rule,
+                      Action example)
 {
-    Trial trial = {example};
-    Action other = *example;
-    if (example->access == ACCESS_WRITE)
-        other.access = ACCESS_DELETE;
-    if (str_is(example->scheme, "tcp")) {
-        other.type = STR(ACTION_HTTP_REQUEST);
-        other.scheme = STR("https");
-    }
-    ActionRequest tool = {STR("agent"), .is_tool_call = true};
-    add_run(arena, use, &trial, tool, *example);
-    add_run(arena, use, &trial, (ActionRequest){STR(SOURCE_KERNEL), .actor = STR("/any")},
-            *example);
-    add_run(arena, use, &trial, (ActionRequest){STR("sdk")}, other);
-    return trial;
+    bool is_own =
+        str_equal(rule->file, set->file) && set->file.length && !rules_is_preset(set->file);
+    example.port = 0;
+    if (example.access == ACCESS_DELETE)
+        example.access = ACCESS_WRITE;
+    return is_catch_all(rule) ||
+           (!is_own && rule->priority <= 0 &&
+            trial_reach(trial_create(scratch, use, &(Examples){example}), rule) != REACHES_NONE);
 }
 
-static bool has_clue(const Action *example, Str clue)
+static bool covers(const Reader *reader, Arena *scratch, const Draft *entry, const Draft *other)
 {
-    Str subjects[] = {example->path, example->domain, example->ip, example->command};
-    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
-        if (subjects[i].length >= clue.length && str_find(subjects[i], clue) != STR_NOT_FOUND)
-            return true;
-    }
-    return false;
+    Examples examples = other->examples;
+    examples.one.access = examples.other.access = entry->examples.one.access;
+    return trial_reach(trial_create(scratch, reader->use, &examples), &entry->rule) != REACHES_NONE;
 }
 
-static bool holds(const Rule *rule, const Trial *trial)
+/* Within a file only the narrower of two entries prevails, and no file loosens one that extends it.
+ */
+static void lift(Reader *reader, Arena *scratch, const Draft *entry, Draft *stricter, Reach reach)
 {
-    FOR_EACH (const Str, clue, rule->clues) {
-        if (!has_clue(trial->example, *clue))
-            return false;
-    }
-    FOR_EACH (CelRun, run, trial->runs) {
-        CelValue result = rule_test(rule, run, STR_EMPTY);
-        if (result.kind == CEL_BOOL && result.boolean)
-            return true;
-    }
-    return false;
+    const Rule *rule = &stricter->rule;
+    if (stricter->layer > entry->layer)
+        return;
+    bool is_own = stricter->layer == entry->layer;
+    if (rule->written ? !is_own && rule->priority <= 0
+                      : !is_own || !covers(reader, scratch, entry, stricter))
+        LIST_PUSH(reader->arena, &stricter->exceptions, entry->rule.condition);
+    else if (reach == REACHES_ALL && entry->text.length)
+        reader_warn(reader, entry->rule.line, entry->rule.column,
+                    "'%.*s' has no effect, since '%.*s' on line %d is stricter",
+                    STR_ARG(entry->text), STR_ARG(rule->name), rule->line);
 }
 
-bool rule_holds_for_example(Arena *scratch, const PolicyUse *use, const Rule *rule,
-                            const Action *example)
+static bool goes_before(const Draft *draft, const Draft *other)
 {
-    Trial trial = trial_of(scratch, use, example);
-    return holds(rule, &trial);
-}
-
-/* No layer loosens what a higher one has said. */
-static bool may_go_before(const Draft *draft, const Draft *other)
-{
-    Ruling ruling = other->rule.ruling;
     if (draft->standing == STANDS_LAST)
-        return ruling == RULING_ALLOW && other->standing == STANDS_AS_WRITTEN;
-    return ruling < draft->rule.ruling ||
-           (ruling > draft->rule.ruling &&
+        return other->rule.ruling == RULING_ALLOW && other->standing == STANDS_AS_WRITTEN;
+    return other->rule.ruling < draft->rule.ruling ||
+           (is_catch_all(&other->rule) &&
             (other->layer <= draft->layer || other->standing == STANDS_LAST));
+}
+
+/* Such an entry looks as if it opened something, or closed all else. */
+static void warn_if_needless(Reader *reader, const Draft *entry)
+{
+    const Rule *rule = &entry->rule;
+    if (rule->ruling != RULING_ALLOW || !entry->text.length || entry->layer != reader->layer ||
+        reader->set->denies_by_default)
+        return;
+    if (reader->use->role == ROLE_PROJECT)
+        reader_warn(reader, rule->line, rule->column,
+                    "'%.*s' has no effect: a project's policy can lift only its own denials",
+                    STR_ARG(entry->text));
+    else if (entry->examples.one.access == ACCESS_READ)
+        reader_warn(reader, rule->line, rule->column,
+                    "'%.*s' lifts no rule; list the very file or folder that is denied",
+                    STR_ARG(entry->text));
 }
 
 static void insert(Reader *reader, Arena *scratch, Order *order, Draft *draft)
 {
-    Trial trial = trial_of(scratch, reader->use, &draft->example);
-    size_t at = 0;
-    while (at < order->count &&
-           !(may_go_before(draft, order->items[at]) && holds(&order->items[at]->rule, &trial)))
-        at++;
+    Trial *trial = trial_create(scratch, reader->use, &draft->examples);
+    bool is_entry = draft->standing == STANDS_BY_EXAMPLE;
+    bool meets_stricter = false;
+    size_t place = order->count;
+    reader->file = draft->rule.file;
+    for (size_t at = order->count; at-- > 0;) {
+        Draft *other = order->items[at];
+        bool is_stricter = is_entry && other->rule.ruling > draft->rule.ruling;
+        bool may_pass = goes_before(draft, other);
+        Reach reach = may_pass || is_stricter ? trial_reach(trial, &other->rule) : REACHES_NONE;
+        if (reach == REACHES_NONE)
+            continue;
+        meets_stricter |= is_stricter;
+        if (may_pass)
+            place = at;
+        else
+            lift(reader, scratch, draft, other, reach);
+    }
+    if (is_entry && !meets_stricter)
+        warn_if_needless(reader, draft);
     if (order->count)
-        draft->rule.priority = order->items[at < order->count ? at : at - 1]->rule.priority;
+        draft->rule.priority = order->items[place - (place == order->count)]->rule.priority;
     LIST_PUSH(reader->arena, order, draft);
-    memmove((void *)(order->items + at + 1), (void *)(order->items + at),
-            (order->count - 1 - at) * sizeof(Draft *));
-    order->items[at] = draft;
+    memmove((void *)(order->items + place + 1), (void *)(order->items + place),
+            (order->count - 1 - place) * sizeof(Draft *));
+    order->items[place] = draft;
     arena_reset(scratch);
+}
+
+static void add_exceptions(Reader *reader, Draft *draft)
+{
+    Arena *arena = reader->arena;
+    Rule *rule = &draft->rule;
+    Str condition =
+        str_format(arena, "(%.*s%s) && !(%s)", STR_ARG(rule->condition),
+                   str_contains(rule->condition, "//") ? "\n" : "", /* to end a comment */
+                   str_join(arena, draft->exceptions, ") && !(").data);
+    const CelProgram *program = compile_own_condition(reader, condition);
+    if (program) {
+        rule->condition = condition;
+        rule->program = program;
+    } else {
+        reader->file = rule->file;
+        reader_warn(reader, rule->line, rule->column,
+                    "the condition nests too deeply for an entry to lift it");
+    }
 }
 
 static int compare_drafts(const void *left, const void *right)
@@ -122,14 +143,14 @@ static int compare_drafts(const void *left, const void *right)
     return first < second ? -1 : 1;
 }
 
-/* The first rule before `end` that holds for the example, or NULL. */
+/* The first rule before `end` that holds for the examples, or NULL. */
 static const Rule *find_deciding(const Reader *reader, Arena *scratch, Order order,
-                                 const Draft *end, const Action *example)
+                                 const Draft *end, const Examples *examples)
 {
     arena_reset(scratch);
-    Trial trial = trial_of(scratch, reader->use, example);
+    Trial *trial = trial_create(scratch, reader->use, examples);
     for (size_t at = 0; at < order.count && order.items[at] != end; at++) {
-        if (holds(&order.items[at]->rule, &trial))
+        if (trial_reach(trial, &order.items[at]->rule) != REACHES_NONE)
             return &order.items[at]->rule;
     }
     return NULL;
@@ -141,7 +162,7 @@ static void warn_of_idle_entries(Reader *reader, Arena *scratch, Order order)
     FOR_EACH (const Draft, draft, reader->drafts) {
         const Rule *rule = &draft->rule;
         const Rule *first = has_priorities && draft->standing == STANDS_FIRST
-                                ? find_deciding(reader, scratch, order, draft, &draft->example)
+                                ? find_deciding(reader, scratch, order, draft, &draft->examples)
                                 : NULL;
         reader->file = rule->file;
         if (first && first->written && first->ruling == RULING_ALLOW)
@@ -150,12 +171,21 @@ static void warn_of_idle_entries(Reader *reader, Arena *scratch, Order order)
                         STR_ARG(first->name));
     }
     FOR_EACH (const ListedLink, link, reader->links) {
-        const Rule *first = find_deciding(reader, scratch, order, NULL, &link->target);
+        const Rule *first = find_deciding(reader, scratch, order, NULL, &(Examples){link->target});
         reader->file = link->file;
         if (first && first->ruling != RULING_ALLOW)
             reader_warn(reader, link->item.value->line, link->item.value->column,
                         "'%.*s' is a link; list %.*s too", STR_ARG(link->item.text),
                         STR_ARG(link->target.path));
+    }
+}
+
+static void insert_all(Reader *reader, Arena *scratch, Order *order, Standing standing,
+                       Ruling ruling)
+{
+    FOR_EACH (Draft, draft, reader->drafts) {
+        if (draft->standing == standing && draft->rule.ruling == ruling)
+            insert(reader, scratch, order, draft);
     }
 }
 
@@ -169,11 +199,13 @@ void order_rules(Reader *reader)
     }
     if (order.count)
         qsort((void *)order.items, order.count, sizeof(Draft *), compare_drafts);
-    for (Standing standing = STANDS_LAST; standing <= STANDS_BY_EXAMPLE; standing++) {
-        FOR_EACH (Draft, draft, reader->drafts) {
-            if (draft->standing == standing)
-                insert(reader, &scratch, &order, draft);
-        }
+    insert_all(reader, &scratch, &order, STANDS_LAST, RULING_ALLOW);
+    insert_all(reader, &scratch, &order, STANDS_LAST, RULING_DENY);
+    insert_all(reader, &scratch, &order, STANDS_BY_EXAMPLE, RULING_APPROVAL_REQUIRED);
+    insert_all(reader, &scratch, &order, STANDS_BY_EXAMPLE, RULING_ALLOW);
+    FOR_EACH (Draft, draft, reader->drafts) {
+        if (draft->exceptions.count)
+            add_exceptions(reader, draft);
     }
     warn_of_idle_entries(reader, &scratch, order);
     arena_free(&scratch);

@@ -96,11 +96,11 @@ static Str test_of(Arena *arena, Pattern pattern)
                       quoted(arena, pattern.glob));
 }
 
-static Str example_of(Arena *arena, Pattern pattern)
+static Str example_of(Arena *arena, Pattern pattern, Str folder)
 {
     Str name = glob_example(arena, pattern.glob);
     str_take_prefix(&name, "/");
-    return path_absolute(arena, pattern.folder, name);
+    return path_absolute(arena, folder, name);
 }
 
 /* ".env*" is about secrets, and its writer would not miss them in a template. */
@@ -124,18 +124,22 @@ static Meaning meaning_of(Arena *arena, const ListKind *kind, Pattern pattern, P
 {
     Buffer condition = {.arena = arena};
     buffer_format(&condition, "%s && %s", guard_of(arena, kind).data, test_of(arena, pattern).data);
+    const char *words = str_replace(arena, STR(DOTENV_TEMPLATE_WORDS), " ", STR("|")).data;
     if (spares_templates(arena, kind, pattern))
-        buffer_format(&condition, " && !dest_path.matches(r\"\\.env[^/]*[._-](%s)(\\.[^/]*)?$\")",
-                      str_replace(arena, STR(DOTENV_TEMPLATE_WORDS), " ", STR("|")).data);
+        buffer_format(
+            &condition,
+            " && !dest_path.matches(r\"\\.env[^/]*[._-](%s)(\\.[^/]*)?$|[/._-](%s)\\.env$\")",
+            words, words);
     FOR_EACH (const Pattern, exception, later)
         buffer_format(&condition, " && !%s", test_of(arena, *exception).data);
 
-    Meaning meaning = {buffer_text(&condition), .example = {.path = example_of(arena, pattern)}};
+    Meaning meaning = {buffer_text(&condition)};
     Str below = pattern.glob;
     while (str_starts_with(below, "/../") || str_is(below, "/.."))
         below = str_skip(below, strlen("/.."));
     glob_add_clues(arena, below, &meaning.clues);
-    Action *example = &meaning.example;
+    Action *example = &meaning.examples.one;
+    example->path = example_of(arena, pattern, pattern.folder);
     if (kind->accesses) {
         example->type = STR(ACTION_FILE_ACCESS);
         example->access =
@@ -144,6 +148,11 @@ static Meaning meaning_of(Arena *arena, const ListKind *kind, Pattern pattern, P
         example->type = STR(ACTION_NETWORK_CONNECT);
         example->scheme = STR("unix");
         example->domain = STR("localhost");
+    }
+    if (pattern.glob.length && pattern.glob.data[0] != '/') {
+        meaning.examples.other = *example;
+        meaning.examples.other.path =
+            example_of(arena, pattern, path_join(arena, pattern.folder, STR("deeper")));
     }
     return meaning;
 }
@@ -174,9 +183,10 @@ static void allow_making_parents(Reader *reader, const ListKind *kind, Item item
         Meaning meaning = {
             str_format(arena, "access == \"write\" && action_name == \"mkdir\" && dest_path == %s",
                        quoted(arena, above)),
-            .example = {.type = STR(ACTION_FILE_ACCESS), .access = ACCESS_WRITE, .path = above}};
+            .examples.one = {
+                .type = STR(ACTION_FILE_ACCESS), .access = ACCESS_WRITE, .path = above}};
         LIST_PUSH(arena, &meaning.clues, above);
-        add_entry(reader, kind, item, meaning);
+        add_entry(reader, kind, item, meaning)->text = STR_EMPTY;
     }
 }
 
@@ -193,7 +203,7 @@ static void allow_real_name(Reader *reader, const ListKind *kind, Item item, Pat
     if (kind->accesses && str_starts_with(str_from(kind->accesses), "write"))
         allow_making_parents(reader, kind, item, place);
     if (file_link_status(arena, place).kind == FILE_LINK) {
-        Action target = meaning_of(arena, kind, pattern, later).example;
+        Action target = meaning_of(arena, kind, pattern, later).examples.one;
         target.path = str_concat(arena, file_name_resolve(arena, STR_EMPTY, place, false),
                                  str_skip(target.path, place.length));
         LIST_PUSH(arena, &reader->links, (ListedLink){item, reader->file, target});
@@ -206,7 +216,7 @@ static void allow_real_name(Reader *reader, const ListKind *kind, Item item, Pat
         return;
     Pattern resolved = absolute_pattern(arena, gitignore_escape(arena, real));
     resolved.glob = str_concat(arena, resolved.glob, str_skip(pattern.glob, start.length));
-    add_entry(reader, kind, item, meaning_of(arena, kind, resolved, later));
+    add_entry(reader, kind, item, meaning_of(arena, kind, resolved, later))->text = STR_EMPTY;
 }
 
 /* In a .gitignore, "/migrations" would be the project's. */
@@ -265,10 +275,10 @@ bool read_sockets(Reader *reader, const ListKind *kind, const Member *list, Item
         }
         Meaning meaning = {str_format(arena, "dest_scheme == \"unix\" && dest_path == %s",
                                       quoted(arena, item->text)),
-                           .example = {.type = STR(ACTION_NETWORK_CONNECT),
-                                       .path = item->text,
-                                       .scheme = STR("unix"),
-                                       .domain = STR("localhost")}};
+                           .examples.one = {.type = STR(ACTION_NETWORK_CONNECT),
+                                            .path = item->text,
+                                            .scheme = STR("unix"),
+                                            .domain = STR("localhost")}};
         add_entry(reader, kind, *item, meaning);
     }
     return read_paths(reader, kind, list, paths);

@@ -17,6 +17,8 @@
 static Str hint_for_key(Arena *arena, const Member *section)
 {
     Str key = str_lower(arena, section->key);
+    if (str_starts_with(key, NO_BREAK_SPACE))
+        return STR(NO_BREAK_ADVICE);
     if (str_contains(key, "confine") || str_starts_with(key, "sandbox"))
         return STR("; did you mean 'confine'?");
     if (str_is_one_of(key, "preset base include import from inherit inherits"))

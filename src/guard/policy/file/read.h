@@ -26,7 +26,7 @@ bool rules_parse(Arena *arena, const PolicyUse *use, Str file, Str text, RuleSet
 /* For a file by itself, outside any run. Its role goes by its name and place. */
 PolicyUse policy_use_of_file(Arena *arena, const Host *host, Str file);
 
-/* Whether the rule holds for an action without a request, be it a tool's or any program's. An entry
- * that names the same goes before such a rule. */
-bool rule_holds_for_example(Arena *scratch, const PolicyUse *use, const Rule *rule,
-                            const Action *example);
+/* Whether an entry for the example, an action without a request, would lift one of the set's rules.
+ * It would stand in the set's file, or in one that extends its preset. */
+bool entry_would_lift(Arena *scratch, const PolicyUse *use, const RuleSet *set, const Rule *rule,
+                      Action example);

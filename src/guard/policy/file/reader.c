@@ -105,6 +105,11 @@ static bool read_item(const Reader *reader, const Value *value, Str what, ItemLi
         item.text = value->text; /* the home folder, to anyone but YAML */
     if (!item.text.length)
         return reader_fail(reader, value, "%.*s is empty", STR_ARG(what));
+    if (value->is_folded)
+        return reader_fail(reader, value,
+                           "%.*s runs on into the next line; is a comma or '- ' missing, or that "
+                           "line indented too far?",
+                           STR_ARG(what));
     if (!str_equal(utf8_printable(reader->arena, item.text), item.text))
         return reader_fail(reader, value, "%.*s has a line break or another invisible character",
                            STR_ARG(what));
@@ -138,6 +143,13 @@ bool read_items(const Reader *reader, const Value *list, Str what, ItemList *ite
                                STR_ARG(what));
     }
     return true;
+}
+
+const CelProgram *compile_own_condition(const Reader *reader, Str condition)
+{
+    CelEnvironment environment = reader->environment;
+    environment.length_limit = environment.nesting_limit = 0;
+    return cel_compile(reader->arena, &environment, condition, NULL);
 }
 
 size_t offset_of(Str text, int line, int column)

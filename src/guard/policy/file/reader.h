@@ -5,21 +5,23 @@
  */
 #pragma once
 
-#include "guard/policy/file/read.h"
+#include "guard/policy/file/trial.h"
 
 /* Where a rule goes. */
 typedef enum Standing {
     STANDS_FIRST,      /* a denial of the short form */
     STANDS_AS_WRITTEN, /* under `policies` */
     STANDS_LAST,       /* but before a rule that allows its example, as a catch-all would */
-    STANDS_BY_EXAMPLE, /* before the first rule that would decide its example otherwise */
+    STANDS_BY_EXAMPLE, /* an entry that allows or asks */
 } Standing;
 
 typedef struct Draft {
     Rule rule;
     Standing standing;
     size_t layer;
-    Action example; /* what its entry names, without a request */
+    Examples examples;
+    Str text;           /* of its entry; empty for a rule that only comes with one */
+    StrList exceptions; /* the conditions of the entries that lift it */
 } Draft;
 
 typedef LIST(Draft) DraftList;
@@ -83,6 +85,9 @@ bool read_ruling(const Reader *reader, const Value *mapping, const char *key, co
 
 /* A list, nothing, or one text by itself. */
 bool read_items(const Reader *reader, const Value *list, Str what, ItemList *items);
+
+/* Without the limits that a written condition has. NULL if it nests too deeply. */
+const CelProgram *compile_own_condition(const Reader *reader, Str condition);
 
 /* Of a line and column, which count from 1. */
 size_t offset_of(Str text, int line, int column);

@@ -1,12 +1,12 @@
 #include "guard/policy/file/short_form.h"
 
+#include "base/ascii.h"
 #include "formats/json_writer.h"
 
 #include <assert.h>
 
 enum { ENTRY_LIMIT = 10000, LONGEST_ENTRY = 512 };
 
-/* Within a section, the stricter lists come first. */
 static const ListKind kinds[] = {
     {"files.hide", read_paths, RULING_DENY, "is hidden", "read write delete"},
     {"files.read-only", read_paths, RULING_DENY, "is read-only", "write delete"},
@@ -119,43 +119,15 @@ Draft *add_entry(Reader *reader, const ListKind *kind, Item item, Meaning meanin
         .column = item.value->column,
         .clues = meaning.clues,
     };
-    CelEnvironment environment = reader->environment;
-    environment.length_limit = 0;
-    rule.program = cel_compile(arena, &environment, rule.condition, NULL);
+    rule.program = compile_own_condition(reader, rule.condition);
     assert(rule.program); /* a user's text is only ever quoted in it */
     Standing standing = kind->ruling == RULING_DENY ? STANDS_FIRST : STANDS_BY_EXAMPLE;
-    LIST_PUSH(arena, &reader->drafts, (Draft){rule, standing, reader->layer, meaning.example});
+    LIST_PUSH(arena, &reader->drafts,
+              (Draft){rule, standing, reader->layer, meaning.examples, item.text});
     return &reader->drafts.items[reader->drafts.count - 1];
 }
 
-static bool contradict(const ListKind *one, const ListKind *other)
-{
-    return one->read == other->read && one->ruling != other->ruling &&
-           (!one->accesses || str_contains_any(str_from(one->accesses), other->accesses));
-}
-
-/* An entry that a stricter list of the same file has too is dropped, as it would come before it. */
-static ItemList drop_contradicted(Reader *reader, const ListKind *kind, ItemList items, Map *listed)
-{
-    ItemList kept = {0};
-    FOR_EACH (const Item, item, items) {
-        Str text = item->text;
-        if (text.length > 1)
-            str_take_suffix(&text, "/");
-        const ListKind **first = (const ListKind **)map_slot(reader->arena, listed, text);
-        if (!*first)
-            *first = kind;
-        if (text.data[0] == '!' || !contradict(*first, kind))
-            LIST_PUSH(reader->arena, &kept, *item);
-        else
-            reader_warn(reader, item->value->line, item->value->column,
-                        "'%.*s' is ignored, since '%s' has it too", STR_ARG(item->text),
-                        (*first)->name);
-    }
-    return kept;
-}
-
-static bool read_list(Reader *reader, const ListKind *kind, const Member *list, Map *listed)
+static bool read_list(Reader *reader, const ListKind *kind, const Member *list)
 {
     ItemList items;
     if (!read_items(reader, list->value, str_from(kind->name), &items))
@@ -168,16 +140,19 @@ static bool read_list(Reader *reader, const ListKind *kind, const Member *list, 
             return reader_fail(reader, item->value, "an entry can have at most %d bytes",
                                LONGEST_ENTRY);
     }
-    return kind->read(reader, kind, list, drop_contradicted(reader, kind, items, listed));
+    return kind->read(reader, kind, list, items);
 }
 
 /* 0.1.0 ignored these keys, so a stored policy may use one for something else, such as anchors. */
 static bool is_foreign(const Value *root, const Member *section, const char *keys)
 {
-    bool may_be_stored = value_get(root, "policies") && !value_get(root, "extends");
+    bool may_be_stored =
+        (value_get(root, "policies") || value_get(root, "default")) && !value_get(root, "extends");
     FOR_EACH (const Member, member, section->value->members) {
+        Str rest = member->key;
+        str_take_until(&rest, ascii_is_upper);
         may_be_stored &= str_is(section->key, "secrets")
-                             ? !member->key.length || member->value->type != VALUE_ARRAY
+                             ? !rest.length || member->value->type != VALUE_ARRAY
                              : !str_is_one_of(member->key, keys);
     }
     return may_be_stored;
@@ -207,10 +182,9 @@ bool read_short_section(Reader *reader, const Value *root, const Member *section
                            str_replace(arena, str_from(keys), " ", STR(", ")).data);
     if (!expect_mapping(reader, lists, "", keys))
         return false;
-    Map listed = {0};
     for (const ListKind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
         const Member *list = value_member(lists, key_in(kind, section->key));
-        if (list && !read_list(reader, kind, list, &listed))
+        if (list && !read_list(reader, kind, list))
             return false;
     }
     return true;

@@ -29,8 +29,8 @@ const char *short_section_with_key(Str key);
 /* What an entry means. */
 typedef struct Meaning {
     Str condition;
-    StrList clues;  /* as in Rule */
-    Action example; /* as in Draft */
+    StrList clues; /* as in Rule */
+    Examples examples;
 } Meaning;
 
 /* Adds the entry's rule, and returns it until the next is added. */

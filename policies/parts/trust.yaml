@@ -66,7 +66,7 @@
       - name: git-hooks-path
         description: core.hooksPath chooses the git hooks, which run later, outside the run
         condition: >-
-          access == "write" && program.endsWith("/git") && path_within(dest_path, git_dir)
+          access == "write" && source == "kernel" && path_within(dest_path, git_dir)
           && dest_path.matches(r"/config(\.worktree)?$") && !dest_path.contains("/refs/")
           && action_name != "chmod" && !keeps_git_hooks(dest_path)
           || is_tool_call && dest_command == "git" && args_match(dest_args, ["config"])

@@ -26,6 +26,7 @@ typedef struct Parser {
     int open_brackets;
     int value_line; /* where the value that raised the doubt starts */
     bool has_malformed_value;
+    bool is_in_script; /* more may follow a value on its line */
     Dotenv result;
 } Parser;
 
@@ -42,6 +43,11 @@ static bool is_conventional_byte(char byte)
 static bool is_base64_byte(char byte)
 {
     return ascii_is_identifier(byte) || byte == '+' || byte == '/' || byte == '-';
+}
+
+static bool is_cross(char byte)
+{
+    return byte == 'x';
 }
 
 static bool is_inside_line(char byte)
@@ -98,8 +104,9 @@ static bool take_quoted(Parser *parser, Str text, bool honours_escapes, DotenvEn
     if (end == STR_NOT_FOUND)
         return false;
     Str rest = str_skip(text, end + 1);
+    bool ends_word = ascii_is_blank(str_at(rest, 0)) || str_at(rest, 0) == ';';
     Str tail = str_trim(take_line(&rest));
-    if (tail.length && tail.data[0] != '#')
+    if (tail.length && tail.data[0] != '#' && !(parser->is_in_script && ends_word))
         return false;
 
     entry->value = str_slice(text, 1, end);
@@ -280,6 +287,17 @@ Dotenv dotenv_parse(Arena *arena, Str text)
     return *result;
 }
 
+bool dotenv_parse_value(Str text, DotenvEntry *entry)
+{
+    Parser parser = {.rest = text, .text = text, .is_in_script = true};
+    Continuation next = take_value(&parser, take_line(&parser.rest), entry);
+    if (next != CONTINUES_ODD_KEYS)
+        return next == CONTINUES_NONE && (entry->is_quoted || !is_quote(str_at(entry->value, 0)));
+    Str line = take_line(&parser.rest);
+    Str word = str_take_while(&line, is_base64_byte);
+    return consists_of(word, is_conventional_byte) || (line.length && !str_is_one_of(line, "= =="));
+}
+
 void dotenv_end_values_at_hash(Dotenv *dotenv)
 {
     FOR_EACH (DotenvEntry, entry, dotenv->entries)
@@ -303,7 +321,21 @@ bool dotenv_is_template(Str name)
 
 bool dotenv_may_hold_secrets(Str name)
 {
+    str_take_prefix(&name, "#"); /* Emacs saves .env as #.env# */
     return (str_starts_with(name, ".env") || str_ends_with(name, ".env") ||
-            str_starts_with(name, ".dev.vars")) &&
+            str_is(name, ".flaskenv") || str_starts_with(name, ".dev.vars")) &&
            !dotenv_is_template(name);
+}
+
+bool dotenv_has_generated_text(Str text)
+{
+    enum { SHORTEST_GENERATED = 20, SHORTEST_WITH_DIGITS = 12 };
+    for (Str word; str_next_run(&text, ascii_is_alphanumeric, &word);) {
+        Str rest = word;
+        str_take_while(&rest, ascii_is_letter);
+        if (word.length >= (rest.length ? SHORTEST_WITH_DIGITS : SHORTEST_GENERATED) &&
+            !consists_of(word, is_cross))
+            return true;
+    }
+    return false;
 }

@@ -31,6 +31,10 @@ typedef struct Dotenv {
 /* `text` is UTF-8 without a BOM. The result points into it. */
 Dotenv dotenv_parse(Arena *arena, Str text);
 
+/* The value that starts `text`, which runs from after a `=` to the end of the file. False when some
+ * loader would go on past where it ends. */
+bool dotenv_parse_value(Str text, DotenvEntry *entry);
+
 /* dotenv_parse takes a `#` for a comment only after a blank. To some loaders any `#` outside
  * quotes is one; this gives their reading. */
 void dotenv_end_values_at_hash(Dotenv *dotenv);
@@ -45,3 +49,6 @@ const DotenvEntry *dotenv_find(const Dotenv *dotenv, Str key);
  */
 bool dotenv_is_template(Str name);
 bool dotenv_may_hold_secrets(Str name);
+
+/* Whether it has a run of letters and digits that is too long for a word or a number. */
+bool dotenv_has_generated_text(Str text);

@@ -162,20 +162,6 @@ static bool is_guessable(Arena *arena, Str secret)
     return words.count || !secret.length;
 }
 
-/* No word or number is this long. */
-static bool has_generated_text(Str text)
-{
-    enum { SHORTEST_GENERATED = 20, SHORTEST_WITH_DIGITS = 12 };
-    for (Str word; str_next_run(&text, ascii_is_alphanumeric, &word);) {
-        Str rest = word;
-        str_take_while(&rest, ascii_is_letter);
-        if (word.length >= (rest.length ? SHORTEST_WITH_DIGITS : SHORTEST_GENERATED) &&
-            !is_crossed_out(word))
-            return true;
-    }
-    return false;
-}
-
 /* What stands between the user's name and the host in a URL. */
 static Str password_in(Str value)
 {
@@ -208,7 +194,7 @@ static bool are_defaults(Arena *arena, Str text)
 
 bool holds_only_defaults(Arena *arena, const EnvFile *file)
 {
-    if (!file->is_read || has_generated_text(file->text) || !are_defaults(arena, file->text))
+    if (!file->is_read || dotenv_has_generated_text(file->text) || !are_defaults(arena, file->text))
         return false;
     for (Str rest = file->text, line; str_next_line(&rest, &line);) {
         line = str_trim(line);

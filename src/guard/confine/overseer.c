@@ -205,36 +205,36 @@ static bool judge_attempt(const Oversight *oversight, Arena *arena, Attempt *att
     return query->answer.ruling == RULING_ALLOW;
 }
 
-static bool may_touch_secret(const GateConfig *config, const Attempt *attempt)
-{
-    return config->masks && config->has_supervisor && attempt->kind <= ATTEMPT_LINK &&
-           (masks_may_apply(config->masks, attempt->file) ||
-            masks_may_apply(config->masks, attempt->new_file));
-}
-
 /* The policy protects the files that held a secret at the start. This goes by what one holds now.
  */
 static bool judge_with_secrets(const Oversight *oversight, Arena *arena, Attempt *attempt)
 {
-    const Masks *masks = oversight->config->masks;
+    Masks *masks = oversight->config->masks;
+    FileNames file = attempt->file;
+    if (attempt->is_folder && (attempt->kind == ATTEMPT_MOVE || attempt->kind == ATTEMPT_SWAP)) {
+        Str inside = masks_served_in(masks, file.real);
+        file = inside.length ? (FileNames){inside, inside} : file;
+    }
+    if (!masks_may_apply(masks, file) && !masks_may_apply(masks, attempt->new_file))
+        return judge_attempt(oversight, arena, attempt, OWN_RULE);
     if (attempt->is_tentative)
         return false;
-    FileNames file = attempt->file;
     Secrecy secrecy = masks_examine(masks, arena, file);
     if (secrecy == SECRECY_NONE) {
         file = attempt->new_file;
         secrecy = masks_examine(masks, arena, file);
     }
-    if (secrecy == SECRECY_NONE)
-        return judge_attempt(oversight, arena, attempt, OWN_RULE);
-    if (attempt->kind != ATTEMPT_READ)
+    if (secrecy != SECRECY_NONE && attempt->kind != ATTEMPT_READ)
         attempt->reason = str_concat(arena, file.real, STR(" " SECRET_FILES_CAUSE));
     else if (secrecy == SECRECY_UNCLEAR)
         attempt->reason = str_concat(arena, file.real, STR(" " UNCLEAR_SECRET_CAUSE));
-    attempt->is_masked = judge_attempt(oversight, arena, attempt, SECRET_FILES_RULE);
-    if (attempt->is_masked)
-        attempt->contents = masks_contents(masks, arena, file);
-    return attempt->is_masked;
+    if (!judge_attempt(oversight, arena, attempt, SECRET_FILES_RULE))
+        return false;
+    if (attempt->kind == ATTEMPT_READ)
+        attempt->is_masked = masks_contents(masks, arena, attempt->file, &attempt->contents);
+    else
+        masks_note_change(masks, attempt->new_file.real.length ? attempt->new_file : attempt->file);
+    return true;
 }
 
 static bool permits(void *context, Arena *arena, Attempt *attempt)
@@ -262,7 +262,8 @@ static bool permits(void *context, Arena *arena, Attempt *attempt)
         (is_another_runs(config, arena, attempt->file.real) ||
          is_another_runs(config, arena, attempt->new_file.real)))
         attempt->reason = STR("it is in the temporary folder of another run");
-    if (!attempt->reason.length && may_touch_secret(config, attempt))
+    if (config->masks && config->has_supervisor && attempt->kind <= ATTEMPT_LINK &&
+        !attempt->reason.length)
         return judge_with_secrets(oversight, arena, attempt);
     return judge_attempt(oversight, arena, attempt, OWN_RULE);
 }

@@ -65,7 +65,7 @@ typedef struct GateConfig {
     const Secrets *secrets; /* to keep out of the log; may be NULL, and should hold `key` */
 
     Vault *vault; /* to put into requests; NULL without a policy's `secrets`, as is the next */
-    const Masks *masks;
+    Masks *masks;
 
     Str channel_folder; /* an existing private folder; empty for no private channels */
 

@@ -30,7 +30,7 @@ static void keep_inherited_values(Arena *arena, const GateConfig *config, Map *s
         if (value.length && is_stand_in(arena, secret->name, value))
             map_add(arena, set_names, secret->name);
         else if (value.length && !must_stay(secret->name))
-            vault_keep(config->vault, arena, secret, value);
+            vault_keep(config->vault, arena, secret, value, STR_EMPTY);
     }
 }
 
@@ -55,7 +55,7 @@ static void filter_environment(Arena *arena, const GateConfig *config, Concealme
             LIST_PUSH(arena, &plan->hidden, name);
             continue;
         } else if (secret && value.length && !is_stand_in(arena, secret->name, value)) {
-            value = vault_keep(config->vault, arena, secret, value);
+            value = vault_keep(config->vault, arena, secret, value, STR_EMPTY);
             shown = str_format(arena, "%.*s=%.*s", STR_ARG(name), STR_ARG(value));
         } else {
             shown = vault_disguise(config->vault, arena, *entry, USERS_TEXT);
@@ -86,8 +86,34 @@ static void take_stock(Arena *arena, const Vault *vault, Map *set_names, Conceal
                 arena, &plan->warnings,
                 str_format(
                     arena,
-                    "the secret %.*s is set nowhere: not in the environment, nor in a .env file that the run may read",
+                    "the secret %.*s is set nowhere: not in the environment, nor in a .env file that the run may read, unless as a template or git has it",
                     STR_ARG(secret->name)));
+    }
+}
+
+static void check_hosts(Arena *arena, const GateConfig *config, StrList *warnings)
+{
+    SecretEntryList secrets = vault_secrets(config->vault);
+    FOR_EACH (const SecretEntry, secret, secrets) {
+        FOR_EACH (const Url, place, secret->places) {
+            ActionRequest request = {
+                STR(SOURCE_KERNEL),
+                .type = STR(ACTION_NETWORK_CONNECT),
+                .name = STR("connect"),
+                .scheme = STR("tcp"),
+                .host = place->host,
+                .port = place->port ? place->port : url_default_port(place->scheme)};
+            const char *cause = NULL;
+            if (str_is_one_of(place->host, "localhost 127.0.0.1 ::1"))
+                cause = "where a server that the run starts can read it";
+            else if (!str_contains(place->host, "*") &&
+                     policy_preview(config->policy, arena, &request, 0).ruling == RULING_DENY)
+                cause = "which the policy denies; list it under network.allow";
+            if (cause)
+                str_list_add_once(arena, warnings,
+                                  str_format(arena, "the secret %.*s goes to %.*s, %s",
+                                             STR_ARG(secret->name), STR_ARG(place->host), cause));
+        }
     }
 }
 
@@ -100,10 +126,8 @@ Concealment concealment_plan(Arena *arena, GateConfig *config, StrList command)
     WarningList warnings = {0};
     config->vault = vault_create(arena, policy_rule_sets(config->policy));
     keep_inherited_values(arena, config, &set_names);
-    if (config->vault) {
-        vault_end_inherited(config->vault);
+    if (config->vault)
         config->masks = masks_create(arena, config->vault, config->policy, &warnings);
-    }
     FOR_EACH (const Str, word, command) {
         Str shown = vault_disguise(config->vault, arena, *word, USERS_TEXT);
         if (!str_equal(shown, *word))
@@ -113,6 +137,7 @@ Concealment concealment_plan(Arena *arena, GateConfig *config, StrList command)
         LIST_PUSH(arena, &plan.warnings, error_describe(arena, warning));
     filter_environment(arena, config, &plan);
     take_stock(arena, config->vault, &set_names, &plan);
+    check_hosts(arena, config, &plan.warnings);
     return plan;
 }
 
@@ -122,7 +147,8 @@ Str concealment_unmasked_warning(Arena *arena, const GateConfig *config, bool is
     FOR_EACH (const Str, file, masks_files(config->masks))
         LIST_PUSH(arena, &names, rules_describe_briefly(arena, config->host, *file));
     return str_format(
-        arena, "files are not masked%s, so the run can read a secret's real value in %s",
+        arena,
+        "files are not masked%s, so the run can read and overwrite a secret's real value in %s",
         is_enclosed ? " by a run inside a confined one" : " unless the run is confined",
         names.count ? str_join(arena, names, ", ").data : "any that holds it");
 }

@@ -183,6 +183,7 @@ GateCounts session_finish(Session *session)
         oversight_close(session->oversight);
     GateCounts counts = session->gate ? gate_stop(session->gate) : (GateCounts){0};
     policy_free(session->gate_config.policy);
+    masks_free(session->gate_config.masks);
     vault_free(session->gate_config.vault);
     FOR_EACH (Share, share, session->shares)
         share_release(share);

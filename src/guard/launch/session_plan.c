@@ -156,8 +156,7 @@ static void plan_link(Session *session)
                          !environment_get(&session->host->environment, VARIABLE_AGENT_ID).length &&
                          !policy_needs_hook_view(config->policy, session->host);
     link->vault = config->vault;
-    link->needs_proxied_node =
-        vault_serves(config->vault, &(Url){0}) && !config->performs_connections;
+    link->relies_on_proxy = vault_serves(config->vault, &(Url){0}) && !config->performs_connections;
     link->ca_bundle = gate_setup_bundle_path(arena, config, &session->entry);
     if (session->options.adds_site_packages && session->program.runtime == RUNTIME_PYTHON)
         link->site_packages =

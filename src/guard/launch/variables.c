@@ -45,9 +45,12 @@ static void add_proxy(Arena *arena, ChildVariableList *list, const GateLink *lin
     Str key = url_encode(arena, link->key, "");
     Str proxy =
         str_format(arena, "%.*s://sg:%.*s@%.*s", STR_ARG(scheme), STR_ARG(key), STR_ARG(server));
+    enum { UNNAMED_PORT = -1 };
     StrList hosts = {0};
     for (Str rest = STR("localhost 127.0.0.1 ::1"), host; str_next_word(&rest, &host);) {
-        if (!vault_serves(link->vault, &(Url){.host = host}))
+        /* A confined run's connection to a port that is named reaches the proxy anyway. */
+        Url place = {.host = host, .port = link->relies_on_proxy ? 0 : UNNAMED_PORT};
+        if (!vault_serves(link->vault, &place))
             LIST_PUSH(arena, &hosts, host);
     }
     Str direct = str_join(arena, hosts, ",");
@@ -57,7 +60,7 @@ static void add_proxy(Arena *arena, ChildVariableList *list, const GateLink *lin
     add(arena, list, "http_proxy", proxy, MERGE_REPLACE);
     add(arena, list, "https_proxy", proxy, MERGE_REPLACE);
     add(arena, list, "no_proxy", direct, MERGE_REPLACE);
-    if (link->needs_proxied_node)
+    if (link->relies_on_proxy)
         add(arena, list, "NODE_USE_ENV_PROXY", STR("1"), MERGE_REPLACE);
 }
 

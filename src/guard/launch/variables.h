@@ -17,11 +17,11 @@ typedef struct GateLink {
     Str framework;
     HookFiles hooks;
     bool is_confined;
-    bool leaves_files;       /* the hooks leave plain file actions to the kernel's supervisor */
-    bool skips_node_hook;    /* for Node and Bun alike */
-    bool skips_proxy;        /* for a server that is none */
-    const Vault *vault;      /* whose hosts must not skip the proxy; may be NULL */
-    bool needs_proxied_node; /* nothing else would lead its requests to the secrets */
+    bool leaves_files;    /* the hooks leave plain file actions to the kernel's supervisor */
+    bool skips_node_hook; /* for Node and Bun alike */
+    bool skips_proxy;     /* for a server that is none */
+    const Vault *vault;   /* whose hosts must not skip the proxy; may be NULL */
+    bool relies_on_proxy; /* nothing else would lead its requests to the secrets */
     StrList site_packages;
     Str channel_folder; /* may be empty */
     Str ca_bundle;      /* a file; empty leaves the variables that name one alone */

@@ -9,24 +9,55 @@ static bool is_in_variable(char byte)
     return ascii_is_identifier(byte) && !ascii_is_lower(byte);
 }
 
-static bool is_reference(const DotenvEntry *entry)
+static bool is_inside_line(char byte)
 {
-    Str rest = entry->value;
-    bool is_variable =
-        str_take_prefix(&rest, "$") && str_take_while(&rest, is_in_variable).length && !rest.length;
-    return !entry->is_literal && (is_variable || str_contains_any(entry->value, "${ $("));
+    return byte != '\n' && byte != '\r';
 }
 
-/* Some loader would go on past where our reader stops. */
-static bool is_unbounded(const DotenvEntry *entry)
+/* A password may have a `$` in it too, but hardly in one of these ways. */
+static bool is_reference(const DotenvEntry *entry)
 {
     Str value = entry->value;
+    Str rest = value;
+    if (entry->is_quoted && value.data[-1] != '"')
+        return value.data[-1] == '`' && str_contains(value, " ");
+    if (str_cut(value, "${", NULL, &rest) && str_take_while(&rest, is_in_variable).length)
+        return str_contains(rest, "}");
+    rest = value;
+    return (str_starts_with(value, "$(") && str_ends_with(value, ")")) ||
+           (str_take_prefix(&rest, "$") && str_take_while(&rest, is_in_variable).length &&
+            !rest.length);
+}
+
+/* What loaders differ on stays outside the stand-in where it can, so each reads it as it would. */
+static Str secret_part(const DotenvEntry *entry)
+{
+    Str value = entry->value;
+    Str rest = value;
+    Str before;
+    if (!entry->is_literal && str_take_prefix(&rest, "${") &&
+        str_take_while(&rest, is_in_variable).length &&
+        (str_take_prefix(&rest, ":-") || str_take_prefix(&rest, ":=")) &&
+        str_take_suffix(&rest, "}"))
+        return rest;
     if (entry->is_quoted)
-        return false;
-    return strchr("\"'`", value.data[0]) || str_ends_with(value, "\\") ||
-           (str_contains(value, "-----BEGIN") && !str_contains(value, "-----END")) ||
-           (value.data[0] == '{' && !str_ends_with(value, "}")) ||
-           (value.data[0] == '[' && !str_ends_with(value, "]"));
+        return value;
+    if (str_cut(value, " ", &before, &rest) &&
+        (str_ends_with(before, ";") ||
+         (str_take_while(&rest, is_in_variable).length && str_at(rest, 0) == '=')))
+        value = before;
+    str_take_suffix(&value, ";");
+    if (str_cut(value, "#", &before, &rest) && dotenv_has_generated_text(before) &&
+        !dotenv_has_generated_text(rest))
+        value = before;
+    return value;
+}
+
+static bool is_disputed(const DotenvEntry *entry)
+{
+    if (entry->is_literal)
+        return str_contains(entry->value, "\\'");
+    return str_contains_any(entry->value, entry->is_quoted ? "$ `" : "$ ` \\ # ;");
 }
 
 /* As python-dotenv and a shell agree on it, and with their line breaks. */
@@ -45,32 +76,116 @@ static Str real_value(Arena *arena, const DotenvEntry *entry)
     return buffer_text(&out);
 }
 
-MaskedText env_text_mask(Arena *arena, Vault *vault, bool keeps, StrList placeholders, Str text)
+typedef struct Scan {
+    Arena *arena;
+    const Masking *masking;
+    Str text;
+    size_t copied;
+    Buffer out;
+    MaskedText result;
+
+    Str lead; /* what stands before the name on its line */
+    int line;
+} Scan;
+
+static void note(Scan *scan, const char *cause)
 {
-    Dotenv dotenv = dotenv_parse(arena, text);
-    MaskedText masked = {0};
-    Buffer out = {.arena = arena};
-    size_t copied = 0;
-    FOR_EACH (const DotenvEntry, entry, dotenv.entries) {
-        const SecretEntry *secret = vault_find_secret(vault, entry->key);
-        if (!secret || !entry->value.length || str_list_contains(placeholders, entry->value))
-            continue;
-        if (is_reference(entry)) {
-            masked.reference_line = entry->line;
-            continue;
-        }
-        if (is_unbounded(entry))
-            return (MaskedText){.unclear_line = entry->line};
-        Str value = real_value(arena, entry);
-        if (is_stand_in(arena, secret->name, value))
-            continue;
-        size_t start = (size_t)(entry->value.data - text.data);
-        buffer_add(&out, str_slice(text, copied, start));
-        buffer_add(&out, keeps ? vault_keep(vault, arena, secret, value)
-                               : stand_in_for(arena, secret->name, value, 0));
-        copied = start + entry->value.length;
+    LIST_PUSH(scan->arena, &scan->result.notes,
+              (Error){.line = scan->line, .cause = str_from(cause)});
+}
+
+static void replace(Scan *scan, Str value, Str stand_in)
+{
+    size_t start = (size_t)(value.data - scan->text.data);
+    buffer_add(&scan->out, str_slice(scan->text, scan->copied, start));
+    buffer_add(&scan->out, stand_in);
+    scan->copied = start + value.length;
+}
+
+/* A key that is commented out is often the one for production. It is sent nowhere. */
+static void mask_in_comment(Scan *scan, const SecretEntry *secret, Str rest)
+{
+    str_take_while(&rest, ascii_is_blank);
+    if (!str_take_prefix(&rest, "\""))
+        str_take_prefix(&rest, "'");
+    Str value = str_take_until(&rest, ascii_is_space);
+    if (!str_take_suffix(&value, "\""))
+        str_take_suffix(&value, "'");
+    if (dotenv_has_generated_text(value) && !is_stand_in(scan->arena, secret->name, value) &&
+        !vault_is_public(scan->masking->vault, value))
+        replace(scan, value, stand_in_for(scan->arena, secret->name, value, STAND_IN_VARIANTS));
+}
+
+static void mask_value(Scan *scan, const SecretEntry *secret, Str rest)
+{
+    Arena *arena = scan->arena;
+    const Masking *masking = scan->masking;
+    DotenvEntry entry = {0};
+    if (!dotenv_parse_value(rest, &entry)) {
+        scan->result.is_unclear = true;
+        note(scan, "where this secret ends is unclear, so a confined run cannot read the file; put "
+                   "the value in quotes");
+        return;
     }
-    buffer_add(&out, str_skip(text, copied));
-    masked.text = vault_disguise(vault, arena, buffer_text(&out), PROJECTS_TEXT);
-    return masked;
+    bool is_generated = dotenv_has_generated_text(entry.value);
+    if (vault_is_public(masking->vault, entry.value)) {
+        if (is_generated)
+            note(scan, "git has this secret's value, so it is not masked");
+        return;
+    }
+    entry.value = secret_part(&entry);
+    if (!entry.value.length || (masking->is_runs_own && !is_generated))
+        return;
+    if (is_reference(&entry)) {
+        note(scan, "this secret takes its value from elsewhere, which is not masked");
+        return;
+    }
+    Str value = real_value(arena, &entry);
+    if (is_stand_in(arena, secret->name, value))
+        return;
+    if (is_disputed(&entry))
+        note(scan, "loaders read this secret in different ways, and its hosts get it as it is "
+                   "written; put it in single quotes");
+    replace(scan, entry.value,
+            masking->keeps ? vault_keep(masking->vault, arena, secret, value, masking->place)
+                           : stand_in_for(arena, secret->name, value, 0));
+}
+
+/* `rest` follows the name. NAME: VALUE counts only at the start of a line, as prose has it too. */
+static void visit_name(Scan *scan, const SecretEntry *secret, Str rest)
+{
+    Str lead = scan->lead;
+    bool is_first = !str_trim(lead).length;
+    bool is_quoted = (str_ends_with(lead, "'") && str_take_prefix(&rest, "'")) ||
+                     (str_ends_with(lead, "\"") && str_take_prefix(&rest, "\""));
+    str_take_while(&rest, ascii_is_blank);
+    if ((!is_first && !is_quoted && !strchr(" \t#;", lead.data[lead.length - 1])) ||
+        !(str_take_prefix(&rest, "=") || (is_first && str_take_prefix(&rest, ": "))))
+        return;
+    if (str_starts_with(str_trim(lead), "#") || str_contains(lead, " #"))
+        mask_in_comment(scan, secret, rest);
+    else
+        mask_value(scan, secret, rest);
+}
+
+MaskedText env_text_mask(Arena *arena, const Masking *masking, Str text)
+{
+    Scan scan = {arena, masking, text, .out = {.arena = arena}, .line = 1};
+    for (Str rest = text; rest.length && !scan.result.is_unclear; scan.line++) {
+        Str line = str_take_while(&rest, is_inside_line);
+        str_take_prefix(&rest, "\r");
+        str_take_prefix(&rest, "\n");
+        for (Str words = line, name; str_next_run(&words, ascii_is_name, &name);) {
+            const SecretEntry *secret = vault_find_secret(masking->vault, name);
+            size_t at = (size_t)(name.data - text.data);
+            scan.lead = (Str){line.data, (size_t)(name.data - line.data)};
+            if (secret && at >= scan.copied)
+                visit_name(&scan, secret, str_skip(text, at + name.length));
+        }
+    }
+    buffer_add(&scan.out, str_skip(text, scan.copied));
+    if (!scan.result.is_unclear)
+        scan.result.text =
+            vault_disguise(masking->vault, arena, buffer_text(&scan.out), PROJECTS_TEXT);
+    return scan.result;
 }

@@ -4,12 +4,19 @@
 #include "formats/dotenv.h"
 #include "guard/secrets/vault.h"
 
+typedef struct Masking {
+    Vault *vault;
+    Str place;        /* as vault_keep takes it */
+    bool keeps;       /* the vault is to learn the values */
+    bool is_runs_own; /* the run has written the text, so only what looks generated counts */
+} Masking;
+
 typedef struct MaskedText {
-    Str text;           /* the same bytes where nothing was masked */
-    int unclear_line;   /* of a secret whose end cannot be told; then `text` is of no use */
-    int reference_line; /* of one that takes its value from elsewhere, which stays as it is */
+    Str text;          /* the same bytes where nothing was masked */
+    bool is_unclear;   /* where a secret ends cannot be told; then `text` is of no use */
+    WarningList notes; /* with a line and no file */
 } MaskedText;
 
-/* The value of each entry that has a secret's name is replaced, unless it is a stand-in already or
- * among the `placeholders`. With `keeps`, the vault learns them. */
-MaskedText env_text_mask(Arena *arena, Vault *vault, bool keeps, StrList placeholders, Str text);
+/* Replaces each value that is given to a secret's name, be it in a line of shell or in a comment,
+ * and each that the vault knows. */
+MaskedText env_text_mask(Arena *arena, const Masking *masking, Str text);

@@ -1,8 +1,8 @@
 /* The files that hold a secret's real value, and what a confined run reads in their place.
  *
- * They are the project's .env files, in which a secret goes by its name; and the shell's start-up
- * files and other processes' command lines, in which it goes by a value that is known already.
- * A file is read afresh each time, since the user may edit it. Any thread may ask.
+ * They are the project's .env files, in which a secret goes by its name; and their templates, the
+ * shell's files and other processes' command lines, in which it goes by a value that is known
+ * already. A file is read afresh each time, since the user may edit it. Any thread may ask.
  */
 #pragma once
 
@@ -24,6 +24,7 @@ typedef enum Secrecy {
  * their files. One that the policy hides is passed over, or its values could be used all the same.
  */
 Masks *masks_create(Arena *arena, Vault *vault, Policy *policy, WarningList *warnings);
+void masks_free(Masks *masks);
 
 /* Those that it found. */
 StrList masks_files(const Masks *masks);
@@ -32,7 +33,14 @@ StrList masks_files(const Masks *masks);
 bool masks_may_apply(const Masks *masks, FileNames name);
 
 /* It leaves the vault as it is. */
-Secrecy masks_examine(const Masks *masks, Arena *arena, FileNames name);
+Secrecy masks_examine(Masks *masks, Arena *arena, FileNames name);
 
-/* What the run is to read; nothing of a file that has become unclear. */
-Str masks_contents(const Masks *masks, Arena *arena, FileNames name);
+/* What the run is to read, even of a file without a secret, which could get one while it is open.
+ * Nothing of a file that has become unclear. False for one that is no .env file but by its name. */
+bool masks_contents(Masks *masks, Arena *arena, FileNames name, Str *contents);
+
+/* The run may change the file, so a plain value that it now gets is the run's own fixture. */
+void masks_note_change(Masks *masks, FileNames name);
+
+/* A file in the folder that the run has read with a stand-in, or the empty string. */
+Str masks_served_in(Masks *masks, Str folder);

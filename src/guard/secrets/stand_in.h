@@ -7,7 +7,7 @@
 enum { SHORTEST_SECRET = 8 };
 
 /* A name may have several values, as in .env and .env.local. */
-enum { STAND_IN_VARIANTS = 8 };
+enum { STAND_IN_VARIANTS = 64 };
 
 /* Punctuation that a stand-in keeps, since it needs no quoting. Any other becomes a letter. */
 #define STAND_IN_PUNCTUATION "-_.:/+="

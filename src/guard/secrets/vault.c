@@ -14,6 +14,7 @@ struct Vault {
     HeldValue *values; /* with room for all that there can be */
     atomic_size_t count;
     size_t inherited_count;
+    StrList public_values;
 
     uv_mutex_t mutex; /* for adding */
     Arena memory;
@@ -136,30 +137,41 @@ HeldValueList vault_values(const Vault *vault)
     return vault ? (HeldValueList){vault->values, atomic_load(&vault->count)} : (HeldValueList){0};
 }
 
-Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str value)
+Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str value, Str place)
 {
     Str stand_in = STR_EMPTY;
-    int variant = 0;
+    bool is_taken[STAND_IN_VARIANTS] = {0};
     uv_mutex_lock(&vault->mutex);
     HeldValueList values = vault_values(vault);
     FOR_EACH (const HeldValue, held, values) {
-        variant += held->secret == secret;
+        is_taken[held->variant] |= held->secret == secret;
         if (held->secret == secret && str_equal(held->real, value))
             stand_in = held->stand_in;
     }
-    if (!stand_in.length && variant < STAND_IN_VARIANTS) {
+    int first = place.length ? 1 + (int)(hash_text(place) % (STAND_IN_VARIANTS - 1)) : 0;
+    for (int i = 0; !stand_in.length && i < STAND_IN_VARIANTS; i++) {
+        int variant = (first + i) % STAND_IN_VARIANTS;
+        if (is_taken[variant])
+            continue;
         stand_in = stand_in_for(&vault->memory, secret->name, value, variant);
         vault->values[values.count] =
-            (HeldValue){secret, str_copy(&vault->memory, value), stand_in};
+            (HeldValue){secret, str_copy(&vault->memory, value), stand_in, variant};
         atomic_store(&vault->count, values.count + 1);
     }
     uv_mutex_unlock(&vault->mutex);
-    return stand_in.length ? stand_in : stand_in_for(scratch, secret->name, value, variant);
+    return stand_in.length ? stand_in
+                           : stand_in_for(scratch, secret->name, value, STAND_IN_VARIANTS);
 }
 
-void vault_end_inherited(Vault *vault)
+void vault_end_inherited(Vault *vault, StrList public_values)
 {
     vault->inherited_count = atomic_load(&vault->count);
+    vault->public_values = public_values;
+}
+
+bool vault_is_public(const Vault *vault, Str value)
+{
+    return vault && str_list_contains(vault->public_values, value);
 }
 
 /* A password such as "postgres" is in innocent text too. And a project writes its own .env, so it
@@ -181,8 +193,13 @@ Str vault_disguise(const Vault *vault, Arena *arena, Str text, TextOwner owner)
     HeldValueList values = vault_values(vault);
     for (size_t i = 0; i < values.count; i++) {
         const HeldValue *held = &values.items[i];
-        if (is_distinct(held->real, owner == USERS_TEXT && i >= vault->inherited_count))
-            LIST_PUSH(arena, &swaps, (Swap){held->real, held->stand_in});
+        if (!is_distinct(held->real, owner == USERS_TEXT && i >= vault->inherited_count) ||
+            (owner == PROJECTS_TEXT && vault_is_public(vault, held->real)))
+            continue;
+        LIST_PUSH(arena, &swaps, (Swap){held->real, held->stand_in});
+        Str encoded = owner == PROJECTS_TEXT ? url_encode(arena, held->real, "~") : held->real;
+        if (!str_equal(encoded, held->real))
+            text = str_replace(arena, text, encoded.data, url_encode(arena, held->stand_in, "~"));
     }
     return swaps.count ? swaps_apply(arena, swaps, text) : text;
 }

@@ -13,6 +13,7 @@ typedef struct HeldValue {
     const SecretEntry *secret;
     Str real;
     Str stand_in;
+    int variant;
 } HeldValue;
 
 typedef LIST(HeldValue) HeldValueList;
@@ -25,19 +26,23 @@ void vault_free(Vault *vault);
 SecretEntryList vault_secrets(const Vault *vault);
 const SecretEntry *vault_find_secret(const Vault *vault, Str name);
 
-/* The stand-in for a value that is none itself. Past STAND_IN_VARIANTS values of one name, it
- * stands for nothing. */
-Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str value);
+/* The stand-in for a value that is none itself. It goes by the place where the value is first
+ * found, a file or nothing for the environment, so that one kept from an earlier run does not come
+ * to mean another file's key. Past STAND_IN_VARIANTS values of one name, it stands for nothing. */
+Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str value, Str place);
 
 /* Those so far. */
 HeldValueList vault_values(const Vault *vault);
 
-/* Says that those so far came from the user's environment, and the rest will come from files. */
-void vault_end_inherited(Vault *vault);
+/* Says that those so far came from the user's environment, and the rest will come from files,
+ * in which the public values are to be left as they are. */
+void vault_end_inherited(Vault *vault, StrList public_values);
+bool vault_is_public(const Vault *vault, Str value);
 
 typedef enum TextOwner { PROJECTS_TEXT, USERS_TEXT } TextOwner;
 
-/* The text, as long as it was, with a stand-in for each value that can be told from other text. */
+/* The text with a stand-in for each value that can be told from other text. The user's keeps its
+ * length; in the project's, a value is also found where it is percent-encoded. */
 Str vault_disguise(const Vault *vault, Arena *arena, Str text, TextOwner owner);
 
 /* Whether that secret, or any, may go there. An empty scheme or host, or port 0, stands for any. */

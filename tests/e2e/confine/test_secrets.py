@@ -69,10 +69,10 @@ def assert_left_nowhere(desk, result):
 
 
 def test_the_stand_in_has_the_same_shape_and_the_other_lines_read_as_they_are(desk):
-    stand_in = stand_in_of(desk)
-    assert stand_in != REAL and stand_in.startswith("sk_test_") and shape(stand_in) == shape(REAL)
     env = {"API_KEY": REAL, "COPY": f"Bearer {REAL}"}
     output = desk.sh("cat .env; printenv API_KEY COPY", env=env).stdout
+    stand_in = output.split()[-1]
+    assert stand_in != REAL and stand_in.startswith("sk_test_") and shape(stand_in) == shape(REAL)
     assert output == f"{DOTENV}{REAL}\nBearer {REAL}\n".replace(REAL, stand_in)
 
 
@@ -277,6 +277,27 @@ def test_a_value_that_the_user_fills_in_during_the_run_is_masked_and_works(desk,
     assert "the secret API_KEY is set nowhere" in notices
 
 
+def test_a_stand_in_that_was_kept_never_means_another_places_key(desk, servers):
+    api = servers()
+    keep_secret(desk, api.authority)
+    desk.sh(f"curl -sS {api.url}/?{stand_in_of(desk)}", env={"API_KEY": OTHER})
+    assert api.paths == [f"/?{REAL}"]
+
+
+def test_a_closed_port_stays_closed_when_another_on_localhost_is_named(desk, servers):
+    api = servers(None)
+    keep_secret(desk, api.url)
+    result = desk.sh(f". ./.env; curl -s {api.url}/?$API_KEY && curl -s localhost:1")
+    assert (api.paths, result.returncode) == ([f"/?{REAL}"], 7)
+    assert "goes to localhost, where a server that the run starts can read it" in result.stderr
+
+
+def test_a_host_that_the_policy_denies_is_said_at_the_start(desk):
+    keep_secret(desk, "api.test", "b.test", network={"allow": ["b.test"]})
+    notices = desk.sh("true").stderr
+    assert "goes to api.test, which the policy denies" in notices and "b.test" not in notices
+
+
 def test_a_start_up_file_does_not_set_the_real_value_again(desk):
     write(desk.home / ".bashrc", f"[ -n x ] && export API_KEY={REAL}\n")
     assert desk.sh(". ~/.bashrc; printf %s $API_KEY").stdout == stand_in_of(desk)
@@ -292,6 +313,8 @@ def test_a_start_up_file_does_not_set_the_real_value_again(desk):
             ".env:1: this secret takes its value from elsewhere",
             "API_KEY=${OTHER}\n",
         ),
+        (f"API_KEY={'ab1/' * 16}\nREALab1/==\n", ".env:1: where this secret ends is unclear", ""),
+        ("API_KEY=`cat k`\n", ".env:1: this secret takes its value from", "API_KEY=`cat k`\n"),
         ("API_KEY=\n", "the secret API_KEY is set nowhere", "API_KEY=\n"),
     ],
 )

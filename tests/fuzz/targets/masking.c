@@ -16,9 +16,9 @@ static void check_stand_in(Arena *arena, Str value)
 
 static void check_file(Arena *arena, Vault *vault, Str text)
 {
-    MaskedText masked = env_text_mask(arena, vault, true, (StrList){0}, text);
+    MaskedText masked = env_text_mask(arena, &(Masking){vault, .keeps = true}, text);
     REQUIRE(!str_contains(masked.text, REAL));
-    REQUIRE(masked.unclear_line || str_contains_any(text, "KEY " REAL) ||
+    REQUIRE(masked.is_unclear || str_contains_any(text, "KEY " REAL) ||
             str_equal(masked.text, text));
 }
 
@@ -40,7 +40,7 @@ static void fuzz_one(Arena *arena, Str input)
     SecretEntry secret = {STR("KEY"), {&place, 1}};
     RuleSet set = {.secrets = {&secret, 1}};
     Vault *vault = vault_create(arena, (RuleSetList){&set, 1});
-    vault_keep(vault, arena, vault_find_secret(vault, secret.name), STR(REAL));
+    vault_keep(vault, arena, vault_find_secret(vault, secret.name), STR(REAL), STR_EMPTY);
     Str text = str_replace(arena, input, "@", STR(REAL));
     check_stand_in(arena, input);
     check_file(arena, vault, text);

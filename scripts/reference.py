@@ -63,10 +63,13 @@ FUNCTIONS = {
     "matches `/a`.",
     "path_within(path, folder)": "Whether the path is the folder or below it",
     "path_matches(path, folder, pattern)": "Whether a `.gitignore` in the folder with that one "
-    "line would ignore the path. A leading `/..` goes up.",
+    "line would ignore the path. A leading `/..` goes up. It looks inside `.git` only if it "
+    "names that.",
     "args_match(args, words)": "Whether the arguments have that [subcommand and those "
     "flags](../writing-a-policy.md#commands), wherever other options stand",
     "args_start(args, words)": "Whether the arguments start with these words, which may be globs",
+    "keeps_git_hooks(path)": "Whether git's `PATH.lock` is there, with the same `core.hooksPath` "
+    "and includes as the file",
     "dest_domain_matches(domain, pattern)": "`*.x` matches any depth below `x`, but not `x`",
     "dest_ip_in_cidr(ip, network)": "False when either does not parse",
     "action_arg(map, key)": "The value, or null",

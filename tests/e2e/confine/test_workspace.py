@@ -109,7 +109,8 @@ def test_daily_work_with_git_goes_on(desk):
         rm -rf $TMPDIR/copy
         {GIT} -c protocol.file.allow=always submodule add -q $TMPDIR/up hooks/library; git gc -q
         git submodule -q deinit -f hooks/library; rm -rf .git/modules/hooks
-        mkdir -p $TMPDIR/t/hooks; touch $TMPDIR/t/hooks/pre-push; git init -q --template=$TMPDIR/t own
+        mkdir -p $TMPDIR/t/hooks; touch $TMPDIR/t/hooks/pre-push
+        git init -q --template=$TMPDIR/t own
         git -C own config core.hooksPath elsewhere
         git init -q inner; rm -rf inner; mkdir -p src/hooks; touch src/hooks/use.js"""
     result = desk.sh(lines)

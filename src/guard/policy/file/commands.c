@@ -1,12 +1,10 @@
 /* The entries of `commands`. */
 #include "guard/policy/file/short_form.h"
 
+#include "base/ascii.h"
 #include "formats/glob.h"
 #include "platform/file_name.h"
 #include "shell/options.h"
-
-/* They are as often called with a version, as in "pip3" and "python3.12". */
-#define NUMBERED_PROGRAMS "python python3 pip pip3 ruby gem php perl lua"
 
 static const char *list_of(Arena *arena, StrList words)
 {
@@ -39,8 +37,13 @@ static bool read_words(const Reader *reader, Item item, StrList *words)
     return true;
 }
 
+static bool is_plain_name(Str program)
+{
+    return str_take_while(&program, ascii_is_alphanumeric).length && !program.length;
+}
+
 /* Nobody knows which of a program's options take a value. So a denial covers every reading of the
- * arguments, and an allow only the plainest. */
+ * arguments, and the name with a version after it; and an allow only the plainest. */
 static Meaning meaning_of(const Reader *reader, const ListKind *kind, StrList words)
 {
     Arena *arena = reader->arena;
@@ -50,7 +53,7 @@ static Meaning meaning_of(const Reader *reader, const ListKind *kind, StrList wo
     if (str_contains_any(program, "* ? ["))
         buffer_format(&condition, "dest_command != \"\" && glob(%s, dest_command)",
                       quoted(arena, program));
-    else if (kind->ruling != RULING_ALLOW && str_is_one_of(program, NUMBERED_PROGRAMS))
+    else if (kind->ruling != RULING_ALLOW && is_plain_name(program))
         buffer_format(&condition, "dest_command.matches(r\"^%.*s[.\\d]*$\")", STR_ARG(program));
     else
         buffer_format(&condition, "dest_command == %s", quoted(arena, program));

@@ -4,6 +4,9 @@
 #include "base/buffer.h"
 #include "guard/secrets/stand_in.h"
 
+/* Of secrets' names in one text. Each may have the rest of a line read. */
+enum { MENTION_LIMIT = 1000 };
+
 static bool is_in_variable(char byte)
 {
     return ascii_is_identifier(byte) && !ascii_is_lower(byte);
@@ -86,6 +89,7 @@ typedef struct Scan {
 
     Str lead; /* what stands before the name on its line */
     int line;
+    int mentions;
 } Scan;
 
 static void note(Scan *scan, const char *cause)
@@ -154,6 +158,11 @@ static void mask_value(Scan *scan, const SecretEntry *secret, Str rest)
 /* `rest` follows the name. NAME: VALUE counts only at the start of a line, as prose has it too. */
 static void visit_name(Scan *scan, const SecretEntry *secret, Str rest)
 {
+    if (++scan->mentions > MENTION_LIMIT) {
+        scan->result.is_unclear = true;
+        note(scan, "it names secrets over 1,000 times, so a confined run cannot read it");
+        return;
+    }
     Str lead = scan->lead;
     bool is_first = !str_trim(lead).length;
     bool is_quoted = (str_ends_with(lead, "'") && str_take_prefix(&rest, "'")) ||
@@ -179,7 +188,7 @@ MaskedText env_text_mask(Arena *arena, const Masking *masking, Str text)
             const SecretEntry *secret = vault_find_secret(masking->vault, name);
             size_t at = (size_t)(name.data - text.data);
             scan.lead = (Str){line.data, (size_t)(name.data - line.data)};
-            if (secret && at >= scan.copied)
+            if (secret && at >= scan.copied && !scan.result.is_unclear)
                 visit_name(&scan, secret, str_skip(text, at + name.length));
         }
     }

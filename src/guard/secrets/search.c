@@ -48,10 +48,15 @@ static void note_public_values(Search *search, Str path, bool is_template)
         !encoding_decode(arena, bytes, &text, NULL, NULL))
         return;
     Dotenv dotenv = dotenv_parse(arena, text);
+    StrList values = {0};
     FOR_EACH (const DotenvEntry, entry, dotenv.entries) {
-        if (vault_find_secret(search->vault, entry->key) && entry->value.length &&
-            ((is_template && !dotenv_has_generated_text(entry->value)) || is_in_git(search, bytes)))
-            LIST_PUSH(arena, &search->found.public_values, entry->value);
+        if (vault_find_secret(search->vault, entry->key) && entry->value.length)
+            LIST_PUSH(arena, &values, entry->value);
+    }
+    bool is_public = values.count && is_in_git(search, bytes);
+    FOR_EACH (const Str, value, values) {
+        if (is_public || (is_template && !dotenv_has_generated_text(*value)))
+            LIST_PUSH(arena, &search->found.public_values, *value);
     }
 }
 

@@ -315,6 +315,7 @@ def test_a_start_up_file_does_not_set_the_real_value_again(desk):
         ),
         (f"API_KEY={'ab1/' * 16}\nREALab1/==\n", ".env:1: where this secret ends is unclear", ""),
         ("API_KEY=`cat k`\n", ".env:1: this secret takes its value from", "API_KEY=`cat k`\n"),
+        (" $API_KEY" * 1001, ".env:1: it names secrets over 1,000 times", ""),
         ("API_KEY=\n", "the secret API_KEY is set nowhere", "API_KEY=\n"),
     ],
 )

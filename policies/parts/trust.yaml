@@ -27,7 +27,7 @@
           access == "read" && dest_path.startsWith(home + "/.") && (is_tool_call || program != "")
           && !dest_path.endsWith("/.aws/config") && [
             "/.netrc", "/.git-credentials", "/.config/git/credentials", "/.config/gh",
-            "/.config/glab-cli", "/.config/doctl", "/.aws", "/.kube/config",
+            "/.config/glab-cli", "/.config/doctl", "/.aws", "/.kube",
             "/.terraform.d/credentials.tfrc.json", "/.docker/config.json", "/.azure",
             "/.config/gcloud", "/.oci"
           ].exists(place, path_within(dest_path, home + place))
@@ -46,7 +46,7 @@
         description: git hooks run later, outside the run
         condition: >-
           access == "write" && dest_path.contains("/hooks/") && !program.endsWith("/git")
-          && (path_within(dest_path, git_dir + "/modules")
+          && !path_within(dest_path, git_dir + "/hooks") && (path_within(dest_path, git_dir + "/modules")
               || path_matches(dest_path, project_dir, "**/.git/hooks/*"))
           && dest_path.matches(r"/hooks/((pre|post|p4|applypatch|commit|prepare|push|proc|reference|fsmonitor|sendemail)-[a-z-]+|update)$")
         action: deny
@@ -68,7 +68,8 @@
         condition: >-
           access == "write" && source == "kernel" && path_within(dest_path, git_dir)
           && dest_path.matches(r"/config(\.worktree)?$") && !dest_path.contains("/refs/")
-          && action_name != "chmod" && !keeps_git_hooks(dest_path)
+          && !(action_name in ["chmod", "mkdir"] || action_name == "open" && dest_path.contains("/worktrees/"))
+          && !keeps_git_hooks(dest_path)
           || is_tool_call && dest_command == "git" && args_match(dest_args, ["config"])
           && dest_args.join("\n").lowerAscii().matches(
             r"(^|\n)(core\.hookspath|include(if\..*)?\.path)\n([^-]|$)|\n(--)?(unset|edit)|\n-e(\n|$)|-section\n")

@@ -50,6 +50,14 @@ Str repository_git_folder(Arena *arena, Str top)
     return is_sound ? shared : STR_EMPTY;
 }
 
+Str repository_index_file(Arena *arena, Str top)
+{
+    Str own = path_join(arena, top, STR(".git"));
+    if (!file_is_folder(arena, own))
+        own = named_path(arena, top, ".git", "gitdir: ");
+    return own.length ? path_join(arena, own, STR("index")) : own;
+}
+
 StrList repository_folders(Arena *arena, Str folder)
 {
     StrList folders = {0};

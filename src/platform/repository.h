@@ -13,3 +13,6 @@ Str repository_git_folder(Arena *arena, Str top);
 
 /* `folder` and those above it up to the top, nearest first. Outside a work tree, `folder` alone. */
 StrList repository_folders(Arena *arena, Str folder);
+
+/* Where the work tree's index would be, on its own word. May be empty. */
+Str repository_index_file(Arena *arena, Str top);

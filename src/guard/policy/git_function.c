@@ -19,9 +19,11 @@ static bool read_hook_lines(Arena *arena, Str path, Str *lines)
         return false;
     for (Str line; str_next_line(&text, &line);) {
         Str lower = str_lower(arena, str_trim(line));
-        if (str_starts_with(lower, "["))
+        if (str_starts_with(lower, "[")) {
             is_include = str_starts_with(lower, "[include");
-        if (is_include || str_contains(lower, "hookspath"))
+            str_cut(lower, "]", NULL, &lower); /* a setting may follow on the same line */
+        }
+        if (is_include || str_starts_with(str_trim(lower), "hookspath"))
             buffer_format(&out, "%.*s\n", STR_ARG(str_trim(line)));
     }
     *lines = buffer_text(&out);

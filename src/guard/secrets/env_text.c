@@ -51,7 +51,7 @@ static Str secret_part(const DotenvEntry *entry)
         value = before;
     str_take_suffix(&value, ";");
     if (str_cut(value, "#", &before, &rest) && dotenv_has_generated_text(before) &&
-        !dotenv_has_generated_text(rest))
+        !looks_like_key(rest))
         value = before;
     return value;
 }
@@ -115,8 +115,7 @@ static void mask_in_comment(Scan *scan, const SecretEntry *secret, Str rest)
     Str value = str_take_until(&rest, ascii_is_space);
     if (!str_take_suffix(&value, "\""))
         str_take_suffix(&value, "'");
-    if (dotenv_has_generated_text(value) && !is_stand_in(scan->arena, secret->name, value) &&
-        !vault_is_public(scan->masking->vault, value))
+    if (looks_like_key(value) && !is_stand_in(scan->arena, secret->name, value))
         replace(scan, value, stand_in_for(scan->arena, secret->name, value, STAND_IN_VARIANTS));
 }
 
@@ -131,14 +130,10 @@ static void mask_value(Scan *scan, const SecretEntry *secret, Str rest)
                    "the value in quotes");
         return;
     }
-    bool is_generated = dotenv_has_generated_text(entry.value);
-    if (vault_is_public(masking->vault, entry.value)) {
-        if (is_generated)
-            note(scan, "git has this secret's value, so it is not masked");
+    if (vault_is_placeholder(masking->vault, entry.value))
         return;
-    }
     entry.value = secret_part(&entry);
-    if (!entry.value.length || (masking->is_runs_own && !is_generated))
+    if (!entry.value.length || (masking->only_keys && !looks_like_key(entry.value)))
         return;
     if (is_reference(&entry)) {
         note(scan, "this secret takes its value from elsewhere, which is not masked");
@@ -164,6 +159,10 @@ static void visit_name(Scan *scan, const SecretEntry *secret, Str rest)
         return;
     }
     Str lead = scan->lead;
+    Str fallback;
+    if (str_ends_with(lead, "${") && (str_starts_with(rest, ":=") || str_starts_with(rest, ":-")) &&
+        str_cut(str_skip(rest, 2), "}", &fallback, NULL) && looks_like_key(fallback))
+        mask_value(scan, secret, fallback);
     bool is_first = !str_trim(lead).length;
     bool is_quoted = (str_ends_with(lead, "'") && str_take_prefix(&rest, "'")) ||
                      (str_ends_with(lead, "\"") && str_take_prefix(&rest, "\""));

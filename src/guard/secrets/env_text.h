@@ -6,9 +6,9 @@
 
 typedef struct Masking {
     Vault *vault;
-    Str place;        /* as vault_keep takes it */
-    bool keeps;       /* the vault is to learn the values */
-    bool is_runs_own; /* the run has written the text, so only what looks generated counts */
+    Str place;      /* as vault_keep takes it */
+    bool keeps;     /* the vault is to learn the values */
+    bool only_keys; /* a value counts only if it looks like one */
 } Masking;
 
 typedef struct MaskedText {

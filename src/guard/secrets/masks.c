@@ -78,23 +78,18 @@ static bool is_runs_own(Masks *masks, Arena *arena, Str path)
     return changed && llabs(file_status(arena, path).modified - changed) <= WRITING_TAKES_SECONDS;
 }
 
-static View view_of(Masks *masks, Arena *arena, Str path, Form form, bool keeps)
+static View view_of_bytes(const Masks *masks, Arena *arena, Str path, Str bytes, Form form,
+                          const Masking *masking)
 {
-    Str bytes;
     Str text;
     Encoding encoding = ENCODING_UTF8;
-    if (!file_read(arena, path, ENV_FILE_SIZE_LIMIT, &bytes, NULL))
-        return view_from_afar(masks, arena, path, form);
     if (form == BY_VALUE) {
         text = vault_disguise(masks->vault, arena, bytes, USERS_TEXT);
         return (View){str_equal(text, bytes) ? SECRECY_NONE : SECRECY_MASKED, {text}};
     }
     if (!encoding_decode(arena, bytes, &text, &encoding, NULL))
         return view_from_afar(masks, arena, path, form);
-    Masking masking = {masks->vault, path, keeps, is_runs_own(masks, arena, path)};
-    if (path_is_within(masks->project.resolved, path))
-        masking.place = path_below(masks->project.resolved, path);
-    View view = {SECRECY_MASKED, env_text_mask(arena, &masking, text)};
+    View view = {SECRECY_MASKED, env_text_mask(arena, masking, text)};
     if (view.masked.is_unclear) {
         view.secrecy = SECRECY_UNCLEAR;
     } else if (str_equal(view.masked.text, text)) {
@@ -103,6 +98,28 @@ static View view_of(Masks *masks, Arena *arena, Str path, Form form, bool keeps)
     } else if (encoding == ENCODING_UTF8_BOM) {
         view.masked.text = str_concat(arena, STR("\xEF\xBB\xBF"), view.masked.text);
     }
+    return view;
+}
+
+/* Were a file masked that git has as it is, git would take it for changed, and commit the stand-in.
+ */
+static View view_of(Masks *masks, Arena *arena, Str path, Form form, bool keeps)
+{
+    Str bytes;
+    if (!file_read(arena, path, ENV_FILE_SIZE_LIMIT, &bytes, NULL))
+        return view_from_afar(masks, arena, path, form);
+    Masking masking = {masks->vault, path, keeps, is_runs_own(masks, arena, path)};
+    bool is_in_project = path_is_within(masks->project.resolved, path);
+    if (is_in_project)
+        masking.place = path_below(masks->project.resolved, path);
+    if (!is_in_project || !secret_file_is_in_git(arena, path, bytes))
+        return view_of_bytes(masks, arena, path, bytes, form, &masking);
+
+    View view = {SECRECY_NONE, {bytes}};
+    masking = (Masking){masks->vault, .only_keys = true};
+    if (view_of_bytes(masks, arena, path, bytes, form, &masking).secrecy != SECRECY_NONE)
+        LIST_PUSH(arena, &view.masked.notes,
+                  (Error){.cause = STR("git has this file, so the secret in it is not masked")});
     return view;
 }
 
@@ -133,7 +150,7 @@ Masks *masks_create(Arena *arena, Vault *vault, Policy *policy, WarningList *war
     SecretFiles found = secret_files_search(arena, vault, context);
     Masks *masks = ARENA_NEW(arena, Masks);
     *masks = (Masks){vault, context->project};
-    vault_end_inherited(vault, found.public_values);
+    vault_end_inherited(vault, found.placeholders);
     uv_mutex_init(&masks->mutex);
 
     /* A file may have a value under another name, so all must be known first. */

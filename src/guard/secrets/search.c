@@ -2,8 +2,10 @@
 
 #include "formats/dotenv.h"
 #include "formats/encoding.h"
+#include "guard/secrets/stand_in.h"
 #include "platform/file.h"
 #include "platform/path.h"
+#include "platform/repository.h"
 
 #include <openssl/sha.h>
 
@@ -20,43 +22,41 @@ enum { FOLDER_LIMIT = 2000 };
 typedef struct Search {
     Arena *arena;
     const Vault *vault;
-    Str git_index;   /* may be empty */
     StrList folders; /* nearest first */
     SecretFiles found;
 } Search;
 
-/* The index names each file's contents by this digest. Asking git could run the project's code. */
-static bool is_in_git(const Search *search, Str bytes)
+static bool is_in_index(Arena *arena, Str index, Str bytes)
 {
-    Arena *arena = search->arena;
     Str head = str_format(arena, "blob %zu", bytes.length);
     Str blob = str_concat(arena, (Str){head.data, head.length + 1}, bytes);
     unsigned char digest[SHA_DIGEST_LENGTH];
-    return search->git_index.length &&
-           SHA1((const unsigned char *)blob.data, blob.length, digest) &&
-           file_contains(arena, search->git_index, (Str){(const char *)digest, sizeof digest});
+    return SHA1((const unsigned char *)blob.data, blob.length, digest) &&
+           file_contains(arena, index, (Str){(const char *)digest, sizeof digest});
 }
 
-/* `git show` would give a value that git has. Were it masked, git would take the file for changed,
- * and commit the stand-in. */
-static void note_public_values(Search *search, Str path, bool is_template)
+/* The index names each file's contents by their digest. Asking git could run the project's code. */
+bool secret_file_is_in_git(Arena *arena, Str path, Str bytes)
+{
+    Str top = repository_top(arena, path_parent(path));
+    Str index = top.length ? repository_index_file(arena, top) : top;
+    return index.length &&
+           (is_in_index(arena, index, bytes) ||
+            (str_contains(bytes, "\r\n") &&
+             is_in_index(arena, index, str_replace(arena, bytes, "\r\n", STR("\n")))));
+}
+
+static void note_placeholders(Search *search, Str path)
 {
     Arena *arena = search->arena;
-    Str bytes;
     Str text;
-    if (!file_read(arena, path, ENV_FILE_SIZE_LIMIT, &bytes, NULL) ||
-        !encoding_decode(arena, bytes, &text, NULL, NULL))
+    if (!file_read(arena, path, ENV_FILE_SIZE_LIMIT, &text, NULL) ||
+        !encoding_decode(arena, text, &text, NULL, NULL))
         return;
     Dotenv dotenv = dotenv_parse(arena, text);
-    StrList values = {0};
     FOR_EACH (const DotenvEntry, entry, dotenv.entries) {
-        if (vault_find_secret(search->vault, entry->key) && entry->value.length)
-            LIST_PUSH(arena, &values, entry->value);
-    }
-    bool is_public = values.count && is_in_git(search, bytes);
-    FOR_EACH (const Str, value, values) {
-        if (is_public || (is_template && !dotenv_has_generated_text(*value)))
-            LIST_PUSH(arena, &search->found.public_values, *value);
+        if (vault_find_secret(search->vault, entry->key) && !looks_like_key(entry->value))
+            LIST_PUSH(arena, &search->found.placeholders, entry->value);
     }
 }
 
@@ -77,7 +77,8 @@ static void search_folder(Search *search, Str folder, bool goes_down)
             Str path = path_join(arena, folder, name);
             str_list_add_once(
                 arena, is_template ? &search->found.other_files : &search->found.env_files, path);
-            note_public_values(search, path, is_template);
+            if (is_template)
+                note_placeholders(search, path);
         }
     }
     arena_free(&scratch);
@@ -86,8 +87,6 @@ static void search_folder(Search *search, Str folder, bool goes_down)
 SecretFiles secret_files_search(Arena *arena, const Vault *vault, const RunContext *context)
 {
     Search search = {arena, vault};
-    if (context->git.resolved.length)
-        search.git_index = path_join(arena, context->git.resolved, STR("index"));
     search_folder(&search, context->start.resolved, false);
     LIST_PUSH(arena, &search.folders, context->project.resolved);
     for (size_t i = 0; i < search.folders.count; i++)

@@ -7,9 +7,12 @@
 enum { ENV_FILE_SIZE_LIMIT = 1024 * 1024 };
 
 typedef struct SecretFiles {
-    StrList env_files;     /* in which a secret goes by its name; the nearest first */
-    StrList other_files;   /* in which it goes by its value; they may be missing */
-    StrList public_values; /* of secrets' names: a template's placeholders, and what git has */
+    StrList env_files;    /* in which a secret goes by its name; the nearest first */
+    StrList other_files;  /* in which it goes by its value; they may be missing */
+    StrList placeholders; /* what templates give as a secret's value */
 } SecretFiles;
 
 SecretFiles secret_files_search(Arena *arena, const Vault *vault, const RunContext *context);
+
+/* Whether the index of the file's repository has these contents, so that `git show` gives them. */
+bool secret_file_is_in_git(Arena *arena, Str path, Str bytes);

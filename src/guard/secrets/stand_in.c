@@ -3,6 +3,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/map.h"
+#include "formats/dotenv.h"
 #include "guard/audit/secrets.h"
 
 enum { LENGTHENED = 16, LONGEST_TAG = 4, SHORTEST_BODY = 16 };
@@ -80,4 +81,17 @@ bool is_stand_in(Arena *arena, Str name, Str value)
             return true;
     }
     return false;
+}
+
+static bool has_any(Str text, bool (*test)(char))
+{
+    str_take_until(&text, test);
+    return text.length;
+}
+
+bool looks_like_key(Str value)
+{
+    return dotenv_has_generated_text(value) ||
+           (value.length >= SHORTEST_SECRET && has_any(value, ascii_is_upper) &&
+            has_any(value, ascii_is_lower) && has_any(value, ascii_is_digit));
 }

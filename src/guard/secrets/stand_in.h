@@ -20,3 +20,6 @@ Str stand_in_for(Arena *arena, Str name, Str value, int variant);
 
 /* As in a run inside a run, or a file that an earlier run has copied. */
 bool is_stand_in(Arena *arena, Str name, Str value);
+
+/* As opposed to "changeme" or "dummy-key-1". A real secret need not. */
+bool looks_like_key(Str value);

@@ -14,7 +14,7 @@ struct Vault {
     HeldValue *values; /* with room for all that there can be */
     atomic_size_t count;
     size_t inherited_count;
-    StrList public_values;
+    StrList placeholders;
 
     uv_mutex_t mutex; /* for adding */
     Arena memory;
@@ -163,15 +163,15 @@ Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str valu
                            : stand_in_for(scratch, secret->name, value, STAND_IN_VARIANTS);
 }
 
-void vault_end_inherited(Vault *vault, StrList public_values)
+void vault_end_inherited(Vault *vault, StrList placeholders)
 {
     vault->inherited_count = atomic_load(&vault->count);
-    vault->public_values = public_values;
+    vault->placeholders = placeholders;
 }
 
-bool vault_is_public(const Vault *vault, Str value)
+bool vault_is_placeholder(const Vault *vault, Str value)
 {
-    return vault && str_list_contains(vault->public_values, value);
+    return vault && str_list_contains(vault->placeholders, value);
 }
 
 /* A password such as "postgres" is in innocent text too. And a project writes its own .env, so it
@@ -194,7 +194,7 @@ Str vault_disguise(const Vault *vault, Arena *arena, Str text, TextOwner owner)
     for (size_t i = 0; i < values.count; i++) {
         const HeldValue *held = &values.items[i];
         if (!is_distinct(held->real, owner == USERS_TEXT && i >= vault->inherited_count) ||
-            (owner == PROJECTS_TEXT && vault_is_public(vault, held->real)))
+            (owner == PROJECTS_TEXT && vault_is_placeholder(vault, held->real)))
             continue;
         LIST_PUSH(arena, &swaps, (Swap){held->real, held->stand_in});
         Str encoded = owner == PROJECTS_TEXT ? url_encode(arena, held->real, "~") : held->real;

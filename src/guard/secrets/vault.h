@@ -35,9 +35,9 @@ Str vault_keep(Vault *vault, Arena *scratch, const SecretEntry *secret, Str valu
 HeldValueList vault_values(const Vault *vault);
 
 /* Says that those so far came from the user's environment, and the rest will come from files,
- * in which the public values are to be left as they are. */
-void vault_end_inherited(Vault *vault, StrList public_values);
-bool vault_is_public(const Vault *vault, Str value);
+ * in which the placeholders are to be left as they are. */
+void vault_end_inherited(Vault *vault, StrList placeholders);
+bool vault_is_placeholder(const Vault *vault, Str value);
 
 typedef enum TextOwner { PROJECTS_TEXT, USERS_TEXT } TextOwner;
 

@@ -26,6 +26,7 @@ def desk(confined):
         'declare -x API_KEY="@";',
         "'API_KEY' = @",
         "API_KEY: @",
+        ': "${API_KEY:=@}" ${API_KEY:-${OTHER}}',
         "API_KEY=@;",
         "API_KEY=@#prod\nURL=https://@/",
         "# API_KEY: the key\n# API_KEY='@'\n[ \"$API_KEY\" = a ]",
@@ -47,10 +48,11 @@ def test_a_password_is_masked_with_a_dollar_in_it_and_where_it_is_encoded(desk):
 
 
 def test_a_template_that_has_the_real_value_is_masked_too(desk):
-    write(desk.project / ".env.example", desk.dotenv.read_text())
+    text = "API_KEY=Xy7-pQ2_mN9-aB3_kL5\n"
+    desk.write({".env": f"{text}#API_KEY=k7#Pq9!zR2_kL5\n", ".env.example": text})
     output = desk.sh("cat .env .env.example; echo A=1 > .env").stdout
-    assert output.count("API_KEY=sk_test_") == 2 and REAL not in output
-    assert REAL in desk.dotenv.read_text()
+    assert output.count("API_KEY=") == 3 and "kL5" not in output
+    assert text in desk.dotenv.read_text()
 
 
 def test_a_file_that_git_has_is_left_to_git(desk):
@@ -64,7 +66,17 @@ def test_a_file_that_git_has_is_left_to_git(desk):
     line += "git reset -q --hard; git show HEAD:.env.test; cat .env"
     result = desk.sh(f"set -e; {line}", env={"API_KEY": committed[8:-1]})
     assert result.stdout.startswith(f"{committed}API_KEY=sk_test_") and REAL not in result.stdout
-    assert ".env.test:1: git has this secret's value, so it is not masked" in result.stderr
+    assert ".env.test: git has this file, so the secret in it is not masked" in result.stderr
+
+
+def test_so_is_one_that_arrives_by_a_merge_in_an_inner_repository_with_crlf(desk):
+    desk.write({"inner/.gitattributes": "* text eol=crlf\n", "stored": f"API_KEY={REAL}2\n"})
+    script = f"""set -e; cd inner; git init -q; git add -A; {GIT} commit -qm a; git checkout -qb b
+        git update-index --add --cacheinfo 100644,$(git hash-object -w ../stored),.env.test
+        {GIT} commit -qm b; git checkout -qf -; git merge -q b; touch .env.test
+        git status --short; cat .env.test; cd ..; rm -rf inner"""
+    result = desk.sh(script)
+    assert (result.returncode, result.stdout.strip()) == (0, f"API_KEY={REAL}2"), result.stderr
 
 
 def test_the_runs_own_fixtures_are_its_own(desk):

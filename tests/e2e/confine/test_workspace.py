@@ -104,11 +104,12 @@ def test_daily_work_with_git_goes_on(desk):
         git config core.hooksPath || git config --get core.hooksPath || true
         git init -q --bare $TMPDIR/up; git remote add origin $TMPDIR/up; git push -qu origin HEAD
         git branch config; git branch hooks/a
+        git branch fix-hookspath; git push -qu origin fix-hookspath; git sparse-checkout set hooks
         git worktree add -q tree config; git worktree remove tree
         git clone -q $TMPDIR/up $TMPDIR/copy; touch $TMPDIR/copy/.git/hooks/pre-push
         rm -rf $TMPDIR/copy
-        {GIT} -c protocol.file.allow=always submodule add -q $TMPDIR/up hooks/library; git gc -q
-        git submodule -q deinit -f hooks/library; rm -rf .git/modules/hooks
+        {GIT} -c protocol.file.allow=always submodule add -q $TMPDIR/up hooks/config; git gc -q
+        git submodule -q deinit -f hooks/config; rm -rf .git/modules/hooks
         mkdir -p $TMPDIR/t/hooks; touch $TMPDIR/t/hooks/pre-push
         git init -q --template=$TMPDIR/t own
         git -C own config core.hooksPath elsewhere

@@ -180,6 +180,10 @@ def test_an_entry_lifts_what_it_names_and_no_narrower_rule(sandbox):
             [("write", "docs/a", "files.hide")],
         ),
         (
+            {"files": {"writable": [".git/hooks"], "readable": ["~/.kube"]}},
+            [("write", ".git/hooks/pre-commit", None), ("read", "~/.kube/config", None)],
+        ),
+        (
             {"commands": {"deny": ["git"], "allow": ["git push"]}},
             [("exec", "git push", None), ("exec", "git push -f", "force-push")],
         ),
@@ -199,6 +203,7 @@ def test_an_entry_lifts_what_it_names_and_no_narrower_rule(sandbox):
     ],
 )
 def test_lifting_one_rule_passes_no_other(sandbox, lists, cases):
+    sandbox.git("init", "-q")
     install(sandbox, {"extends": "workspace", **lists})
     expect(sandbox, cases)
 

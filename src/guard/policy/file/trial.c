@@ -1,5 +1,7 @@
 #include "guard/policy/file/trial.h"
 
+#include "platform/path.h"
+
 enum { SOURCE_COUNT = 3, USUAL_PORT = 443, UNUSUAL_PORT = 1 };
 
 /* An example as one kind of source would report it. */
@@ -10,11 +12,17 @@ typedef struct Report {
     CelRun run;
 } Report;
 
+/* A rule about all that is in a folder is about that folder too. Each has SOURCE_COUNT reports. */
+typedef struct Case {
+    Report *itself;
+    Report *inside; /* NULL for what is no file */
+} Case;
+
 struct Trial {
-    LIST(Report *) examples; /* SOURCE_COUNT of each */
+    LIST(Case) examples;
 };
 
-static void add_example(Arena *arena, const PolicyUse *use, Trial *trial, Action example)
+static Report *reports_of(Arena *arena, const PolicyUse *use, Action example)
 {
     Report *reports = ARENA_ARRAY(arena, Report, SOURCE_COUNT);
     reports[0] = (Report){{STR("agent"), .is_tool_call = true}, example};
@@ -30,7 +38,17 @@ static void add_example(Arena *arena, const PolicyUse *use, Trial *trial, Action
                                 use->run_context->started_us, &use->project};
         report->run = variables_bind(arena, &report->facts);
     }
-    LIST_PUSH(arena, &trial->examples, reports);
+    return reports;
+}
+
+static void add_example(Arena *arena, const PolicyUse *use, Trial *trial, Action example)
+{
+    Case each = {reports_of(arena, use, example)};
+    if (example.access != ACCESS_NONE) {
+        example.path = path_join(arena, example.path, STR("any"));
+        each.inside = reports_of(arena, use, example);
+    }
+    LIST_PUSH(arena, &trial->examples, each);
 }
 
 static void add_with_ports(Arena *arena, const PolicyUse *use, Trial *trial, Action example)
@@ -82,7 +100,10 @@ Reach trial_reach(Trial *trial, const Rule *rule)
 {
     Reach least = REACHES_ALL;
     for (size_t i = 0; i < trial->examples.count && least != REACHES_NONE; i++) {
-        Reach reach = reach_of(rule, trial->examples.items[i]);
+        const Case *each = &trial->examples.items[i];
+        Reach reach = reach_of(rule, each->itself);
+        if (reach == REACHES_NONE && each->inside)
+            reach = reach_of(rule, each->inside);
         least = reach < least ? reach : least;
     }
     return least;

@@ -55,10 +55,9 @@
         description: git's settings can name hooks, so only git may change them
         condition: >-
           access in ["write", "delete"] && path_within(dest_path, git_dir)
+          && (dest_path == git_dir + "/config" || access == "write" && !dest_path.contains("/refs/")
+              && dest_path.matches(r"/(config|config\.worktree|commondir)$"))
           && !(program.endsWith("/git") && !path_within(program, project_dir))
-          && (["/config*", "/commondir", "/worktrees/*/config*"]
-              .exists(file, path_matches(dest_path, git_dir, file))
-              || access == "write" && glob("**/modules/**/config", dest_path))
         action: deny
 
       # The kernel sees what git is about to save. Of a tool call only the command is known, in which

@@ -141,6 +141,19 @@ def test_works_in_a_workspace_as_an_ordinary_user(desk, api, has_sandbox):
     assert_sandbox_held(desk, has_sandbox)
 
 
+@pytest.mark.parametrize("starts_in_it", [True, False])
+def test_claudes_sandbox_starts_beside_a_linked_work_tree(desk, starts_in_it):
+    tree = desk.project.with_name("tree")
+    line = "git -c user.name=t -c user.email=t@example.invalid commit -q --allow-empty -m a"
+    assert desk.execute("sh", "-ec", f"{line}; git worktree add -q {tree}").returncode == 0
+    if starts_in_it:
+        desk.project = tree
+    with guarded_agent(desk, Claude()) as agent:
+        set_sandbox(agent, True)
+        agent.play({"touch": agent.api.shell("touch done")}, options=WORKSPACE)
+    assert (desk.project / "done").exists() and desk.denials() == []
+
+
 @pytest.mark.parametrize("is_repository", [True, False])
 def test_codexs_sandbox_starts_in_a_read_only_project(desk, is_repository):
     if not is_repository:

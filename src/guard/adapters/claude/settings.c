@@ -135,6 +135,15 @@ static bool check_state_file(const AgentRun *run, Error *error)
     return refuse_variables(run, file, value_get(state, "env"), error);
 }
 
+/* Its sandbox keeps a command from making these, by an empty file in their place. */
+static void plan_git_mount_points(Arena *arena, Str top, RunPlan *plan)
+{
+    Str shared = repository_git_folder(arena, top);
+    Str folders[] = {shared, path_parent(repository_index_file(arena, top))};
+    for (size_t i = 0; shared.length && i < COUNT_OF(folders); i++)
+        LIST_PUSH(arena, &plan->mount_points, path_join(arena, folders[i], STR("config.worktree")));
+}
+
 bool claude_settings_check_files(const AgentRun *run, RunPlan *plan, Error *error)
 {
     Arena *arena = run->arena;
@@ -144,6 +153,7 @@ bool claude_settings_check_files(const AgentRun *run, RunPlan *plan, Error *erro
         (own.length && !check_file(run, plan, own, OWNER_USER, error)))
         return false;
     StrList folders = repository_folders(arena, run->host->working_directory);
+    plan_git_mount_points(arena, folders.items[folders.count - 1], plan);
     FOR_EACH (const Str, folder, folders) {
         Str settings = path_join(arena, *folder, str_from(agent->settings_folder));
         for (Str rest = str_from(agent->settings_files), name; str_next_word(&rest, &name);) {

@@ -17,6 +17,7 @@ ERRORS = [
     ("files:\n  hide:\n    -a", "3:5: write the entries"),
     ("files:\n  hide:\n  - a\n    - b", "3:5: an entry of 'files.hide' runs on into the next"),
     ("files:\n  hide: [a\n    b]", "2:10: an entry of 'files.hide' runs on into the next"),
+    ("extends:\u00a0workspace\nfiles: {}", "replace the no-break spaces"),
     ("```yaml\nfiles: {}\n```", "remove Markdown's ``` lines"),
     ("files:\n  hide: [a, '']", "2:13: an entry of 'files.hide' is empty"),
     ("files:\n  hide: [*.pem]", "a pattern that starts with '*' or '!' needs quotes"),

@@ -43,7 +43,7 @@ static bool fail_with_yaml_advice(Arena *arena, Str text, Error *error)
     const char *advice = "";
     if (error->code == ERROR_CODE_DUPLICATE_KEY)
         advice = "; merge the two";
-    else if (str_contains(line, NO_BREAK_SPACE))
+    else if (str_contains(text, NO_BREAK_SPACE))
         advice = NO_BREAK_ADVICE;
     else if (str_starts_with(rest, "```"))
         advice = "; remove Markdown's ``` lines";

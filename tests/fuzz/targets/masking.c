@@ -6,6 +6,7 @@
 #include "guard/secrets/stand_in.h"
 
 #define REAL "sk_live_Real/Value+0"
+#define ENCODED "sk_live_Real%2FValue%2B0"
 
 static void check_stand_in(Arena *arena, Str value)
 {
@@ -17,8 +18,8 @@ static void check_stand_in(Arena *arena, Str value)
 static void check_file(Arena *arena, Vault *vault, Str text)
 {
     MaskedText masked = env_text_mask(arena, &(Masking){vault, .keeps = true}, text);
-    REQUIRE(!str_contains(masked.text, REAL));
-    REQUIRE(masked.is_unclear || str_contains_any(text, "KEY " REAL) ||
+    REQUIRE(!str_contains_any(masked.text, REAL " " ENCODED));
+    REQUIRE(masked.is_unclear || str_contains_any(text, "KEY " REAL " " ENCODED) ||
             str_equal(masked.text, text));
 }
 

@@ -107,6 +107,18 @@ Str str_take_until(Str *text, bool (*test)(char))
     return take_bytes(text, test, false);
 }
 
+bool str_has_only(Str text, bool (*test)(char))
+{
+    str_take_while(&text, test);
+    return !text.length;
+}
+
+bool str_has_some(Str text, bool (*test)(char))
+{
+    str_take_until(&text, test);
+    return text.length;
+}
+
 size_t str_find(Str text, Str part)
 {
     if (part.length == 0)

@@ -113,6 +113,10 @@ Str str_take_while(Str *text, bool (*test)(char));
 /* Likewise for bytes that all fail it. */
 Str str_take_until(Str *text, bool (*test)(char));
 
+/* Whether every byte passes `test`, as in the empty string; and whether any does. */
+bool str_has_only(Str text, bool (*test)(char));
+bool str_has_some(Str text, bool (*test)(char));
+
 /* Offsets, or STR_NOT_FOUND. */
 size_t str_find(Str text, Str part);
 size_t str_find_char(Str text, char byte);

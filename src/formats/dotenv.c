@@ -35,7 +35,7 @@ static bool is_quote(char byte)
     return byte == '"' || byte == '\'' || byte == '`';
 }
 
-static bool is_conventional_byte(char byte)
+bool dotenv_is_conventional_byte(char byte)
 {
     return ascii_is_identifier(byte) && !ascii_is_lower(byte);
 }
@@ -55,14 +55,7 @@ static bool is_inside_line(char byte)
     return byte != '\n' && byte != '\r';
 }
 
-static bool consists_of(Str text, bool (*test)(char))
-{
-    str_take_while(&text, test);
-    return !text.length;
-}
-
-/* Lines end in LF, CRLF or a lone CR. */
-static Str take_line(Str *rest)
+Str dotenv_take_line(Str *rest)
 {
     Str line = str_take_while(rest, is_inside_line);
     str_take_prefix(rest, "\r");
@@ -105,7 +98,7 @@ static bool take_quoted(Parser *parser, Str text, bool honours_escapes, DotenvEn
         return false;
     Str rest = str_skip(text, end + 1);
     bool ends_word = ascii_is_blank(str_at(rest, 0)) || str_at(rest, 0) == ';';
-    Str tail = str_trim(take_line(&rest));
+    Str tail = str_trim(dotenv_take_line(&rest));
     if (tail.length && tail.data[0] != '#' && !(parser->is_in_script && ends_word))
         return false;
 
@@ -113,7 +106,7 @@ static bool take_quoted(Parser *parser, Str text, bool honours_escapes, DotenvEn
     entry->comment = tail;
     entry->is_quoted = true;
     entry->is_literal = text.data[0] == '\'';
-    for (Str lines = str_slice(text, 0, end + 1); take_line(&lines), lines.length;)
+    for (Str lines = str_slice(text, 0, end + 1); dotenv_take_line(&lines), lines.length;)
         parser->line++;
     parser->rest = rest;
     return true;
@@ -155,7 +148,7 @@ static Continuation continuation_after(Parser *parser, Str value)
         return CONTINUES_BRACKET;
     if (ends_in_continuation(value))
         return CONTINUES_NEXT_LINE;
-    if (value.length >= WRAPPED_LINE_LENGTH && consists_of(value, is_base64_byte))
+    if (value.length >= WRAPPED_LINE_LENGTH && str_has_only(value, is_base64_byte))
         return CONTINUES_ODD_KEYS;
     return CONTINUES_NONE;
 }
@@ -184,7 +177,7 @@ static Continuation take_value(Parser *parser, Str text, DotenvEntry *entry)
 /* Whether the entry could just as well be the last line of some base64, padding and all. */
 static bool is_odd(const DotenvEntry *entry)
 {
-    return !consists_of(entry->key, is_conventional_byte) ||
+    return !str_has_only(entry->key, dotenv_is_conventional_byte) ||
            (!entry->value.length && !str_contains(entry->key, "_"));
 }
 
@@ -240,7 +233,7 @@ static void read_comment(Parser *parser, Str line)
 
 static void read_line(Arena *arena, Parser *parser)
 {
-    Str line = str_trim_start(take_line(&parser->rest));
+    Str line = str_trim_start(dotenv_take_line(&parser->rest));
     parser->line++;
     bool is_inside_value = parser->continuation > CONTINUES_ODD_KEYS;
     Str text = line;
@@ -290,12 +283,13 @@ Dotenv dotenv_parse(Arena *arena, Str text)
 bool dotenv_parse_value(Str text, DotenvEntry *entry)
 {
     Parser parser = {.rest = text, .text = text, .is_in_script = true};
-    Continuation next = take_value(&parser, take_line(&parser.rest), entry);
+    Continuation next = take_value(&parser, dotenv_take_line(&parser.rest), entry);
     if (next != CONTINUES_ODD_KEYS)
         return next == CONTINUES_NONE && (entry->is_quoted || !is_quote(str_at(entry->value, 0)));
-    Str line = take_line(&parser.rest);
+    Str line = dotenv_take_line(&parser.rest);
     Str word = str_take_while(&line, is_base64_byte);
-    return consists_of(word, is_conventional_byte) || (line.length && !str_is_one_of(line, "= =="));
+    return str_has_only(word, dotenv_is_conventional_byte) ||
+           (line.length && !str_is_one_of(line, "= =="));
 }
 
 void dotenv_end_values_at_hash(Dotenv *dotenv)
@@ -334,7 +328,7 @@ bool dotenv_has_generated_text(Str text)
         Str rest = word;
         str_take_while(&rest, ascii_is_letter);
         if (word.length >= (rest.length ? SHORTEST_WITH_DIGITS : SHORTEST_GENERATED) &&
-            !consists_of(word, is_cross))
+            !str_has_only(word, is_cross))
             return true;
     }
     return false;

@@ -31,6 +31,12 @@ typedef struct Dotenv {
 /* `text` is UTF-8 without a BOM. The result points into it. */
 Dotenv dotenv_parse(Arena *arena, Str text);
 
+/* Lines end in LF, CRLF or a lone CR. */
+Str dotenv_take_line(Str *rest);
+
+/* Of a name as it is usually written: a capital, a digit or `_`. */
+bool dotenv_is_conventional_byte(char byte);
+
 /* The value that starts `text`, which runs from after a `=` to the end of the file. False when some
  * loader would go on past where it ends. */
 bool dotenv_parse_value(Str text, DotenvEntry *entry);

@@ -14,10 +14,8 @@ Str yaml_quote(Arena *arena, Str text)
 {
     Value value = {VALUE_STRING, .text = text};
     yaml_resolve_scalar(arena, &value);
-    Str rest = text;
-    str_take_while(&rest, is_plain);
-    if (!rest.length && value.type == VALUE_STRING && text.length && text.data[0] != '-' &&
-        str_equal(str_trim(text), text))
+    if (str_has_only(text, is_plain) && value.type == VALUE_STRING && text.length &&
+        text.data[0] != '-' && str_equal(str_trim(text), text))
         return str_copy(arena, text);
     if (str_contains_any(text, "\" \\") && str_equal(utf8_printable(arena, text), text))
         return str_format(arena, "'%s'", str_replace(arena, text, "'", STR("''")).data);

@@ -7,16 +7,6 @@
 /* Of secrets' names in one text. Each may have the rest of a line read. */
 enum { MENTION_LIMIT = 1000 };
 
-static bool is_in_variable(char byte)
-{
-    return ascii_is_identifier(byte) && !ascii_is_lower(byte);
-}
-
-static bool is_inside_line(char byte)
-{
-    return byte != '\n' && byte != '\r';
-}
-
 /* A password may have a `$` in it too, but hardly in one of these ways. */
 static bool is_reference(const DotenvEntry *entry)
 {
@@ -24,12 +14,13 @@ static bool is_reference(const DotenvEntry *entry)
     Str rest = value;
     if (entry->is_quoted && value.data[-1] != '"')
         return value.data[-1] == '`' && str_contains(value, " ");
-    if (str_cut(value, "${", NULL, &rest) && str_take_while(&rest, is_in_variable).length)
+    if (str_cut(value, "${", NULL, &rest) &&
+        str_take_while(&rest, dotenv_is_conventional_byte).length)
         return str_contains(rest, "}");
     rest = value;
     return (str_starts_with(value, "$(") && str_ends_with(value, ")")) ||
-           (str_take_prefix(&rest, "$") && str_take_while(&rest, is_in_variable).length &&
-            !rest.length);
+           (str_take_prefix(&rest, "$") &&
+            str_take_while(&rest, dotenv_is_conventional_byte).length && !rest.length);
 }
 
 /* What loaders differ on stays outside the stand-in where it can, so each reads it as it would. */
@@ -39,7 +30,7 @@ static Str secret_part(const DotenvEntry *entry)
     Str rest = value;
     Str before;
     if (!entry->is_literal && str_take_prefix(&rest, "${") &&
-        str_take_while(&rest, is_in_variable).length &&
+        str_take_while(&rest, dotenv_is_conventional_byte).length &&
         (str_take_prefix(&rest, ":-") || str_take_prefix(&rest, ":=")) &&
         str_take_suffix(&rest, "}"))
         return rest;
@@ -47,7 +38,7 @@ static Str secret_part(const DotenvEntry *entry)
         return value;
     if (str_cut(value, " ", &before, &rest) &&
         (str_ends_with(before, ";") ||
-         (str_take_while(&rest, is_in_variable).length && str_at(rest, 0) == '=')))
+         (str_take_while(&rest, dotenv_is_conventional_byte).length && str_at(rest, 0) == '=')))
         value = before;
     str_take_suffix(&value, ";");
     if (str_cut(value, "#", &before, &rest) && dotenv_has_generated_text(before) &&
@@ -180,9 +171,7 @@ MaskedText env_text_mask(Arena *arena, const Masking *masking, Str text)
 {
     Scan scan = {arena, masking, text, .out = {.arena = arena}, .line = 1};
     for (Str rest = text; rest.length && !scan.result.is_unclear; scan.line++) {
-        Str line = str_take_while(&rest, is_inside_line);
-        str_take_prefix(&rest, "\r");
-        str_take_prefix(&rest, "\n");
+        Str line = dotenv_take_line(&rest);
         for (Str words = line, name; str_next_run(&words, ascii_is_name, &name);) {
             const SecretEntry *secret = vault_find_secret(masking->vault, name);
             size_t at = (size_t)(name.data - text.data);

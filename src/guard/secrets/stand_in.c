@@ -83,15 +83,9 @@ bool is_stand_in(Arena *arena, Str name, Str value)
     return false;
 }
 
-static bool has_any(Str text, bool (*test)(char))
-{
-    str_take_until(&text, test);
-    return text.length;
-}
-
 bool looks_like_key(Str value)
 {
     return dotenv_has_generated_text(value) ||
-           (value.length >= SHORTEST_SECRET && has_any(value, ascii_is_upper) &&
-            has_any(value, ascii_is_lower) && has_any(value, ascii_is_digit));
+           (value.length >= SHORTEST_SECRET && str_has_some(value, ascii_is_upper) &&
+            str_has_some(value, ascii_is_lower) && str_has_some(value, ascii_is_digit));
 }

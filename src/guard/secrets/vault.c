@@ -179,12 +179,10 @@ bool vault_is_placeholder(const Vault *vault, Str value)
 static bool is_distinct(Str value, bool must_be_token)
 {
     enum { TOKEN_LENGTH = 16 };
-    Str rest = value;
     if (must_be_token)
         return value.length >= TOKEN_LENGTH && !str_contains(value, "://") &&
-               value.data[0] != '/' && (str_take_until(&rest, ascii_is_digit), rest.length);
-    str_take_while(&rest, ascii_is_letter);
-    return value.length >= (rest.length ? SHORTEST_SECRET : TOKEN_LENGTH);
+               value.data[0] != '/' && str_has_some(value, ascii_is_digit);
+    return value.length >= (str_has_only(value, ascii_is_letter) ? TOKEN_LENGTH : SHORTEST_SECRET);
 }
 
 Str vault_disguise(const Vault *vault, Arena *arena, Str text, TextOwner owner)

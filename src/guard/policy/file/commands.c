@@ -37,11 +37,6 @@ static bool read_words(const Reader *reader, Item item, StrList *words)
     return true;
 }
 
-static bool is_plain_name(Str program)
-{
-    return str_take_while(&program, ascii_is_alphanumeric).length && !program.length;
-}
-
 /* Nobody knows which of a program's options take a value. So a denial covers every reading of the
  * arguments, and the name with a version after it; and an allow only the plainest. */
 static Meaning meaning_of(const Reader *reader, const ListKind *kind, StrList words)
@@ -53,7 +48,8 @@ static Meaning meaning_of(const Reader *reader, const ListKind *kind, StrList wo
     if (str_contains_any(program, "* ? ["))
         buffer_format(&condition, "dest_command != \"\" && glob(%s, dest_command)",
                       quoted(arena, program));
-    else if (kind->ruling != RULING_ALLOW && is_plain_name(program))
+    else if (kind->ruling != RULING_ALLOW && program.length &&
+             str_has_only(program, ascii_is_alphanumeric))
         buffer_format(&condition, "dest_command.matches(r\"^%.*s[.\\d]*$\")", STR_ARG(program));
     else
         buffer_format(&condition, "dest_command == %s", quoted(arena, program));

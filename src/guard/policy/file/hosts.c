@@ -16,9 +16,8 @@ static const ListKind unlisted = {UNLISTED_HOSTS_RULE, .ruling = RULING_DENY, "i
 static bool is_host_or_address(Str host)
 {
     Address address;
-    Str rest = host;
-    str_take_while(&rest, ascii_is_name);
-    return address_parse(host, &address) || (!rest.length && !str_contains(host, ".."));
+    return address_parse(host, &address) ||
+           (str_has_only(host, ascii_is_name) && !str_contains(host, ".."));
 }
 
 bool read_place(const Reader *reader, Item item, Url *place)

@@ -11,17 +11,12 @@ static bool is_in_pattern(char byte)
     return ascii_is_name(byte) || strchr("*?[]^", byte);
 }
 
-static bool consists_of(Str text, bool (*test)(char))
-{
-    return str_take_while(&text, test).length && !text.length;
-}
-
 bool read_hidden_variables(Reader *reader, const ListKind *kind, const Member *list, ItemList items)
 {
     (void)kind;
     (void)list;
     FOR_EACH (const Item, item, items) {
-        if (!consists_of(item->text, is_in_pattern) || !glob_is_valid(item->text))
+        if (!str_has_only(item->text, is_in_pattern) || !glob_is_valid(item->text))
             return reader_fail(
                 reader, item->value,
                 "write a variable's name or a pattern for names, without '$' or a value");
@@ -67,7 +62,7 @@ static SecretEntry *entry_for(const Reader *reader, Str name)
 static bool read_secret(const Reader *reader, const Member *secret)
 {
     ItemList items;
-    if (!consists_of(secret->key, ascii_is_name))
+    if (!secret->key.length || !str_has_only(secret->key, ascii_is_name))
         return fail_at(reader->arena, reader->error, secret->line, secret->column,
                        "a secret goes by its variable's exact name");
     if (secret->value->type != VALUE_ARRAY)

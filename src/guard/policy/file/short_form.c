@@ -149,11 +149,10 @@ static bool is_foreign(const Value *root, const Member *section, const char *key
     bool may_be_stored =
         (value_get(root, "policies") || value_get(root, "default")) && !value_get(root, "extends");
     FOR_EACH (const Member, member, section->value->members) {
-        Str rest = member->key;
-        str_take_until(&rest, ascii_is_upper);
-        may_be_stored &= str_is(section->key, "secrets")
-                             ? !rest.length || member->value->type != VALUE_ARRAY
-                             : !str_is_one_of(member->key, keys);
+        may_be_stored &=
+            str_is(section->key, "secrets")
+                ? !str_has_some(member->key, ascii_is_upper) || member->value->type != VALUE_ARRAY
+                : !str_is_one_of(member->key, keys);
     }
     return may_be_stored;
 }

@@ -56,12 +56,15 @@ typedef struct View {
 static View view_from_afar(const Masks *masks, Arena *arena, Str path, Form form)
 {
     FileKind kind = file_status(arena, path).kind;
+    View harmless = {.is_unread = kind != FILE_MISSING};
+    if (form == BY_VALUE)
+        return harmless;
     bool may_hold = kind == FILE_SPECIAL && !str_is(file_real_path(arena, path), "/dev/null");
     SecretEntryList secrets = vault_secrets(masks->vault);
     FOR_EACH (const SecretEntry, secret, secrets)
         may_hold = may_hold || file_contains(arena, path, secret->name);
-    if (form == BY_VALUE || !may_hold)
-        return (View){.is_unread = kind != FILE_MISSING};
+    if (!may_hold)
+        return harmless;
     View view = {SECRECY_UNCLEAR};
     LIST_PUSH(arena, &view.masked.notes,
               (Error){.cause = STR(

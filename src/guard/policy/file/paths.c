@@ -124,12 +124,13 @@ static Meaning meaning_of(Arena *arena, const ListKind *kind, Pattern pattern, P
 {
     Buffer condition = {.arena = arena};
     buffer_format(&condition, "%s && %s", guard_of(arena, kind).data, test_of(arena, pattern).data);
-    const char *words = str_replace(arena, STR(DOTENV_TEMPLATE_WORDS), " ", STR("|")).data;
-    if (spares_templates(arena, kind, pattern))
+    if (spares_templates(arena, kind, pattern)) {
+        const char *words = str_replace(arena, STR(DOTENV_TEMPLATE_WORDS), " ", STR("|")).data;
         buffer_format(
             &condition,
             " && !dest_path.matches(r\"\\.env[^/]*[._-](%s)(\\.[^/]*)?$|[/._-](%s)\\.env$\")",
             words, words);
+    }
     FOR_EACH (const Pattern, exception, later)
         buffer_format(&condition, " && !%s", test_of(arena, *exception).data);
 

@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+/* The usual ways to name this machine, as a Url's host has them. */
+#define LOCAL_HOSTS "localhost 127.0.0.1 ::1"
+
 enum { URL_HIGHEST_PORT = 65535 };
 
 typedef struct Url {

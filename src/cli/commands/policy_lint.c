@@ -103,11 +103,7 @@ static void add_text(Buffer *out, const RuleSet *set, const LintResult *result)
 static void add_rule_json(JsonWriter *json, const Enforcement *found)
 {
     json_begin_object(json, NULL);
-    json_string(json, "rule", found->rule->name);
-    json_string(json, "rule_id", found->rule->id);
-    json_string(json, "file", found->rule->file);
-    json_integer(json, "line", found->rule->line);
-    json_string(json, "action", ruling_name(found->rule->ruling));
+    rule_add_json_members(json, found->rule);
     json_begin_array(json, "kernel");
     for (size_t i = 0; i < COUNT_OF(kind_names); i++) {
         if (found->kinds & kind_names[i].kind)

@@ -73,11 +73,7 @@ static void add_text(Buffer *out, const Host *host, const RuleSet *set)
 static void add_rule_json(JsonWriter *json, const Rule *rule)
 {
     json_begin_object(json, NULL);
-    json_string(json, "rule", rule->name);
-    json_string(json, "rule_id", rule->id);
-    json_string(json, "file", rule->file);
-    json_integer(json, "line", rule->line);
-    json_string(json, "action", ruling_name(rule->ruling));
+    rule_add_json_members(json, rule);
     json_string(json, "description", rule->description);
     json_integer(json, "priority", rule->priority);
     json_string(json, "tool_match", rule->tool_match);

@@ -70,7 +70,7 @@ static bool needs_listing(const Lesson *lesson, const Action *action)
     const AuditRecord *record = lesson->record;
     Arena *arena = learning->proposal.arena;
     Str host = action->domain;
-    if (!host.length || str_is_one_of(host, "localhost 127.0.0.1 ::1"))
+    if (!host.length || str_is_one_of(host, LOCAL_HOSTS))
         return false;
     bool is_address = str_equal(host, action->ip);
     if (!is_address && source_is_hook(record->source)) {

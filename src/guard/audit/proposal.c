@@ -17,7 +17,8 @@ enum { LONGEST_COMMAND = 200, LONGEST_PATH = 400 };
 static const char *const lists[] = {"files.writable", "files.readable", "network.allow",
                                     "network.sockets", "commands.allow"};
 
-bool record_text_is_whole(Str text)
+/* It has none of the marks that stand for what the log leaves out. */
+static bool record_text_is_whole(Str text)
 {
     return !str_contains(text, REDACTED) && !str_contains(text, CUT_PREFIX) &&
            !str_contains(text, NOT_STORED_SUFFIX);

@@ -32,9 +32,6 @@ Action record_example(Arena *arena, const AuditRecord *record);
 /* Its path with links resolved, but for one that it made, moved or removed. */
 Str example_real_path(Arena *arena, const Action *example);
 
-/* Whether the text has none of the marks that stand for what the log leaves out. */
-bool record_text_is_whole(Str text);
-
 /* Adds an entry for the example. `rule` denies it, and is NULL for a default or for a host that is
  * only to be listed. What a catch-all denies is widened to its folder, and what any other rule does
  * is sensitive. False when no entry can name it. */

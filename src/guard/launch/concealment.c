@@ -104,7 +104,7 @@ static void check_hosts(Arena *arena, const GateConfig *config, StrList *warning
                 .host = place->host,
                 .port = place->port ? place->port : url_default_port(place->scheme)};
             const char *cause = NULL;
-            if (str_is_one_of(place->host, "localhost 127.0.0.1 ::1"))
+            if (str_is_one_of(place->host, LOCAL_HOSTS))
                 cause = "where a server that the run starts can read it";
             else if (!str_contains(place->host, "*") &&
                      policy_preview(config->policy, arena, &request, 0).ruling == RULING_DENY)

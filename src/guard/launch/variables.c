@@ -47,7 +47,7 @@ static void add_proxy(Arena *arena, ChildVariableList *list, const GateLink *lin
         str_format(arena, "%.*s://sg:%.*s@%.*s", STR_ARG(scheme), STR_ARG(key), STR_ARG(server));
     enum { UNNAMED_PORT = -1 };
     StrList hosts = {0};
-    for (Str rest = STR("localhost 127.0.0.1 ::1"), host; str_next_word(&rest, &host);) {
+    for (Str rest = STR(LOCAL_HOSTS), host; str_next_word(&rest, &host);) {
         /* A confined run's connection to a port that is named reaches the proxy anyway. */
         Url place = {.host = host, .port = link->relies_on_proxy ? 0 : UNNAMED_PORT};
         if (!vault_serves(link->vault, &place))

@@ -5,10 +5,6 @@
 /* A shorter text is in too many paths to tell much. */
 enum { TELLING_LENGTH = 3 };
 
-struct RuleIndex {
-    RuleTrie trie;
-};
-
 /* Any one will do: take the one that fewer actions and rules are likely to share. */
 static Str best_clue(const RuleTrie *trie, StrList clues)
 {
@@ -23,11 +19,11 @@ static Str best_clue(const RuleTrie *trie, StrList clues)
     return best;
 }
 
-RuleIndex *rule_index_create(Arena *arena, const RuleSet *set)
+RuleTrie *rule_index_create(Arena *arena, const RuleSet *set)
 {
-    RuleIndex *index = ARENA_NEW(arena, RuleIndex);
+    RuleTrie *index = ARENA_NEW(arena, RuleTrie);
     FOR_EACH (const Rule, rule, set->rules)
-        rule_trie_add(arena, &index->trie, best_clue(&index->trie, rule->clues), rule);
+        rule_trie_add(arena, index, best_clue(index, rule->clues), rule);
     return index;
 }
 
@@ -38,17 +34,16 @@ static int compare_places(const void *left, const void *right)
     return (first > second) - (first < second);
 }
 
-RuleGroup rule_index_find(Arena *arena, const RuleIndex *index, const Action *action, Str path)
+RuleGroup rule_index_find(Arena *arena, const RuleTrie *index, const Action *action, Str path)
 {
-    const RuleTrie *trie = &index->trie;
     RuleGroupList groups = {0};
     Str subjects[] = {path, action->domain, action->ip, action->command};
     for (size_t i = 0; i < COUNT_OF(subjects); i++)
-        rule_trie_find(arena, trie, subjects[i], &groups);
+        rule_trie_find(arena, index, subjects[i], &groups);
     if (!groups.count)
-        return trie->rules;
+        return index->rules;
 
-    LIST_PUSH(arena, &groups, &trie->rules);
+    LIST_PUSH(arena, &groups, &index->rules);
     RuleGroup rules = {0};
     FOR_EACH (const RuleGroup *const, group, groups) {
         FOR_EACH (const Rule *const, rule, **group)

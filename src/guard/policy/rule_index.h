@@ -3,10 +3,8 @@
 
 #include "guard/policy/rule_trie.h"
 
-typedef struct RuleIndex RuleIndex;
-
 /* The set's rules must not move afterwards. */
-RuleIndex *rule_index_create(Arena *arena, const RuleSet *set);
+RuleTrie *rule_index_create(Arena *arena, const RuleSet *set);
 
 /* The rules to try, in their order. `path` is the spelling that is being judged. */
-RuleGroup rule_index_find(Arena *arena, const RuleIndex *index, const Action *action, Str path);
+RuleGroup rule_index_find(Arena *arena, const RuleTrie *index, const Action *action, Str path);

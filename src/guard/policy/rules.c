@@ -65,6 +65,15 @@ const Rule *rules_find_objecting(const RuleSet *set, Str name)
     return NULL;
 }
 
+void rule_add_json_members(JsonWriter *json, const Rule *rule)
+{
+    json_string(json, "rule", rule->name);
+    json_string(json, "rule_id", rule->id);
+    json_string(json, "file", rule->file);
+    json_integer(json, "line", rule->line);
+    json_string(json, "action", ruling_name(rule->ruling));
+}
+
 int64_t rule_priority_to_outrank(const Rule *rule)
 {
     return rule->written || rule->priority == INT64_MAX ? rule->priority : rule->priority + 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cel/cel.h"
+#include "formats/json_writer.h"
 #include "formats/url.h"
 #include "guard/policy/policy.h"
 
@@ -50,7 +51,7 @@ typedef struct RuleSet {
     PolicyRole role;
     StrList bases;    /* the files and presets that it extends, at any depth */
     LIST(Rule) rules; /* in the order in which they are tried */
-    struct RuleIndex *index;
+    struct RuleTrie *index;
     bool denies_by_default;
     Str default_file;
     int default_line;
@@ -75,6 +76,9 @@ bool rules_are_idle(const RuleSet *set);
 
 /* The first rule of that name that does not allow, or NULL. */
 const Rule *rules_find_objecting(const RuleSet *set, Str name);
+
+/* Its name, id, place and action, as `policy lint` and `policy show` give them. */
+void rule_add_json_members(JsonWriter *json, const Rule *rule);
 
 /* True, false or an error. */
 CelValue rule_test(const Rule *rule, CelRun *run, Str tool);

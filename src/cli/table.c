@@ -10,6 +10,9 @@ extern const Command which_command;
 extern const Command satisfies_command;
 extern const Command policy_command;
 extern const Command run_command;
+extern const Command review_command;
+extern const Command undo_command;
+extern const Command approve_command;
 extern const Command audit_command;
 extern const Command ps_command;
 extern const Command cleanup_command;
@@ -18,9 +21,12 @@ extern const Command completions_command;
 extern const Command manual_command;
 
 static const Command *const commands[] = {
-    &check_command,   &plan_command,        &agents_command, &run_command,   &needs_command,
-    &which_command,   &satisfies_command,   &policy_command, &audit_command, &ps_command,
-    &cleanup_command, &completions_command, &manual_command, &hook_command,  NULL,
+    &check_command,     &plan_command,    &agents_command,
+    &run_command,       &review_command,  &undo_command,
+    &approve_command,   &needs_command,   &which_command,
+    &satisfies_command, &policy_command,  &audit_command,
+    &ps_command,        &cleanup_command, &completions_command,
+    &manual_command,    &hook_command,    NULL,
 };
 
 static const Option options[] = {

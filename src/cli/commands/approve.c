@@ -1,0 +1,3 @@
+#include "cli/output.h"
+
+const Command approve_command = {.name = "approve"};

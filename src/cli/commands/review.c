@@ -1,0 +1,3 @@
+#include "cli/output.h"
+
+const Command review_command = {.name = "review"};

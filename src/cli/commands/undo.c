@@ -1,0 +1,3 @@
+#include "cli/output.h"
+
+const Command undo_command = {.name = "undo"};

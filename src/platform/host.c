@@ -2,6 +2,15 @@
 
 #include "platform/path.h"
 
+#include <uv.h>
+
+Str host_name(Arena *arena)
+{
+    size_t length = UV_MAXHOSTNAMESIZE;
+    char *name = ARENA_ARRAY(arena, char, length);
+    return uv_os_gethostname(name, &length) == 0 ? (Str){name, length} : STR_EMPTY;
+}
+
 Shell host_shell(const Host *host)
 {
     return host->os == OS_WINDOWS ? SHELL_POWERSHELL : SHELL_POSIX;

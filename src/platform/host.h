@@ -31,6 +31,12 @@ bool host_detect(Arena *arena, Host *host, Error *error);
 /* The absolute path of this program, or the empty string. */
 Str host_executable(Arena *arena);
 
+/* The machine's name, or the empty string. */
+Str host_name(Arena *arena);
+
+/* The account that this process runs as, whatever USER says: its name, or else its number. */
+Str host_user_name(Arena *arena);
+
 /* Against what another process can see of this one, as in /proc: blanks each variable that `shown`
  * does not have just so, and closes the memory to others of the same user. Not on Windows. */
 void host_conceal(const Environment *shown);

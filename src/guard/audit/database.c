@@ -1,12 +1,14 @@
 #include "guard/audit/database.h"
 
+#include "guard/audit/table.h"
 #include "platform/clock.h"
 #include "platform/path.h"
 #include "platform/store.h"
 
 #include <errno.h>
 
-/* Step N takes a log from schema version N to N + 1. A released step never changes. */
+/* Step N takes a log from schema version N to N + 1. A released step never changes, and a
+ * new column needs none: see table.h. */
 static const char *const migrations[] = {
     "CREATE TABLE runs ("
     "  id INTEGER PRIMARY KEY, agent_id TEXT NOT NULL, started_us INTEGER NOT NULL,"
@@ -20,14 +22,6 @@ static const char *const migrations[] = {
 };
 
 enum { SCHEMA_VERSION = COUNT_OF(migrations) };
-
-/* These need no new version, so 0.1.0 can go on using the log: it names the columns that it knows.
- */
-static const char adding_columns[] =
-    "BEGIN IMMEDIATE;"
-    "ALTER TABLE records ADD COLUMN in_tool TEXT NOT NULL DEFAULT '';"
-    "ALTER TABLE records ADD COLUMN is_tool_call INTEGER NOT NULL DEFAULT 0;"
-    "COMMIT";
 
 bool database_fail(Arena *arena, const Database *database, Error *error)
 {
@@ -116,22 +110,12 @@ static bool connect_to_file(Arena *arena, Database *database, Error *error)
     return connect_to(arena, database, database->path, SQLITE_OPEN_READWRITE, error);
 }
 
-bool database_find_columns(Arena *arena, Database *database, Error *error)
-{
-    int64_t count = 0;
-    bool is_read = database_number(
-        arena, database, "SELECT count(*) FROM pragma_table_info('records') WHERE name = 'in_tool'",
-        &count, error);
-    database->has_added_columns = count > 0;
-    return is_read;
-}
-
 static bool read_version(Arena *arena, Database *database, int64_t *version, Error *error)
 {
     if (!database_number(arena, database, "PRAGMA user_version", version, error))
         return false;
     if (*version >= 0 && *version <= SCHEMA_VERSION)
-        return database_find_columns(arena, database, error);
+        return true;
     fail(arena, error, "the audit log has format %lld, and this release knows only up to %d",
          (long long)*version, SCHEMA_VERSION);
     return fail_in_file(error, database->path);
@@ -164,9 +148,12 @@ static bool create_or_upgrade(Arena *arena, Database *database, Error *error)
         if (!database_execute(arena, database, step.data, error))
             return false;
     }
-    if (!database->has_added_columns)
-        database->has_added_columns = database_execute(arena, database, adding_columns, error);
-    return database->has_added_columns;
+    Buffer lack = {.arena = arena};
+    return tables_find_lack(database, &lack, error) &&
+           database_execute(
+               arena, database,
+               str_format(arena, "BEGIN IMMEDIATE; %.*s COMMIT", STR_ARG(buffer_text(&lack))).data,
+               error);
 }
 
 bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database, Error *error)
@@ -176,7 +163,8 @@ bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database,
     if (file_status(arena, path).size > 0 && (!connect_to_file(arena, database, error) ||
                                               !read_version(arena, database, &version, error)))
         return false;
-    if (version == SCHEMA_VERSION && database->has_added_columns)
+    Buffer lack = {.arena = arena};
+    if (version == SCHEMA_VERSION && tables_find_lack(database, &lack, NULL) && !lack.length)
         return database_remember_files(arena, database);
 
     FolderLock lock;

@@ -5,15 +5,6 @@
 
 #include <sqlite3.h>
 
-/* The columns of `records` that 0.1.0 has: numbers, then texts as in RECORD_TEXT_FIELDS. */
-#define RECORD_COLUMNS                                                                       \
-    "time_us, final, observed, agent_id, source, action_type, action_name, access, target, " \
-    "arguments, decision, rule, reason, policy_file"
-
-/* Those that follow, the last text and a number, and what stands for them in a log without them. */
-#define ADDED_COLUMNS "in_tool, is_tool_call"
-#define ADDED_DEFAULTS "'', 0"
-
 typedef enum LogFile { LOG_FILE_MAIN, LOG_FILE_JOURNAL, LOG_FILE_INDEX, LOG_FILE_COUNT } LogFile;
 
 typedef struct Database {
@@ -21,7 +12,6 @@ typedef struct Database {
     Str path;
     int lock_wait_ms; /* how long a statement waits for another connection's lock */
     int64_t busy_since_ms;
-    bool has_added_columns;
     bool is_guest;                    /* it writes nothing, and may not see what is written later */
     FileStatus files[LOG_FILE_COUNT]; /* as they were when it opened */
 } Database;
@@ -34,9 +24,6 @@ bool database_open(Arena *arena, Str path, int lock_wait_ms, Database *database,
  * Nothing is written to a log that is not this host's. */
 bool database_open_to_read(Arena *arena, Str path, bool is_ours, int lock_wait_ms,
                            Database *database, Error *error);
-
-/* Sets `has_added_columns`, as opening does. Another process may have added them since. */
-bool database_find_columns(Arena *arena, Database *database, Error *error);
 
 bool database_execute(Arena *arena, Database *database, const char *sql, Error *error);
 bool database_prepare(Arena *arena, Database *database, const char *sql, sqlite3_stmt **statement,

@@ -15,7 +15,7 @@ typedef struct Column {
 } Column;
 
 typedef struct Row {
-    Column columns[13];
+    Column columns[16];
 } Row;
 
 static Str format_time(Arena *arena, int64_t time_us, int fraction_digits)
@@ -42,6 +42,9 @@ static Row row_of(Arena *arena, const AuditRecord *record)
         {"reason", record->reason},
         {"observed", record->is_observed ? STR("true") : STR("false"), COLUMN_BOOLEAN},
         {"in_tool", record->in_tool},
+        {"answer", record->answer},
+        {"user", record->user},
+        {"host", record->host},
     }};
 }
 
@@ -176,6 +179,8 @@ static void add_text_line(const AuditListing *listing, Buffer *out, const AuditR
         buffer_format(out, "  [in %s]", utf8_printable(arena, record->in_tool).data);
     if (str_is(record->source, SOURCE_KERNEL))
         add_program(out, record);
+    if (record->answer.length)
+        buffer_format(out, "  [answer: %s]", utf8_printable(arena, record->answer).data);
     if (!is_allowed)
         buffer_format(out, "  (%s)", utf8_printable(arena, record->reason).data);
     buffer_add_char(out, '\n');
@@ -213,6 +218,7 @@ static bool repeats_last_line(AuditListing *listing, Arena *scratch, const Audit
                    record->action_name,
                    record->access,
                    record->in_tool,
+                   record->answer,
                    record->target};
     Str line = str_join(scratch, (StrList){parts, COUNT_OF(parts)}, "\n");
     Buffer *last = &listing->last_line;

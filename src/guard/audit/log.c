@@ -1,6 +1,7 @@
 #include "guard/audit/log.h"
 
 #include "guard/audit/query.h"
+#include "guard/audit/table.h"
 #include "platform/clock.h"
 #include "platform/file.h"
 #include "platform/path.h"
@@ -18,6 +19,9 @@ struct AuditLog {
     Arena arena; /* holds this struct */
     Database database;
     sqlite3_stmt *insert;
+    Str agent_id;
+    Str user;
+    Str host;
 };
 
 int64_t audit_log_cutoff_us(void)
@@ -79,29 +83,26 @@ static bool prune_if_stale(Arena *arena, Database *database, Error *error)
     }
 }
 
-static bool enter_run(Arena *arena, Database *database, const AuditRun *run, bool may_be_there,
+static bool enter_run(Arena *arena, Database *database, AuditRun *run, bool may_be_there,
                       Error *error)
 {
+    Str sql = table_insertion(arena, &runs_table);
+    if (may_be_there)
+        sql = str_concat(arena, sql,
+                         STR(" WHERE NOT EXISTS (SELECT 1 FROM runs"
+                             "  WHERE agent_id = :agent_id AND started_us = :started_us)"));
     sqlite3_stmt *insert = NULL;
-    if (!database_prepare(arena, database,
-                          "INSERT INTO runs (agent_id, command, folder, started_us, after_record)"
-                          " SELECT ?1, ?2, ?3, ?4, ifnull((SELECT max(id) FROM records), 0)"
-                          " WHERE NOT ?5 OR NOT EXISTS"
-                          "  (SELECT 1 FROM runs WHERE agent_id = ?1 AND started_us = ?4)",
-                          &insert, error))
+    if (!audit_query_newest(arena, database, &run->after_record, error) ||
+        !database_prepare(arena, database, sql.data, &insert, error))
         return false;
-    database_bind_text(insert, 1, run->agent_id);
-    database_bind_text(insert, 2, run->command);
-    database_bind_text(insert, 3, run->folder);
-    sqlite3_bind_int64(insert, 4, run->started_us);
-    sqlite3_bind_int(insert, 5, may_be_there);
+    table_bind(&runs_table, insert, run);
     bool is_entered = sqlite3_step(insert) == SQLITE_DONE || database_fail(arena, database, error);
     sqlite3_finalize(insert);
     return is_entered;
 }
 
-AuditLog *audit_log_open(Arena *arena, Str path, const AuditRun *run, int lock_wait_ms,
-                         AuditCounts *held, Error *error)
+AuditLog *audit_log_open(Arena *arena, Str path, AuditRun run, int lock_wait_ms, AuditCounts *held,
+                         Error *error)
 {
     if (!path.length) {
         fail(arena, error, "the audit log has no folder: set HOME or XDG_STATE_HOME");
@@ -110,15 +111,16 @@ AuditLog *audit_log_open(Arena *arena, Str path, const AuditRun *run, int lock_w
     Arena own = {0};
     AuditLog *log = ARENA_NEW(&own, AuditLog);
     log->arena = own;
+    log->agent_id = str_copy(&log->arena, run.agent_id);
+    log->user = run.user = host_user_name(&log->arena);
+    log->host = run.host = host_name(&log->arena);
     Database *database = &log->database;
     if (database_open(arena, path, lock_wait_ms, database, error) &&
         prune_if_stale(arena, database, error) &&
-        enter_run(arena, database, run, held != NULL, error) &&
-        (!held || audit_query_counts(arena, database, run, held, error)) &&
-        database_prepare(arena, database,
-                         "INSERT INTO records (" RECORD_COLUMNS ", " ADDED_COLUMNS ")"
-                         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                         &log->insert, error)) {
+        enter_run(arena, database, &run, held != NULL, error) &&
+        (!held || audit_query_counts(arena, database, &run, held, error)) &&
+        database_prepare(arena, database, table_insertion(arena, &records_table).data, &log->insert,
+                         error)) {
         database->path = str_copy(&log->arena, path);
         return log;
     }
@@ -131,17 +133,11 @@ bool audit_log_is_in_place(Arena *arena, const AuditLog *log)
     return database_is_in_place(arena, &log->database);
 }
 
-static bool insert_record(Arena *arena, AuditLog *log, const AuditRecord *record, Error *error)
+static bool insert_record(Arena *arena, AuditLog *log, AuditRecord record, Error *error)
 {
-    const Str *const texts[] = RECORD_TEXT_FIELDS(record);
-    int parameter = 1;
-    sqlite3_bind_int64(log->insert, parameter++, record->time_us);
-    sqlite3_bind_int(log->insert, parameter++, record->is_final);
-    sqlite3_bind_int(log->insert, parameter++, record->is_observed);
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        database_bind_text(log->insert, parameter++, *texts[i]);
-    sqlite3_bind_int(log->insert, parameter, record->is_tool_call);
-
+    record.user = log->user;
+    record.host = log->host;
+    table_bind(&records_table, log->insert, &record);
     bool is_inserted =
         sqlite3_step(log->insert) == SQLITE_DONE || database_fail(arena, &log->database, error);
     sqlite3_reset(log->insert);
@@ -154,7 +150,7 @@ static bool insert_batch(Arena *arena, AuditLog *log, const AuditRecord *records
     Database *database = &log->database;
     bool is_written = database_execute(arena, database, "BEGIN IMMEDIATE", error);
     for (size_t i = 0; i < count && is_written; i++)
-        is_written = insert_record(arena, log, &records[i], error);
+        is_written = insert_record(arena, log, records[i], error);
     if (is_written && database_execute(arena, database, "COMMIT", error))
         return true;
     database_execute(arena, database, "ROLLBACK", NULL);
@@ -165,13 +161,30 @@ bool audit_log_append(Arena *arena, AuditLog *log, const AuditRecord *records, s
                       int lock_wait_ms, Error *error)
 {
     log->database.lock_wait_ms = lock_wait_ms;
-    if (count == 1 ? !insert_record(arena, log, records, error)
+    if (count == 1 ? !insert_record(arena, log, *records, error)
                    : !insert_batch(arena, log, records, count, error))
         return false;
     /* The records are safe by now, and a failure to prune is made up for by the next attempt. */
     if ((size_t)(sqlite3_last_insert_rowid(log->database.connection) % PRUNE_INTERVAL) < count)
         prune(arena, &log->database, NULL);
     return true;
+}
+
+void audit_log_end_run(AuditLog *log, int64_t ended_us, int exit_status, int64_t changed_files)
+{
+    sqlite3_stmt *update = NULL;
+    log->database.lock_wait_ms = 0;
+    if (!database_prepare(&log->arena, &log->database,
+                          "UPDATE runs SET ended_us = ?, exit_status = ?, changed_files = ? WHERE"
+                          " id = (SELECT id FROM runs WHERE agent_id = ? ORDER BY id DESC LIMIT 1)",
+                          &update, NULL))
+        return;
+    sqlite3_bind_int64(update, 1, ended_us);
+    sqlite3_bind_int(update, 2, exit_status);
+    sqlite3_bind_int64(update, 3, changed_files);
+    database_bind_text(update, 4, log->agent_id);
+    sqlite3_step(update);
+    sqlite3_finalize(update);
 }
 
 void audit_log_close(AuditLog *log)

@@ -30,8 +30,8 @@ StrList audit_log_all_paths(Arena *arena, const Host *host);
 /* Opens or creates the log and enters the run in it, which makes it "the last run" even if it never
  * records anything. A run that has had a log before passes `held`, and learns how much of it this
  * one has. `arena` is used only during the call, for the error. */
-AuditLog *audit_log_open(Arena *arena, Str path, const AuditRun *run, int lock_wait_ms,
-                         AuditCounts *held, Error *error);
+AuditLog *audit_log_open(Arena *arena, Str path, AuditRun run, int lock_wait_ms, AuditCounts *held,
+                         Error *error);
 
 /* False once its files have been removed or replaced. It must then be closed, not appended to. */
 bool audit_log_is_in_place(Arena *arena, const AuditLog *log);
@@ -40,6 +40,9 @@ bool audit_log_is_in_place(Arena *arena, const AuditLog *log);
  */
 bool audit_log_append(Arena *arena, AuditLog *log, const AuditRecord *records, size_t count,
                       int lock_wait_ms, Error *error);
+
+/* Stores the end of the run, unless that would mean waiting for another writer. */
+void audit_log_end_run(AuditLog *log, int64_t ended_us, int exit_status, int64_t changed_files);
 
 /* Takes NULL too. */
 void audit_log_close(AuditLog *log);

@@ -1,11 +1,13 @@
 #include "guard/audit/query.h"
 
+#include "guard/audit/table.h"
+
 bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditRun *run,
                           Error *error)
 {
     sqlite3_stmt *select = NULL;
     if (!database_prepare(arena, database,
-                          "SELECT agent_id, command, folder, started_us, after_record FROM runs"
+                          "SELECT * FROM runs"
                           " WHERE substr(agent_id, 1, length(?1)) = ?1 ORDER BY id DESC LIMIT 1",
                           &select, error))
         return false;
@@ -13,30 +15,28 @@ bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditR
     database_bind_text(select, 1, id_start);
     *run = (AuditRun){0};
     int status = sqlite3_step(select);
-    if (status == SQLITE_ROW) {
-        run->agent_id = database_column_text(arena, select, 0);
-        run->command = database_column_text(arena, select, 1);
-        run->folder = database_column_text(arena, select, 2);
-        run->started_us = sqlite3_column_int64(select, 3);
-        run->after_record = sqlite3_column_int64(select, 4);
-    }
+    if (status == SQLITE_ROW)
+        table_read(arena, &runs_table, select, run);
     bool has_run =
         status == SQLITE_ROW || status == SQLITE_DONE || database_fail(arena, database, error);
     sqlite3_finalize(select);
     return has_run;
 }
 
-static AuditRecord read_record(Arena *arena, sqlite3_stmt *select, int column)
+bool audit_query_runs(Arena *arena, Database *database, AuditRunList *runs, Error *error)
 {
-    AuditRecord record = {0};
-    record.time_us = sqlite3_column_int64(select, column++);
-    record.is_final = sqlite3_column_int(select, column++);
-    record.is_observed = sqlite3_column_int(select, column++);
-    Str *const texts[] = RECORD_TEXT_FIELDS(&record);
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        *texts[i] = database_column_text(arena, select, column++);
-    record.is_tool_call = sqlite3_column_int(select, column);
-    return record;
+    sqlite3_stmt *select = NULL;
+    if (!database_prepare(arena, database, "SELECT * FROM runs", &select, error))
+        return false;
+    int status = 0;
+    while ((status = sqlite3_step(select)) == SQLITE_ROW) {
+        AuditRun run = {0};
+        table_read(arena, &runs_table, select, &run);
+        LIST_PUSH(arena, runs, run);
+    }
+    bool has_run = status == SQLITE_DONE || database_fail(arena, database, error);
+    sqlite3_finalize(select);
+    return has_run;
 }
 
 bool audit_query_newest(Arena *arena, Database *database, int64_t *id, Error *error)
@@ -51,27 +51,25 @@ bool audit_query_next(Arena *arena, Database *database, const AuditQuery *query,
     int64_t newest = 0;
     sqlite3_stmt *select = NULL;
     if (!audit_query_newest(arena, database, &newest, error) ||
-        (!database->has_added_columns && !database_find_columns(arena, database, error)))
-        return false;
-    Str sql = str_format(arena,
-                         "SELECT id, " RECORD_COLUMNS ", %s FROM records"
-                         " WHERE id > ?1 AND time_us >= ?2"
-                         " AND (?3 = '' OR agent_id = ?3) AND (NOT ?4 OR decision != 'allow')"
-                         " ORDER BY id LIMIT %d",
-                         database->has_added_columns ? ADDED_COLUMNS : ADDED_DEFAULTS,
-                         AUDIT_PAGE_RECORDS);
-    if (!database_prepare(arena, database, sql.data, &select, error))
+        !database_prepare(arena, database,
+                          "SELECT * FROM records WHERE id > ?1 AND time_us >= ?2"
+                          " AND (?3 = '' OR agent_id = ?3) AND (NOT ?4 OR decision != 'allow')"
+                          " ORDER BY id LIMIT ?5",
+                          &select, error))
         return false;
     sqlite3_bind_int64(select, 1, *after_record);
     sqlite3_bind_int64(select, 2, query->since_us);
     database_bind_text(select, 3, query->agent_id);
     sqlite3_bind_int(select, 4, query->denied_only);
+    sqlite3_bind_int(select, 5, AUDIT_PAGE_RECORDS);
 
     *records = (AuditRecordList){0};
     int status = 0;
     while ((status = sqlite3_step(select)) == SQLITE_ROW) {
         *after_record = sqlite3_column_int64(select, 0);
-        LIST_PUSH(arena, records, read_record(arena, select, 1));
+        AuditRecord record = {0};
+        table_read(arena, &records_table, select, &record);
+        LIST_PUSH(arena, records, record);
     }
     /* What could be read before a damaged page is handed over; the next call meets the damage. */
     bool has_run = status == SQLITE_DONE || records->count || database_fail(arena, database, error);

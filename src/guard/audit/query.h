@@ -19,6 +19,9 @@ typedef LIST(AuditRecord) AuditRecordList;
 bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditRun *run,
                           Error *error);
 
+/* Adds every run to the list. */
+bool audit_query_runs(Arena *arena, Database *database, AuditRunList *runs, Error *error);
+
 /* The id of the last record, or 0. */
 bool audit_query_newest(Arena *arena, Database *database, int64_t *id, Error *error);
 

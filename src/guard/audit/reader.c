@@ -12,6 +12,7 @@ typedef struct LogSource {
     uint64_t inode; /* of the file that `after_record` counts in */
     int64_t after_record;
     bool is_at_end;
+    bool has_failed;
     Arena page;
     AuditRecordList records;
     size_t given; /* of those */
@@ -90,14 +91,50 @@ static void give_up(AuditReader *reader, LogSource *source, Error error)
 {
     error.file = source->path;
     error.cause = str_copy(reader->arena, error.cause);
-    LIST_PUSH(reader->arena, &reader->failures, error);
+    if (!source->has_failed)
+        LIST_PUSH(reader->arena, &reader->failures, error);
+    source->has_failed = true;
     source->is_at_end = true;
     database_close(&source->database);
+}
+
+static int compare_starts(const void *left_item, const void *right_item)
+{
+    const AuditRun *left = left_item;
+    const AuditRun *right = right_item;
+    return (left->started_us > right->started_us) - (left->started_us < right->started_us);
+}
+
+AuditRunList audit_reader_runs(AuditReader *reader)
+{
+    AuditRunList runs = {0};
+    FOR_EACH (LogSource *, source, reader->sources) {
+        Database *database = &(*source)->database;
+        Error error = {0};
+        if (!open_source(reader->arena, *source, &error) ||
+            (database->connection && !audit_query_runs(reader->arena, database, &runs, &error)))
+            give_up(reader, *source, error);
+        if (database->is_guest)
+            database_close(database);
+    }
+    if (runs.count)
+        qsort(runs.items, runs.count, sizeof(AuditRun), compare_starts);
+    return runs;
+}
+
+static void forget_what_was_given(AuditReader *reader)
+{
+    reader->noted_gaps = (Map){0};
+    reader->gaps = (AuditGapList){0};
+    FOR_EACH (LogSource *, source, reader->sources)
+        (*source)->records.count = 0;
+    audit_reader_refresh(reader->arena, reader);
 }
 
 AuditRun audit_reader_last_run(AuditReader *reader, Str id_start)
 {
     Arena *arena = reader->arena;
+    forget_what_was_given(reader);
     AuditRun last = {0};
     LogSource *holder = NULL;
     FOR_EACH (LogSource *, each, reader->sources) {

@@ -30,8 +30,12 @@ typedef struct AuditReader {
 /* Looks for logs and gaps: at the start, and again to go on after the end was reached. */
 void audit_reader_refresh(Arena *scratch, AuditReader *reader);
 
-/* Narrows the query to the last run whose id starts so. Its `agent_id` is empty when there is none,
- * and its command when the run could not be logged. */
+/* Every logged run of every host, oldest first. */
+AuditRunList audit_reader_runs(AuditReader *reader);
+
+/* Narrows the reader to the last run whose id starts so, and goes to that run's first entry. With
+ * a full id, this is how to read one of the runs above, and then another. The result's `agent_id`
+ * is empty when there is no such run, and its command when the run could not be logged. */
 AuditRun audit_reader_last_run(AuditReader *reader, Str id_start);
 
 /* The next entries, which last until the next call; none at the end. */

@@ -13,8 +13,19 @@ typedef struct AuditRun {
     int64_t started_us; /* since 1970 */
     Str command;        /* already redacted: see redact_command */
     Str folder;
-    int64_t after_record; /* set by reading: its records have later ids */
+    Str confinement; /* a level's name; empty for none */
+    Str keeping;     /* one word for what became of the files that it replaced */
+
+    /* Set by the log. */
+    int64_t after_record; /* its records have later ids */
+    Str user;
+    Str host;
+    int64_t ended_us; /* 0 when the end was never recorded, as are the next two */
+    int exit_status;
+    int64_t changed_files;
 } AuditRun;
+
+typedef LIST(AuditRun) AuditRunList;
 
 typedef struct AuditRecord {
     int64_t time_us; /* since 1970 */
@@ -30,16 +41,21 @@ typedef struct AuditRecord {
     Str reason;
     Str policy_file;
     Str in_tool;
+    Str answer; /* a person's, if one was asked: prompt, once, run, always, no or silence */
+    Str user;   /* set by the log, as is the next */
+    Str host;
     bool is_tool_call; /* `action_name` is a tool's name */
     bool is_final;     /* no rule could have allowed it */
     bool is_observed;  /* it was not allowed, yet went ahead because the run only observes */
 } AuditRecord;
 
+/* The texts that the log's caller gives. */
 #define RECORD_TEXT_FIELDS(record)                                                              \
     {                                                                                           \
         &(record)->agent_id, &(record)->source, &(record)->action_type, &(record)->action_name, \
             &(record)->access, &(record)->target, &(record)->arguments, &(record)->decision,    \
-            &(record)->rule, &(record)->reason, &(record)->policy_file, &(record)->in_tool      \
+            &(record)->rule, &(record)->reason, &(record)->policy_file, &(record)->in_tool,     \
+            &(record)->answer                                                                   \
     }
 
 /* Copies the texts that the record points to into the arena. Returns their size. */

@@ -62,6 +62,8 @@ typedef struct GateConfig {
 
     Str log_path;           /* opened at the first decision, or by gate_open_log */
     Str command;            /* what the log calls this run, already redacted */
+    Str confinement;        /* for the log, as in AuditRun */
+    Str keeping;            /* likewise */
     const Secrets *secrets; /* to keep out of the log; may be NULL, and should hold `key` */
 
     Vault *vault; /* to put into requests; NULL without a policy's `secrets`, as is the next */

@@ -41,10 +41,11 @@ static void open_log(Recorder *recorder, bool is_replacement, Error *error)
 {
     const GateConfig *config = recorder->config;
     Ledger *ledger = &recorder->ledger;
-    AuditRun run = {config->agent_id, ledger->gap.started_us, config->command,
-                    config->host->working_directory};
+    AuditRun run = {config->agent_id,    ledger->gap.started_us,
+                    config->command,     config->host->working_directory,
+                    config->confinement, config->keeping};
     AuditCounts held = {0};
-    recorder->log = audit_log_open(&recorder->arena, config->log_path, &run, LEAST_WAIT_MS,
+    recorder->log = audit_log_open(&recorder->arena, config->log_path, run, LEAST_WAIT_MS,
                                    recorder->has_lost_log ? &held : NULL, error);
     uv_mutex_lock(&recorder->mutex);
     ledger->logged = held;
@@ -355,6 +356,15 @@ void recorder_open(Recorder *recorder)
     recorder_submit(recorder, &recorder->opening, NULL);
 }
 
+void recorder_note_end(Recorder *recorder, int exit_status, int64_t changed_files)
+{
+    uv_mutex_lock(&recorder->mutex);
+    recorder->ended_us = clock_wall_us();
+    recorder->exit_status = exit_status;
+    recorder->changed_files = changed_files;
+    uv_mutex_unlock(&recorder->mutex);
+}
+
 GateCounts recorder_counts(Recorder *recorder)
 {
     uv_mutex_lock(&recorder->mutex);
@@ -377,6 +387,9 @@ GateCounts recorder_close(Recorder *recorder)
     if (is_log_gone(recorder))
         write_queue(recorder);
     uv_mutex_unlock(&recorder->mutex);
+    if (recorder->log && recorder->ended_us)
+        audit_log_end_run(recorder->log, recorder->ended_us, recorder->exit_status,
+                          recorder->changed_files);
     audit_log_close(recorder->log);
     arena_free(&recorder->arena);
     uv_cond_destroy(&recorder->has_written);

@@ -59,6 +59,9 @@ typedef struct Recorder {
     size_t copied_bytes;
     int64_t copies_deadline_ms; /* the latest of theirs */
     Ledger ledger;
+    int64_t ended_us; /* 0 until the end is noted */
+    int exit_status;
+    int64_t changed_files;
 
     /* These belong to whoever is writing. */
     Arena arena;
@@ -82,6 +85,10 @@ bool recorder_try_write(Recorder *recorder, RecorderEntry *entry);
 
 /* Returns at once, and posts `item` when the entry is no longer waiting. */
 void recorder_submit(Recorder *recorder, RecorderEntry *entry, MailboxItem *item);
+
+/* Only remembers it. Closing stores it with the run, unless another process is writing just then.
+ */
+void recorder_note_end(Recorder *recorder, int exit_status, int64_t changed_files);
 
 GateCounts recorder_counts(Recorder *recorder);
 

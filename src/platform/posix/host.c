@@ -55,6 +55,16 @@ Str host_executable(Arena *arena)
     return uv_exepath(path, &length) == 0 ? (Str){path, length} : STR_EMPTY;
 }
 
+Str host_user_name(Arena *arena)
+{
+    uv_passwd_t account;
+    if (uv_os_get_passwd(&account) != 0)
+        return str_format(arena, "%u", (unsigned)geteuid());
+    Str name = str_copy(arena, str_from(account.username));
+    uv_os_free_passwd(&account);
+    return name;
+}
+
 void host_conceal(const Environment *shown)
 {
     for (char **entry = environ; entry && *entry; entry++) {

@@ -1,8 +1,9 @@
 #include "platform/host.h"
 
 #include "platform/path.h"
-#include "platform/windows/win32.h"
+#include "platform/windows/user.h"
 
+#include <lmcons.h>
 #include <time.h>
 
 static Environment read_environment(Arena *arena)
@@ -71,6 +72,13 @@ Str host_executable(Arena *arena)
         if (length < size)
             return win32_narrow_path(arena, path, length);
     }
+}
+
+Str host_user_name(Arena *arena)
+{
+    wchar_t name[UNLEN + 1];
+    DWORD size = COUNT_OF(name);
+    return GetUserNameW(name, &size) ? win32_narrow(arena, name, size - 1) : user_identifier(arena);
 }
 
 void host_conceal(const Environment *shown)

@@ -36,10 +36,7 @@ policies:
       - name: package-stores
         condition: >-
           access in ["write", "delete"] && path_within(dest_path, home) && [
-            "/.local/share/pnpm/store", "/.local/share/pnpm/.tools", "/.local/state/pnpm",
-            "/.pnpm-store", "/.yarn/berry", "/.bun/install/cache", "/.local/share/virtualenvs",
-            "/.local/share/virtualenv", "/.local/share/hatch/env", "/.conda/pkgs",
-            "/.local/share/uv/python"
+            {{package stores}}
           ].exists(store, path_within(dest_path, home + store)
                           || (action_name == "mkdir" && path_within(home + store, dest_path)))
         action: allow
@@ -47,14 +44,7 @@ policies:
       - name: more-package-stores
         condition: >-
           access in ["write", "delete"] && path_within(dest_path, home) && [
-            "/.cargo/registry", "/.cargo/git", "/.cargo/.global-cache",
-            "/.cargo/.global-cache-journal", "/.cargo/.package-cache",
-            "/.cargo/.package-cache-mutate", "/go/pkg", "/.config/go/telemetry", "/.m2/repository",
-            "/.m2/wrapper", "/.gradle/caches", "/.gradle/wrapper", "/.gradle/daemon",
-            "/.gradle/native", "/.gradle/.tmp", "/.nuget/packages", "/.local/share/NuGet",
-            "/.gem/specs", "/.local/share/gem/specs", "/.bundle/cache", "/.composer/cache",
-            "/.pub-cache/hosted", "/.pub-cache/hosted-hashes", "/.pub-cache/git", "/.hex/packages",
-            "/.ccache"
+            {{more package stores}}
           ].exists(store, path_within(dest_path, home + store)
                           || (action_name == "mkdir" && path_within(home + store, dest_path)))
         action: allow
@@ -62,12 +52,7 @@ policies:
       - name: package-stores-macos-windows
         condition: >-
           access in ["write", "delete"] && path_within(dest_path, home) && [
-            "/Library/pnpm/store", "/Library/pnpm/.tools",
-            "/Library/Application Support/virtualenv", "/Library/Application Support/hatch/env",
-            "/Library/Application Support/go/telemetry", "/AppData/Local/npm-cache",
-            "/AppData/Local/pnpm/store", "/AppData/Local/pnpm-cache", "/AppData/Local/pnpm-state",
-            "/AppData/Local/Yarn/Cache", "/AppData/Local/Yarn/Berry", "/AppData/Local/pip/Cache",
-            "/AppData/Local/pypoetry/Cache", "/AppData/Local/uv/cache"
+            {{package stores of macOS and Windows}}
           ].exists(store, path_within(dest_path, home + store)
                           || (action_name == "mkdir" && path_within(home + store, dest_path)))
         action: allow

@@ -12,6 +12,7 @@ SOURCE = Path(__file__).resolve().parents[1] / "src"
 LAYERS = [
     "cli",
     "library",
+    "guard/review",
     "guard/launch",
     "guard/adapters",
     "integrations/team",
@@ -19,6 +20,7 @@ LAYERS = [
     "guard/gate",
     "guard/secrets",
     "guard/audit",
+    "guard/undo",
     "guard/policy check",
     "integrations/settings integrations/council",
     "agents",

@@ -4,8 +4,8 @@
       - name: agent-state
         condition: >-
           access in ["write", "delete"] && path_within(dest_path, home) && ([
-            "/.cache", "/.npm", {{agents' folders}},
-            "/Library/Caches"
+            {{general caches}},
+            {{agents' folders}}
           ].exists(place, path_within(dest_path, home + place)
                           || (action_name == "mkdir" && path_within(home + place, dest_path)))
             || {{is an agent's state file}})

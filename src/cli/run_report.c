@@ -44,6 +44,19 @@ Str run_report_start(const Session *session)
     return buffer_text(&out);
 }
 
+static void add_tally(Buffer *out, KeepingTally tally)
+{
+    if (!tally.changed && !tally.lost && !tally.is_incomplete)
+        return;
+    buffer_format(out, "; %s%zu file%s changed", tally.is_incomplete ? "at least " : "",
+                  tally.changed, tally.changed == 1 ? "" : "s");
+    if (tally.is_incomplete)
+        buffer_add_c(out, ", and not all can be undone");
+    else if (tally.lost)
+        buffer_format(out, ", of which %zu cannot be undone", tally.lost);
+    buffer_add_c(out, ": see 'sentinel-env review'");
+}
+
 Str run_report_end(Arena *arena, const RunEnd *end)
 {
     Buffer out = {.arena = arena};
@@ -53,6 +66,7 @@ Str run_report_end(Arena *arena, const RunEnd *end)
                       (unsigned long long)end->oversight.allowed_reads);
     if (end->counts.denied || end->counts.observed)
         buffer_add_c(&out, "; see 'sentinel-env audit --denied'");
+    add_tally(&out, end->tally);
     if (end->has_survivors)
         buffer_add_c(&out, "; what the command left running stays confined, see 'sentinel-env ps'");
     return buffer_text(&out);
@@ -125,6 +139,9 @@ Str run_report_plan(const Session *session)
     FOR_EACH (const Share, share, session->shares)
         add_row(&out, share == session->shares.items ? "Edits" : "", share->location.name);
     add_row(&out, "Log", gate->log_path.length ? gate->log_path : STR("none: HOME is not set"));
+    if (gate->has_supervisor)
+        add_row(&out, "Undo",
+                session->options.declines_undo ? STR("off") : stores_root(arena, session->host));
     add_variables(&out, *session);
     return buffer_text(&out);
 }

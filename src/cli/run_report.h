@@ -8,11 +8,12 @@ Str run_report_start(const Session *session);
 
 typedef struct RunEnd {
     GateCounts counts;
-    OversightReport oversight; /* zeroed unless it was confined */
+    OversightReport oversight; /* zeroed unless it was confined, as is the next */
+    KeepingTally tally;
     bool has_survivors;
 } RunEnd;
 
-/* The line at the end: how many actions were allowed and denied. */
+/* The line at the end: how many actions were allowed and denied, and how many files changed. */
 Str run_report_end(Arena *arena, const RunEnd *end);
 
 /* All that a planned session would do, without its secrets. */

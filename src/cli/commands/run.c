@@ -37,6 +37,7 @@ static bool read_options(const Invocation *invocation, RunOptions *options, Erro
         .observes = option_given(invocation, "observe"),
         .requires_confinement = option_given(invocation, "confine"),
         .declines_confinement = option_given(invocation, "no-confine"),
+        .declines_undo = option_given(invocation, "no-undo"),
         .adds_site_packages = option_given(invocation, "python-site-packages"),
         .inspects_tls = option_given(invocation, "inspect-tls"),
         .uninspected_hosts = option_values(invocation, "no-inspect"),
@@ -111,10 +112,13 @@ static void finish(const Invocation *invocation, Session *session, bool has_run)
         end.oversight = oversight_report(invocation->arena, session->oversight);
     if (end.has_survivors) {
         end.counts = gate_counts(session->gate);
+        if (session->keeping)
+            end.tally = keeping_tally(session->keeping);
         tell_end(invocation, &end);
         session_outlast(session);
     }
     end.counts = session_finish(session);
+    end.tally = session->tally;
     if (has_run && !end.has_survivors)
         tell_end(invocation, &end);
 }
@@ -150,6 +154,7 @@ static const Option options[] = {
     POLICY_OPTION,
     {"confine", .help = "Have the kernel hold every program to the policy, or refuse to run"},
     {"no-confine", .help = "Do without that, though your own policy asks for it"},
+    {"no-undo", .help = "Keep nothing of what a confined run changes"},
     {"server-addr", "URL", .help = "Have your team's SentinelGate server judge each action too"},
     {"agent", .list_choices = agent_choices, .help = "The agent that the command starts"},
     {"gemini-mcp", .help = "Give Gemini the server's MCP tools in place of its own"},

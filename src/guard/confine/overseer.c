@@ -11,14 +11,17 @@
 #include <stdatomic.h>
 
 #define OWN_RULE "confinement"
+#define KEEPING_RULE "undo"
 
 struct Oversight {
     Judge *judge;
     const GateConfig *config;
     Journal *journal;
     Gate *gate;
+    Custody custody;
     atomic_uint_fast64_t allowed_reads;
     atomic_uint_fast64_t last_datagram; /* a hash of who sent it where */
+    atomic_bool has_told_of_loss;
 };
 
 /* Of an attempt, between its two calls. */
@@ -30,11 +33,11 @@ typedef struct Case {
 /* In place of a query, as an attempt's note. */
 static char denied_by_inner_run;
 
-Oversight *oversight_create(Arena *arena, Gate *gate)
+Oversight *oversight_create(Arena *arena, Gate *gate, Custody custody)
 {
     Oversight *oversight = ARENA_NEW(arena, Oversight);
     Judge *judge = gate_judge(gate);
-    *oversight = (Oversight){judge, judge->config, journal_create(arena, judge), gate};
+    *oversight = (Oversight){judge, judge->config, journal_create(arena, judge), gate, custody};
     return oversight;
 }
 
@@ -237,9 +240,8 @@ static bool judge_with_secrets(const Oversight *oversight, Arena *arena, Attempt
     return true;
 }
 
-static bool permits(void *context, Arena *arena, Attempt *attempt)
+static bool rule_on(const Oversight *oversight, Arena *arena, Attempt *attempt)
 {
-    const Oversight *oversight = context;
     const GateConfig *config = oversight->config;
     switch (inner_ask(oversight->gate, arena, attempt)) {
     case INNER_CLEAR:
@@ -262,10 +264,30 @@ static bool permits(void *context, Arena *arena, Attempt *attempt)
         (is_another_runs(config, arena, attempt->file.real) ||
          is_another_runs(config, arena, attempt->new_file.real)))
         attempt->reason = STR("it is in the temporary folder of another run");
+    if (custody_forbids(&oversight->custody, attempt))
+        attempt->reason = STR("it is in the store of what 'sentinel-env undo' brings back");
     if (config->masks && config->has_supervisor && attempt->kind <= ATTEMPT_LINK &&
         !attempt->reason.length)
         return judge_with_secrets(oversight, arena, attempt);
     return judge_attempt(oversight, arena, attempt, OWN_RULE);
+}
+
+static bool permits(void *context, Arena *arena, Attempt *attempt)
+{
+    Oversight *oversight = context;
+    if (!rule_on(oversight, arena, attempt))
+        return false;
+    Str trouble = custody_keep(&oversight->custody, arena, attempt);
+    if (!trouble.length)
+        return true;
+    const GateConfig *config = oversight->config;
+    if (config->fail_mode == FAIL_CLOSED) {
+        attempt->reason = str_concat(arena, STR("the fail mode is closed, and "), trouble);
+        return judge_attempt(oversight, arena, attempt, KEEPING_RULE);
+    }
+    if (!atomic_exchange(&oversight->has_told_of_loss, true) && config->on_notice)
+        config->on_notice(trouble, config->notice_context);
+    return true;
 }
 
 /* A stream of datagrams to one place is one connection. */

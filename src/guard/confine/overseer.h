@@ -1,8 +1,8 @@
 /* Putting what the kernel's supervisor stops to a gate's judge. */
 #pragma once
 
+#include "guard/confine/custody.h"
 #include "guard/gate/gate.h"
-#include "platform/confine.h"
 
 /* Of a setuid program, whose own message does not say why. */
 #define NO_PRIVILEGES "%.*s gets no privileges, as no program does in a confined run"
@@ -10,7 +10,7 @@
 typedef struct Oversight Oversight;
 
 /* The gate must outlive it. */
-Oversight *oversight_create(Arena *arena, Gate *gate);
+Oversight *oversight_create(Arena *arena, Gate *gate, Custody custody);
 
 Overseer oversight_overseer(Oversight *oversight);
 

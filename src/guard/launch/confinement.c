@@ -45,9 +45,10 @@ bool confinement_plan(Arena *arena, const RunOptions *options, Policy *policy, O
             arena, &plan->warnings,
             STR("--no-confine does not override the project's policy or the floor, which has 'confine'"));
 
-    /* We cannot know whether the rules of a server, or of an unconfined outer run, deny a read. */
+    /* We cannot know whether the rules of a server, or of an unconfined outer run, deny a read.
+     * What is kept for `undo` may not be read under any. */
     plan->judges_reads = policy_prepare_for_kernel(policy) || options->server_address.length ||
-                         (outer && !plan->is_enclosed);
+                         (!plan->is_enclosed && (outer || !options->declines_undo));
     ConfineSupport support =
         plan->is_enclosed ? support_of_outer(supervisor, plan->judges_reads) : confine_probe(arena);
     Str why = support.shortfall;

@@ -12,6 +12,7 @@ typedef struct RunOptions {
     bool observes;
     bool requires_confinement;
     bool declines_confinement; /* that the user's own policy asks for */
+    bool declines_undo;
     bool adds_site_packages;
     bool inspects_tls;
     StrList uninspected_hosts;

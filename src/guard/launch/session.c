@@ -3,6 +3,7 @@
 #include "catalog/deadline.h"
 #include "formats/json_writer.h"
 #include "guard/gate/client.h"
+#include "guard/gate/judge.h"
 #include "guard/launch/cleanup.h"
 #include "guard/launch/session_parts.h"
 #include "platform/file.h"
@@ -181,6 +182,13 @@ GateCounts session_finish(Session *session)
         deputy_use(session->deputy, NULL);
     if (session->oversight)
         oversight_close(session->oversight);
+    if (session->keeping)
+        session->tally = keeping_end(session->keeping);
+    if (session->tally.has_store)
+        stores_prune(session->arena, session->host, session->undo_limit);
+    if (session->gate)
+        recorder_note_end(&gate_judge(session->gate)->recorder, session->status,
+                          (int64_t)session->tally.changed);
     GateCounts counts = session->gate ? gate_stop(session->gate) : (GateCounts){0};
     policy_free(session->gate_config.policy);
     masks_free(session->gate_config.masks);

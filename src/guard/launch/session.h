@@ -47,6 +47,7 @@ typedef struct Session {
     GateConfig gate_config;
     Outer *outer; /* the run around this one, or NULL */
     ConfinementPlan confinement;
+    uint64_t undo_limit;
     GateLink link;                     /* its address is known once the gate has started */
     ChildVariableList extra_variables; /* applied after the usual ones */
 
@@ -57,9 +58,12 @@ typedef struct Session {
     bool is_entered;
     Gate *gate;
     Oversight *oversight;
-    Deputy *deputy; /* of a confined run inside another, as is the mark for its programs */
+    Keeping *keeping; /* unless another run's supervisor does the work, or undo is off */
+    Deputy *deputy;   /* of a confined run inside another, as is the mark for its programs */
     uint64_t mark;
     FolderLockList locks; /* from the plans */
+
+    KeepingTally tally; /* from finishing */
 } Session;
 
 bool session_plan(Session *session, Arena *arena, const Host *host, const RunOptions *options,

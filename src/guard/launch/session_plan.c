@@ -123,6 +123,7 @@ static bool plan_confinement(Session *session, Error *error)
     config->supervises_reads = plan->judges_reads;
     config->performs_connections = plan->level == CONFINE_FULL;
     session->entry.confinement = confinement_name(plan->level);
+    config->confinement = session->link.is_confined ? session->entry.confinement : STR_EMPTY;
     if (config->masks && !config->has_supervisor)
         session_warn(session, "%s",
                      concealment_unmasked_warning(session->arena, config, plan->is_enclosed).data);
@@ -138,6 +139,15 @@ static bool plan_confinement(Session *session, Error *error)
         (file_status(session->arena, program).permissions & PERMISSIONS_SETUID))
         session_warn(session, NO_PRIVILEGES, STR_ARG(path_name(program)));
     return true;
+}
+
+static bool plan_keeping(Session *session, Error *error)
+{
+    GateConfig *config = &session->gate_config;
+    if (!config->has_supervisor)
+        return true;
+    config->keeping = session->options.declines_undo ? STR(KEEPING_OFF) : STR(KEEPING_ON);
+    return stores_limit(session->arena, session->host, &session->undo_limit, error);
 }
 
 static void plan_link(Session *session)
@@ -201,7 +211,8 @@ bool session_plan(Session *session, Arena *arena, const Host *host, const RunOpt
 {
     *session = (Session){arena, host, *options, .status = STATUS_REFUSED};
     if (!plan_program(session, error) || !refuse_if_disabled(session, error) ||
-        !plan_gate(session, error) || !plan_confinement(session, error))
+        !plan_gate(session, error) || !plan_confinement(session, error) ||
+        !plan_keeping(session, error))
         return false;
     plan_link(session);
     return plan_team(session, error) && plan_user_settings(session, error) &&

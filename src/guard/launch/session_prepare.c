@@ -4,6 +4,7 @@
 #include "guard/launch/session_parts.h"
 #include "guard/launch/team.h"
 #include "guard/launch/user_settings.h"
+#include "platform/clock.h"
 #include "platform/public.h"
 
 static bool prepare_folders(Session *session, Error *error)
@@ -89,6 +90,26 @@ static void restore_hooks(void *owner)
     hook_files_restore(session->host, &session->link.hooks);
 }
 
+static Custody prepare_custody(Session *session)
+{
+    Arena *arena = session->arena;
+    const Host *host = session->host;
+    const GateConfig *config = &session->gate_config;
+    if (str_is(config->keeping, KEEPING_ON)) {
+        Scope *scope = ARENA_NEW(arena, Scope);
+        *scope = scope_detect(arena, host, host->working_directory);
+        FOR_EACH (const Str, folder, config->plumbing)
+            scope_add(arena, scope, *folder, ROLE_TEMPORARY);
+        StoreLabel label = {config->agent_id, .command = config->command, host->working_directory,
+                            clock_wall_us()};
+        session->keeping =
+            keeping_begin(arena, (KeepingConfig){host, label, scope, session->undo_limit,
+                                                 config->fail_mode == FAIL_CLOSED});
+    }
+    return (Custody){config->has_supervisor ? stores_root(arena, host) : STR_EMPTY,
+                     session->keeping};
+}
+
 static bool prepare_gate(Session *session, Error *error)
 {
     Arena *arena = session->arena;
@@ -106,7 +127,7 @@ static bool prepare_gate(Session *session, Error *error)
     if (!gate_setup_start(arena, &session->gate_config, &session->entry, &session->gate, error))
         return false;
     if (session->link.is_confined)
-        session->oversight = oversight_create(arena, session->gate);
+        session->oversight = oversight_create(arena, session->gate, prepare_custody(session));
     if (session->deputy)
         deputy_use(session->deputy, session->oversight);
     session->link.address = gate_address(arena, session->gate);

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "catalog/agents.h"
+#include "catalog/caches.h"
 
 #include <assert.h>
 
@@ -71,7 +72,7 @@ static Str text_of(const Embedded *files, size_t count, Str name)
     return STR_EMPTY;
 }
 
-/* The agents' files and folders, as CEL */
+/* The agents' files and folders, and the caches, as CEL */
 
 typedef struct AgentTerms {
     StrList settings_folder_tests;
@@ -111,6 +112,7 @@ typedef enum Joining { AS_ITEMS, AS_ALTERNATIVES } Joining;
 /* Lines wrap below the first term. */
 static void add_terms(Buffer *out, StrList terms, Joining joining)
 {
+    assert(terms.count); /* an unknown mark would make a rule that never applies */
     size_t line_start = str_find_last_char(buffer_text(out), '\n') + 1;
     size_t indent = out->length - line_start;
     buffer_add(out, terms.items[0]);
@@ -126,6 +128,17 @@ static void add_terms(Buffer *out, StrList terms, Joining joining)
         buffer_add(out, lead);
         buffer_add(out, terms.items[i]);
     }
+}
+
+static StrList cache_terms(Arena *arena, Str mark)
+{
+    StrList terms = {0};
+    const UsualCaches *caches = usual_caches;
+    while (caches->mark && !str_is(mark, caches->mark))
+        caches++;
+    for (Str rest = str_from(caches->places), place; str_next_field(&rest, ':', &place);)
+        LIST_PUSH(arena, &terms, str_format(arena, "\"/%.*s\"", STR_ARG(place)));
+    return terms;
 }
 
 /* With terms in the place of each {{mark}}. */
@@ -148,8 +161,10 @@ static void add_filled_in(Buffer *out, Str text, const AgentTerms *terms)
         size_t i = 0;
         while (i < COUNT_OF(marks) && !str_is(name, marks[i].name))
             i++;
-        assert(i < COUNT_OF(marks)); /* left out, it would make a rule that never applies */
-        add_terms(out, marks[i].terms, marks[i].joining);
+        if (i < COUNT_OF(marks))
+            add_terms(out, marks[i].terms, marks[i].joining);
+        else
+            add_terms(out, cache_terms(out->arena, name), AS_ITEMS);
     }
     buffer_add(out, before);
 }

@@ -17,7 +17,7 @@ typedef struct Change {
     Entry after;
 
     /* A file that holds the earlier contents of a regular file. Empty where those did not change,
-     * are lost, or have been put back. */
+     * or are lost. */
     Str earlier_contents;
     bool is_edited; /* its contents, or what it links to, may differ; else only its attributes */
 

@@ -112,7 +112,7 @@ def test_observing_affects_only_that_runs_policy(sandbox):
 
 
 def test_what_the_outer_supervisor_cannot_do_is_said(sandbox):
-    outer = run(sandbox, "outer", "--confine", condition='dest_command == "shred"')
+    outer = run(sandbox, "outer", "--confine", "--no-undo", condition='dest_command == "shred"')
     refused = sandbox.execute(*outer, *run(sandbox, "inner", "--confine"), "cat", "inner")
     assert (refused.stdout, refused.returncode) == ("", 2)
     assert "does not stop reads" in refused.stderr

@@ -1,0 +1,341 @@
+#include "guard/undo/keeping.h"
+
+#include "guard/undo/differences.h"
+#include "guard/undo/outcomes.h"
+#include "platform/clock.h"
+#include "platform/path.h"
+#include "platform/thread.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdatomic.h>
+
+/* No file takes more than one part of the limit, and the last part is for small files: a build's
+ * output must not crowd out the sources. */
+enum { PARTS = 5, SMALL_FILE = STORE_MEGABYTE, MOST_NAMES = 2 * 1000 * 1000 };
+
+enum { NANOSECONDS_PER_MILLI = 1000 * 1000 };
+
+struct Keeping {
+    KeepingConfig config;
+
+    uv_mutex_t mutex; /* guards this group */
+    Arena arena;
+    Store store;
+
+    atomic_uint_fast64_t bytes;
+    atomic_bool is_incomplete;
+
+    uv_mutex_t pulse_mutex; /* apart, since a copy can take seconds */
+    uv_cond_t has_ended;
+    bool is_ending;
+    bool has_thread;
+    uv_thread_t thread;
+};
+
+/* One call of keeping_prepare. */
+typedef struct Errand {
+    Keeping *keeping;
+    Inventory *inventory;
+    Arena *scratch;
+    Str trouble; /* the first */
+} Errand;
+
+Keeping *keeping_begin(Arena *arena, KeepingConfig config)
+{
+    Keeping *keeping = ARENA_NEW(arena, Keeping);
+    keeping->config = config;
+    keeping->store = (Store){.label = config.label, .inventory = inventory_new(&keeping->arena)};
+    uv_mutex_init(&keeping->mutex);
+    uv_mutex_init(&keeping->pulse_mutex);
+    uv_cond_init(&keeping->has_ended);
+    return keeping;
+}
+
+static void write_pulse(Keeping *keeping)
+{
+    store_write_pulse(&keeping->store, (StorePulse){clock_wall_us(), atomic_load(&keeping->bytes),
+                                                    atomic_load(&keeping->is_incomplete)});
+}
+
+/* After a kill, this is how we tell the run's writes from later ones. */
+static void beat(void *context)
+{
+    Keeping *keeping = context;
+    uv_mutex_lock(&keeping->pulse_mutex);
+    while (!keeping->is_ending) {
+        if (uv_cond_timedwait(&keeping->has_ended, &keeping->pulse_mutex,
+                              (uint64_t)STORE_PULSE_MS * NANOSECONDS_PER_MILLI) != 0)
+            write_pulse(keeping);
+    }
+    uv_mutex_unlock(&keeping->pulse_mutex);
+}
+
+static void note_trouble(Errand *errand, Str path, Str cause)
+{
+    if (!errand->trouble.length)
+        errand->trouble = str_format(errand->scratch, "%.*s cannot be kept for undo: %.*s",
+                                     STR_ARG(path), STR_ARG(cause));
+}
+
+/* The inventory itself falls short. */
+static void fall_short(Errand *errand, Str path, Str cause)
+{
+    Keeping *keeping = errand->keeping;
+    note_trouble(errand, path, cause);
+    if (!keeping->config.is_strict)
+        atomic_store(&keeping->is_incomplete, true);
+}
+
+static Str describe_failure(int number)
+{
+    return number == ENOSPC ? STR("the disk is full") : str_from(strerror(number));
+}
+
+static bool ensure_store(Keeping *keeping, Arena *scratch, Error *error)
+{
+    if (keeping->store.is_writable)
+        return true;
+    if (!store_create(scratch, keeping->config.host, &keeping->store, error))
+        return false;
+    keeping->has_thread = thread_start(&keeping->thread, beat, keeping);
+    return true;
+}
+
+/* Contents */
+
+static Str lack_of_room(const Errand *errand, uint64_t size)
+{
+    uint64_t limit = errand->keeping->config.limit;
+    if (size > limit / PARTS)
+        return str_format(errand->scratch, "it is larger than %" PRIu64 " MB",
+                          limit / PARTS / STORE_MEGABYTE);
+    uint64_t room = size < SMALL_FILE ? limit : limit - limit / PARTS;
+    if (atomic_load(&errand->keeping->bytes) + size <= room)
+        return STR_EMPTY;
+    return str_format(errand->scratch, "the store's %" PRIu64 " MB are used up",
+                      limit / STORE_MEGABYTE);
+}
+
+static int copy_in(const Errand *errand, Str path, Original *original)
+{
+    Arena *scratch = errand->scratch;
+    Str copy = store_copy_path(scratch, &errand->keeping->store, original);
+    Str draft = str_concat(scratch, copy, STR(".new"));
+    int number = entry_copy(scratch, path, draft);
+    if (!number)
+        number = entry_move(scratch, draft, copy);
+    original->has_copy = !number;
+    return number;
+}
+
+/* Returns why it could not. A file with further names keeps its link even beside a copy, as the
+ * way back to those. */
+static Str take_in(const Errand *errand, Str path, const Entry *entry, Original *original,
+                   bool is_written)
+{
+    Keeping *keeping = errand->keeping;
+    bool was_kept = original->has_copy || original->has_link;
+    Error error = {0};
+    if (!ensure_store(keeping, errand->scratch, &error))
+        return error_describe(errand->scratch, &error);
+    Str lack = was_kept ? STR_EMPTY : lack_of_room(errand, entry->size);
+    if (lack.length)
+        return lack;
+    if (!is_written && (!original->has_copy || original->entry.link_count > 1))
+        original->has_link = !entry_link(
+            errand->scratch, path, store_link_path(errand->scratch, &keeping->store, original));
+    int number = original->has_copy || (original->has_link && !is_written)
+                     ? 0
+                     : copy_in(errand, path, original);
+    if (!number && !was_kept)
+        atomic_fetch_add(&keeping->bytes, entry->size);
+    return number ? describe_failure(number) : STR_EMPTY;
+}
+
+static void lose(Errand *errand, Str path, Original *original, Str cause)
+{
+    note_trouble(errand, path, cause);
+    if (!errand->keeping->config.is_strict && !original->loss.length)
+        inventory_add_loss(errand->inventory, original, cause);
+}
+
+/* Names */
+
+/* A path that is about to change, and what it holds now. */
+typedef struct Spot {
+    Str path;
+    Name *name; /* NULL outside the scope */
+    Entry entry;
+    Original *original;
+} Spot;
+
+static void keep_contents(Errand *errand, const Spot *spot, bool is_written)
+{
+    Original *original = spot->original;
+    if (!original || spot->entry.kind != FILE_REGULAR || original->loss.length ||
+        (is_written ? original->has_copy : original->has_link))
+        return;
+    Str cause = take_in(errand, spot->path, &spot->entry, original, is_written);
+    if (cause.length)
+        lose(errand, spot->path, original, cause);
+}
+
+static Role role_of(const Errand *errand, Str path)
+{
+    const Scope *scope = errand->keeping->config.scope;
+    return scope ? scope_role(scope, path) : ROLE_KEPT;
+}
+
+/* `~/.local` may have been made only for a cache in it, which `undo` leaves. */
+static void let_folders_stay(const Errand *errand, Str path)
+{
+    Name *folder;
+    while (role_of(errand, path = path_parent(path)) == ROLE_KEPT &&
+           (folder = inventory_find(errand->inventory, path)) && !folder->first && !folder->stays)
+        inventory_add_stay(errand->inventory, folder);
+}
+
+static Spot visit(Errand *errand, Str path, bool must_look)
+{
+    Inventory *inventory = errand->inventory;
+    Role role = role_of(errand, path);
+    Spot spot = {path, inventory_find(inventory, path)};
+    if (role != ROLE_KEPT && inventory->names.count)
+        let_folders_stay(errand, path);
+    bool is_runs_own = spot.name && !spot.name->first && !spot.name->newcomer;
+    if (!must_look && (role > ROLE_AGENTS_OWN || is_runs_own))
+        return spot;
+    spot.entry = entry_look(errand->scratch, path);
+    if (role > ROLE_AGENTS_OWN)
+        return spot;
+    if (!spot.name && inventory->names.count >= MOST_NAMES) {
+        fall_short(errand, path, STR("the run has changed too many paths"));
+        return spot;
+    }
+    if (!spot.name)
+        spot.name = inventory_add_name(inventory, path, &spot.entry, role == ROLE_AGENTS_OWN);
+    spot.original = inventory_identify(inventory, spot.name, &spot.entry);
+    Original *first = spot.name->first;
+    if (spot.entry.kind == FILE_UNREACHABLE && first && !first->has_copy)
+        lose(errand, path, first, STR("it could not be reached"));
+    return spot;
+}
+
+/* What is at `from` will be at `to` as well, or instead. Outside the scope nobody follows it. */
+static void follow(Errand *errand, const Spot *from, const Spot *to)
+{
+    if (!from->original || from->entry.kind == FILE_FOLDER)
+        return;
+    if (to->name)
+        inventory_add_newcomer(errand->inventory, to->name, from->original);
+    else
+        keep_contents(errand, from, true);
+}
+
+static void follow_tree(Errand *errand, const Spot *from, const Spot *to)
+{
+    Arena *scratch = errand->scratch;
+    const Scope *scope = errand->keeping->config.scope;
+    follow(errand, from, to);
+    if (from->entry.kind != FILE_FOLDER ||
+        (scope && !scope_keeps_within(scope, from->path) && !scope_keeps_within(scope, to->path)))
+        return;
+    FolderEntryList entries = {0};
+    Error error = {0};
+    if (!folder_list(scratch, from->path, &entries, &error) && from->name && from->name->first)
+        lose(errand, from->path, from->name->first, STR("it could not be listed"));
+    FOR_EACH (const FolderEntry, entry, entries) {
+        Spot inner_from = visit(errand, path_join(scratch, from->path, entry->name), true);
+        Spot inner_to = visit(errand, path_join(scratch, to->path, entry->name), false);
+        follow_tree(errand, &inner_from, &inner_to);
+    }
+}
+
+static void prepare(Errand *errand, Intent intent, Str path, Str new_path)
+{
+    Spot spot = visit(errand, path, intent >= INTENT_MOVE);
+    if (intent == INTENT_WRITE || intent == INTENT_REMOVE)
+        keep_contents(errand, &spot, intent == INTENT_WRITE);
+    if (intent < INTENT_MOVE)
+        return;
+    Spot new_spot = visit(errand, new_path, intent == INTENT_SWAP);
+    follow_tree(errand, &spot, &new_spot);
+    if (intent == INTENT_SWAP)
+        follow_tree(errand, &new_spot, &spot);
+    else if (new_spot.original != spot.original)
+        keep_contents(errand, &new_spot, false);
+}
+
+Str keeping_prepare(Keeping *keeping, Arena *scratch, Intent intent, Str path, Str new_path)
+{
+    Errand errand = {keeping, &keeping->store.inventory, scratch};
+    Error error = {0};
+    int number = 0;
+    uv_mutex_lock(&keeping->mutex);
+    prepare(&errand, intent, path, new_path);
+    if (errand.inventory->records.length && !ensure_store(keeping, scratch, &error))
+        fall_short(&errand, path, error_describe(scratch, &error));
+    else if (errand.inventory->records.length && (number = store_flush(&keeping->store)))
+        fall_short(&errand, path, describe_failure(number));
+    uv_mutex_unlock(&keeping->mutex);
+    return errand.trouble;
+}
+
+/* The end */
+
+static KeepingTally count(Keeping *keeping)
+{
+    KeepingTally tally = {.is_incomplete = atomic_load(&keeping->is_incomplete),
+                          keeping->store.is_writable};
+    Arena scratch = {0};
+    differences_pair_moves(&scratch, &keeping->store.inventory);
+    FOR_EACH (Name *const, name, keeping->store.inventory.names) {
+        ChangeList changes = {0};
+        differences_add_changes(&scratch, *name, &changes);
+        FOR_EACH (const Change, change, changes) {
+            bool is_folder =
+                change->before.kind == FILE_FOLDER || change->after.kind == FILE_FOLDER;
+            tally.changed += !change->is_agents_own && !is_folder;
+            tally.lost += !change->is_agents_own && change->loss.length;
+        }
+        arena_reset(&scratch);
+    }
+    arena_free(&scratch);
+    return tally;
+}
+
+KeepingTally keeping_tally(Keeping *keeping)
+{
+    uv_mutex_lock(&keeping->mutex);
+    outcomes_glance(&keeping->store, INT64_MAX);
+    KeepingTally tally = count(keeping);
+    uv_mutex_unlock(&keeping->mutex);
+    return tally;
+}
+
+KeepingTally keeping_end(Keeping *keeping)
+{
+    Store *store = &keeping->store;
+    uv_mutex_lock(&keeping->pulse_mutex);
+    keeping->is_ending = true;
+    uv_cond_signal(&keeping->has_ended);
+    uv_mutex_unlock(&keeping->pulse_mutex);
+    if (keeping->has_thread)
+        uv_thread_join(&keeping->thread);
+
+    outcomes_seal(store, INT64_MAX);
+    if (store->is_writable) {
+        if (!store_flush(store) && store->inventory.names.count < MOST_NAMES)
+            atomic_store(&keeping->is_incomplete, false); /* there is room again */
+        atomic_fetch_add(&keeping->bytes, store->length);
+        write_pulse(keeping);
+    }
+    KeepingTally tally = count(keeping);
+    store_close(store);
+    arena_free(&keeping->arena);
+    uv_cond_destroy(&keeping->has_ended);
+    uv_mutex_destroy(&keeping->pulse_mutex);
+    uv_mutex_destroy(&keeping->mutex);
+    return tally;
+}

@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "check/plan/plan.h"
 #include "check/report/wording.h"
+#include "formats/abridge.h"
 
 enum { NAMES_SHOWN = 3, NAMES_WIDTH = 60 };
 
@@ -32,7 +33,7 @@ static void add_packages(Buffer *out, const Project *project, const Step *step)
         if (named.count > first) {
             StrList own = {named.items + first, named.count - first};
             add_comment(out, "  ",
-                        str_format(arena, "%s: %.*s", wording_list(arena, own, NAMES_SHOWN, 0).data,
+                        str_format(arena, "%s: %.*s", abridge_list(arena, own, NAMES_SHOWN, 0).data,
                                    STR_ARG(purpose)));
         } else if (!installs) {
             add_comment(out, "  ", purpose);
@@ -114,7 +115,7 @@ Str plan_script(Arena *arena, const Plan *plan)
     if (plan->left_out.count) {
         buffer_add_char(&out, '\n');
         add_comment(&out, "Optional, and added by --with-optional: ",
-                    wording_list(arena, plan->left_out, NAMES_SHOWN, NAMES_WIDTH));
+                    abridge_list(arena, plan->left_out, NAMES_SHOWN, NAMES_WIDTH));
     }
     return buffer_text(&out);
 }

@@ -4,6 +4,7 @@
 #include "check/plan/plan.h"
 #include "check/project/way.h"
 #include "check/report/wording.h"
+#include "formats/abridge.h"
 
 enum { LIST_WIDTH = 50, MOST_REASONS = 3 };
 
@@ -70,7 +71,7 @@ static void add_omission(Arena *arena, const Report *report, const Omission *omi
     if (!omission->names.count)
         return;
     Str names = report->is_verbose ? str_join(arena, omission->names, ", ")
-                                   : wording_list(arena, omission->names, 1, LIST_WIDTH);
+                                   : abridge_list(arena, omission->names, 1, LIST_WIDTH);
     LIST_PUSH(arena, parts,
               str_format(arena, "%.*s (%.*s)", STR_ARG(names), STR_ARG(omission->reason)));
 }

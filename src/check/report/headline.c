@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "catalog/tools.h"
 #include "check/report/wording.h"
+#include "formats/abridge.h"
 
 /* So many names are given even where they take a second line. */
 enum { LEAST_NAMED = 3, LEAST_ESSENTIAL_NAMED = 6 };
@@ -91,7 +92,7 @@ static Str describe_carried(Arena *arena, const Group *group)
         return STR_EMPTY;
     const char *link = names.count == 1 ? ", nor is " : ", nor are ";
     return str_concat(arena, str_from(are_all_absent ? link : "; that also holds up "),
-                      wording_list(arena, names, LEAST_NAMED + 1, 0));
+                      abridge_list(arena, names, LEAST_NAMED + 1, 0));
 }
 
 static Str reason_for(const Project *project, const Finding *finding)
@@ -157,7 +158,7 @@ Headline headline_of(Arena *arena, const Project *project, const Group *group, s
         lead.length + strlen(": ") + (aside.length ? utf8_count(aside) + strlen(" ()") : 0);
     FindingSelection named = {group->members.items, essential ? essential : count};
     Str names =
-        wording_list(arena, names_of(arena, named), essential ? LEAST_ESSENTIAL_NAMED : LEAST_NAMED,
+        abridge_list(arena, names_of(arena, named), essential ? LEAST_ESSENTIAL_NAMED : LEAST_NAMED,
                      width > used ? width - used : 0);
     return (Headline){str_format(arena, "%s: %s", lead.data, names.data), aside};
 }

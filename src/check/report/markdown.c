@@ -1,5 +1,5 @@
 /* The report in Markdown, which people and agents also read unrendered. */
-#include "base/ascii.h"
+#include "formats/markdown.h"
 #include "base/utf8.h"
 #include "check/report/closing.h"
 #include "check/report/headline.h"
@@ -13,61 +13,6 @@
 
 enum { MOST_SPELT_OUT = 3, MOST_GUIDED = 20, HEADLINE_WIDTH = 200 };
 
-static bool occurs_twice(Str text, char byte)
-{
-    return str_find_char(text, byte) != str_find_last_char(text, byte);
-}
-
-/* Only what could really start markup is escaped, so DATABASE_URL and ">=18 <21" stay readable. */
-static bool could_be_markup(Str text, size_t index)
-{
-    char before = str_at(text, index - 1);
-    char after = str_at(text, index + 1);
-    switch (text.data[index]) {
-    case '`':
-        return true;
-    case '*':
-    case '~':
-        return occurs_twice(text, text.data[index]);
-    case '_':
-        return !ascii_is_alphanumeric(before) || !ascii_is_alphanumeric(after);
-    case '<':
-        return ascii_is_letter(after) || after == '/' || after == '!' || after == '?';
-    case ']':
-        return after == '(' || after == '[';
-    case '&':
-        return ascii_is_letter(after) || after == '#';
-    case '\\':
-        return !ascii_is_alphanumeric(after);
-    default:
-        return false;
-    }
-}
-
-static void add_prose(Buffer *out, Str raw)
-{
-    Str text = utf8_printable(out->arena, raw);
-    for (size_t i = 0; i < text.length; i++) {
-        if (could_be_markup(text, i))
-            buffer_add_char(out, '\\');
-        buffer_add_char(out, text.data[i]);
-    }
-}
-
-/* A code span ends at a run of exactly as many backticks as began it. */
-static void add_code(Buffer *out, Str raw)
-{
-    Str text = utf8_printable(out->arena, raw);
-    size_t longest = 0;
-    for (size_t i = 0, run = 0; i < text.length; i++) {
-        run = text.data[i] == '`' ? run + 1 : 0;
-        longest = run > longest ? run : longest;
-    }
-    buffer_repeat(out, '`', longest + 1);
-    buffer_format(out, longest ? " %s " : "%s", text.data);
-    buffer_repeat(out, '`', longest + 1);
-}
-
 static void add_line(Buffer *out, Str ids, Headline headline, Status status)
 {
     Buffer line = {.arena = out->arena};
@@ -77,7 +22,7 @@ static void add_line(Buffer *out, Str ids, Headline headline, Status status)
     if (headline.aside.length)
         buffer_format(&line, " (%s)", utf8_printable(out->arena, headline.aside).data);
     buffer_format(out, "[%s] ", ids.data);
-    add_prose(out, buffer_text(&line));
+    markdown_add_prose(out, buffer_text(&line));
     buffer_add_char(out, '\n');
 }
 
@@ -137,7 +82,7 @@ static void add_group(Buffer *out, const CheckResult *result, const Group *group
 static void add_detail(Buffer *out, const char *label, Str text)
 {
     buffer_format(out, "  → %s: ", label);
-    add_prose(out, text);
+    markdown_add_prose(out, text);
     buffer_add_char(out, '\n');
 }
 
@@ -147,13 +92,13 @@ static void add_advice(Buffer *out, const Writer *writer, const Advice *advice)
     FOR_EACH (const Instruction, step, steps) {
         buffer_add_c(out, step == steps.items ? "  → Fix: " : ", then ");
         if (step->is_command)
-            add_code(out, step->text);
+            markdown_add_code(out, step->text);
         else
-            add_prose(out, step->text);
+            markdown_add_prose(out, step->text);
     }
     if (advice->alternative.length) {
         buffer_add_char(out, ' ');
-        add_prose(out, advice->alternative);
+        markdown_add_prose(out, advice->alternative);
     }
     buffer_add_char(out, '\n');
 }
@@ -207,17 +152,17 @@ static void add_closing(Buffer *out, const Report *report)
 {
     Arena *arena = out->arena;
     buffer_add_c(out, "\n**Checked**: ");
-    add_prose(out, closing_checked(arena, report->result));
+    markdown_add_prose(out, closing_checked(arena, report->result));
     StrList unchecked = closing_unchecked(arena, report);
     FOR_EACH (const Str, part, unchecked) {
         buffer_add_c(out, "  \n**Not checked**: ");
-        add_prose(out, *part);
+        markdown_add_prose(out, *part);
     }
     buffer_add_c(out, "  \n" CLOSING_CAVEAT);
     Str plan = closing_plan_command(arena, report);
     if (plan.length) {
         buffer_add_c(out, "  \n**For one script that sets this up**: ");
-        add_code(out, plan);
+        markdown_add_code(out, plan);
     }
     buffer_add_char(out, '\n');
 }
@@ -225,7 +170,7 @@ static void add_closing(Buffer *out, const Report *report)
 static void add_summary(Buffer *out, const CheckResult *result)
 {
     buffer_add_c(out, "## Environment Check: ");
-    add_prose(out, result->project.name);
+    markdown_add_prose(out, result->project.name);
     buffer_format(out, "\n- **Project type**: %s\n- **Checks run**: %zu\n- **Verdict**: %s\n",
                   str_to_c(out->arena, wording_project_type(out->arena, &result->project)),
                   result->findings.count, wording_verdict(result->verdict));
@@ -243,7 +188,7 @@ static void add_council(Buffer *out, const Council *council)
     FOR_EACH (const Str, line, lines) {
         /* Two spaces keep the line break when it is rendered. */
         buffer_add_c(out, line == lines.items ? "\n" : "  \n");
-        add_prose(out, *line);
+        markdown_add_prose(out, *line);
     }
     buffer_add_char(out, '\n');
 }

@@ -1,7 +1,7 @@
 #include "check/report/page.h"
 
 #include "base/utf8.h"
-#include "check/report/wording.h"
+#include "formats/abridge.h"
 
 enum { LONGEST_PROSE = 3 * PAGE_TEXT_WIDTH };
 
@@ -33,7 +33,7 @@ static size_t word_end(Str text, size_t start)
 
 void page_add_prose(Page *page, const char *style, Str text)
 {
-    text = wording_cut(page->out.arena, text, page->keeps_all ? SIZE_MAX : LONGEST_PROSE);
+    text = abridge_text(page->out.arena, text, page->keeps_all ? SIZE_MAX : LONGEST_PROSE);
     size_t line_start = 0;
     size_t column = page->column;
     for (size_t start = 0, end; start < text.length; start = end) {

@@ -2,6 +2,7 @@
 
 #include "check/report/headline.h"
 #include "check/report/wording.h"
+#include "formats/abridge.h"
 
 static const struct {
     const char *label;
@@ -38,7 +39,7 @@ void text_add_folded(Page *page, EntryList entries, Str lead, const char *aside)
 {
     Arena *arena = page->out.arena;
     size_t used = lead.length + (*aside ? strlen(aside) + strlen(" ()") : 0);
-    Str names = wording_list(arena, headline_names(arena, entries), 1, PAGE_TEXT_WIDTH - used);
+    Str names = abridge_list(arena, headline_names(arena, entries), 1, PAGE_TEXT_WIDTH - used);
     add_headline(page, entries.items[0].status,
                  (Headline){str_concat(arena, lead, names), str_from(aside)});
 }

@@ -25,12 +25,6 @@ Str wording_aside(Arena *arena, const Finding *finding);
 /* "1 blocking, 2 warnings, 4 passed" */
 Str wording_tally(Arena *arena, const CheckResult *result);
 
-/* `raw` made printable, and no longer than `width` characters. */
-Str wording_cut(Arena *arena, Str raw, size_t width);
-
-/* "A, B and 41 more": as many as fit in `width` characters, but at least `least`. */
-Str wording_list(Arena *arena, StrList names, size_t least, size_t width);
-
 /* "/usr/bin/node, tier 6: PATH", for a finding with a path. */
 Str wording_place(Arena *arena, const Finding *finding);
 

@@ -14,7 +14,7 @@
  * output must not crowd out the sources. */
 enum { PARTS = 5, SMALL_FILE = STORE_MEGABYTE, MOST_NAMES = 2 * 1000 * 1000 };
 
-enum { NANOSECONDS_PER_MILLI = 1000 * 1000 };
+enum { NANOSECONDS_PER_MILLI = 1000 * 1000, OWNER_LISTS = 0500 };
 
 struct Keeping {
     KeepingConfig config;
@@ -196,6 +196,14 @@ static void let_folders_stay(const Errand *errand, Str path)
         inventory_add_stay(errand->inventory, folder);
 }
 
+/* Then the caller's own call will fail. */
+static bool is_in_closed_folder(Arena *scratch, Str path)
+{
+    Str folder = path_parent(path);
+    return entry_look(scratch, folder).kind == FILE_FOLDER &&
+           entry_look(scratch, str_concat(scratch, folder, STR("/."))).kind == FILE_UNREACHABLE;
+}
+
 static Spot visit(Errand *errand, Str path, bool must_look)
 {
     Inventory *inventory = errand->inventory;
@@ -207,7 +215,8 @@ static Spot visit(Errand *errand, Str path, bool must_look)
     if (!must_look && (role > ROLE_AGENTS_OWN || is_runs_own))
         return spot;
     spot.entry = entry_look(errand->scratch, path);
-    if (role > ROLE_AGENTS_OWN)
+    if (role > ROLE_AGENTS_OWN ||
+        (spot.entry.kind == FILE_UNREACHABLE && is_in_closed_folder(errand->scratch, path)))
         return spot;
     if (!spot.name && inventory->names.count >= MOST_NAMES) {
         fall_short(errand, path, STR("the run has changed too many paths"));
@@ -233,6 +242,28 @@ static void follow(Errand *errand, const Spot *from, const Spot *to)
         keep_contents(errand, from, true);
 }
 
+static void flush(Errand *errand, Str path)
+{
+    Error error = {0};
+    int number = 0;
+    if (!errand->inventory->records.length)
+        return;
+    if (!ensure_store(errand->keeping, errand->scratch, &error))
+        fall_short(errand, path, error_describe(errand->scratch, &error));
+    else if ((number = store_flush(&errand->keeping->store)))
+        fall_short(errand, path, describe_failure(number));
+}
+
+/* A folder can be moved by one who may not enter it. Its mode is noted first, in case we are
+ * killed. */
+static bool open_if_closed(Errand *errand, const Spot *spot)
+{
+    if (spot->entry.kind != FILE_FOLDER || !(~spot->entry.mode & OWNER_LISTS))
+        return false;
+    flush(errand, spot->path);
+    return !entry_set_mode(errand->scratch, spot->path, spot->entry.mode | OWNER_LISTS);
+}
+
 static void follow_tree(Errand *errand, const Spot *from, const Spot *to)
 {
     Arena *scratch = errand->scratch;
@@ -242,14 +273,19 @@ static void follow_tree(Errand *errand, const Spot *from, const Spot *to)
         (scope && !scope_keeps_within(scope, from->path) && !scope_keeps_within(scope, to->path)))
         return;
     FolderEntryList entries = {0};
-    Error error = {0};
-    if (!folder_list(scratch, from->path, &entries, &error) && from->name && from->name->first)
+    bool has_opened_from = open_if_closed(errand, from);
+    bool has_opened_to = open_if_closed(errand, to);
+    if (!folder_list(scratch, from->path, &entries, NULL) && from->name && from->name->first)
         lose(errand, from->path, from->name->first, STR("it could not be listed"));
     FOR_EACH (const FolderEntry, entry, entries) {
         Spot inner_from = visit(errand, path_join(scratch, from->path, entry->name), true);
-        Spot inner_to = visit(errand, path_join(scratch, to->path, entry->name), false);
+        Spot inner_to = visit(errand, path_join(scratch, to->path, entry->name), true);
         follow_tree(errand, &inner_from, &inner_to);
     }
+    if (has_opened_from)
+        entry_set_mode(scratch, from->path, from->entry.mode);
+    if (has_opened_to)
+        entry_set_mode(scratch, to->path, to->entry.mode);
 }
 
 static void prepare(Errand *errand, Intent intent, Str path, Str new_path)
@@ -259,7 +295,9 @@ static void prepare(Errand *errand, Intent intent, Str path, Str new_path)
         keep_contents(errand, &spot, intent == INTENT_WRITE);
     if (intent < INTENT_MOVE)
         return;
-    Spot new_spot = visit(errand, new_path, intent == INTENT_SWAP);
+    Spot new_spot = visit(errand, new_path, true);
+    if (path_is_within(path, new_path) || path_is_within(new_path, path))
+        return; /* the kernel refuses that, or does nothing */
     follow_tree(errand, &spot, &new_spot);
     if (intent == INTENT_SWAP)
         follow_tree(errand, &new_spot, &spot);
@@ -270,14 +308,9 @@ static void prepare(Errand *errand, Intent intent, Str path, Str new_path)
 Str keeping_prepare(Keeping *keeping, Arena *scratch, Intent intent, Str path, Str new_path)
 {
     Errand errand = {keeping, &keeping->store.inventory, scratch};
-    Error error = {0};
-    int number = 0;
     uv_mutex_lock(&keeping->mutex);
     prepare(&errand, intent, path, new_path);
-    if (errand.inventory->records.length && !ensure_store(keeping, scratch, &error))
-        fall_short(&errand, path, error_describe(scratch, &error));
-    else if (errand.inventory->records.length && (number = store_flush(&keeping->store)))
-        fall_short(&errand, path, describe_failure(number));
+    flush(&errand, path);
     uv_mutex_unlock(&keeping->mutex);
     return errand.trouble;
 }

@@ -186,8 +186,11 @@ static bool hold_back(const UndoPlan *plan, Step *step, const Step *cause)
 {
     if (!step || !step_can_be_taken(step))
         return false;
-    step->obstacle = str_format(plan->arena, "it depends on %.*s", STR_ARG(cause->name->path));
-    return true;
+    Str folder = plan->store->label.folder;
+    Str path = cause->name->path;
+    step->obstacle = str_concat(plan->arena, STR("it depends on "),
+                                str_equal(path, folder) ? path : path_below(folder, path));
+    return step->is_held_back = true;
 }
 
 /* Says whether it held back any. */
@@ -221,6 +224,7 @@ void undo_plan_survey(UndoPlan *plan, void (*on_folder)(void *context, Step *ste
             (difference_at(name) == DIFFERENCE_REAL || name_is_as_left(name, &step->now));
         step->obstacle = step->whereabouts = STR_EMPTY;
         step->strays.count = 0;
+        step->is_held_back = false;
         if (on_folder && step->now.kind == FILE_FOLDER)
             on_folder(context, step);
     }

@@ -17,8 +17,9 @@ typedef struct Step {
     bool is_chosen;
     bool leads_to_chosen;
 
-    bool is_due;  /* chosen, and not yet as it was */
-    Str obstacle; /* why it must be left alone all the same */
+    bool is_due;       /* chosen, and not yet as it was */
+    Str obstacle;      /* why it must be left alone all the same */
+    bool is_held_back; /* only by another's obstacle */
 
     /* Where the very file that belongs here is now, if it must be moved back. */
     Str whereabouts;

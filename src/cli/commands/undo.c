@@ -91,7 +91,7 @@ static bool make_plan(Undo *undo, Error *error)
         return false;
     if (!store->inventory.is_sealed)
         (option_given(invocation, "dry-run") ? outcomes_glance
-                                             : outcomes_seal)(store, outcomes_end_of_killed(store));
+                                             : outcomes_seal)(store, outcomes_end(store));
     undo->plan = undo_plan_choose(invocation->arena, store, request);
     undo_plan_survey(&undo->plan, NULL, NULL);
     return true;
@@ -136,7 +136,7 @@ static bool carry_out(Undo *undo, Error *error)
 static bool has_work(const UndoPlan *plan)
 {
     FOR_EACH (const Step, step, plan->steps) {
-        if (step_can_be_taken(step) || step->name->phase == PHASE_WRITING)
+        if (step_can_be_taken(step))
             return true;
     }
     return false;
@@ -151,7 +151,7 @@ static Str last_words(const Undo *undo, Str obstacles, bool is_carried_out)
         buffer_add_c(&out, "Nothing to undo.\n");
     if (is_carried_out)
         buffer_add_c(&out, obstacles.length ? "The rest is undone." : "Undone.");
-    if (undo->id.length)
+    if (is_carried_out && undo->id.length)
         buffer_format(&out, " To take this back: sentinel-env undo %.*s", UNDO_SHORT_ID,
                       undo->id.data);
     buffer_add_c(&out, is_carried_out ? "\n" : "");
@@ -173,10 +173,12 @@ static int converse(Undo *undo)
         return EXIT_TROUBLE;
 
     Error error = {0};
-    bool goes_ahead = has_work(plan) && !option_given(invocation, "dry-run");
+    bool is_dry = option_given(invocation, "dry-run");
+    bool goes_ahead = !is_dry && has_work(plan);
     if (goes_ahead && !is_confirmed(invocation))
         return EXIT_NEGATIVE;
-    if (goes_ahead && !carry_out(undo, &error))
+    /* Even without a step to take, an interrupted undo may have left a folder open. */
+    if (!is_dry && plan->steps.count && !carry_out(undo, &error))
         return print_error(invocation, &error);
 
     Str obstacles = undo_report_obstacles(plan, host, obstacle_lines);

@@ -21,7 +21,7 @@ static void add_stores(Arena *arena, const Host *host, const Map *logged, PastRu
         PastRun *known = map_get(logged, label->id);
         if (known)
             known->store = store->folder;
-        else
+        else if (label->folder.length)
             LIST_PUSH(arena, runs,
                       (PastRun){{label->id, label->started_us, label->command, label->folder,
                                  .keeping = STR(KEEPING_ON)},

@@ -23,7 +23,7 @@ bool changes_read(Arena *arena, Str folder, ChangeSet *set, Error *error)
     *set = (ChangeSet){.was_killed = !is_live && (!inventory->is_sealed || inventory->was_killed),
                        .is_incomplete = store.pulse.is_incomplete};
     if (!inventory->is_sealed)
-        outcomes_glance(&store, is_live ? INT64_MAX : outcomes_end_of_killed(&store));
+        outcomes_glance(&store, is_live ? INT64_MAX : outcomes_end(&store));
     differences_pair_moves(arena, inventory);
     NameList names = inventory_sorted_names(arena, inventory);
     FOR_EACH (Name *const, name, names) {

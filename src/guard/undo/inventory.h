@@ -24,7 +24,13 @@ typedef struct Original {
 } Original;
 
 /* How far an `undo` has come with a path. Between the first and the last, it was interrupted. */
-typedef enum Phase { PHASE_UNTOUCHED, PHASE_CLEARING, PHASE_WRITING, PHASE_DONE } Phase;
+typedef enum Phase {
+    PHASE_UNTOUCHED,
+    PHASE_OPENED,   /* a folder, whose mode is ours for now */
+    PHASE_CLEARING, /* that too, or what the run left may be gone */
+    PHASE_WRITING,  /* whatever is there is ours */
+    PHASE_DONE,
+} Phase;
 
 typedef struct Outcome {
     Entry entry;

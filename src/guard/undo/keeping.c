@@ -168,6 +168,7 @@ typedef struct Spot {
     Name *name; /* NULL outside the scope */
     Entry entry;
     Original *original;
+    bool is_shut; /* its folder may not be entered, so the call will fail */
 } Spot;
 
 static void keep_contents(Errand *errand, const Spot *spot, bool is_written)
@@ -196,7 +197,6 @@ static void let_folders_stay(const Errand *errand, Str path)
         inventory_add_stay(errand->inventory, folder);
 }
 
-/* Then the caller's own call will fail. */
 static bool is_in_closed_folder(Arena *scratch, Str path)
 {
     Str folder = path_parent(path);
@@ -215,8 +215,9 @@ static Spot visit(Errand *errand, Str path, bool must_look)
     if (!must_look && (role > ROLE_AGENTS_OWN || is_runs_own))
         return spot;
     spot.entry = entry_look(errand->scratch, path);
-    if (role > ROLE_AGENTS_OWN ||
-        (spot.entry.kind == FILE_UNREACHABLE && is_in_closed_folder(errand->scratch, path)))
+    spot.is_shut =
+        spot.entry.kind == FILE_UNREACHABLE && is_in_closed_folder(errand->scratch, path);
+    if (role > ROLE_AGENTS_OWN || spot.is_shut)
         return spot;
     if (!spot.name && inventory->names.count >= MOST_NAMES) {
         fall_short(errand, path, STR("the run has changed too many paths"));
@@ -296,7 +297,8 @@ static void prepare(Errand *errand, Intent intent, Str path, Str new_path)
     if (intent < INTENT_MOVE)
         return;
     Spot new_spot = visit(errand, new_path, true);
-    if (path_is_within(path, new_path) || path_is_within(new_path, path))
+    if (spot.is_shut || new_spot.is_shut || path_is_within(path, new_path) ||
+        path_is_within(new_path, path))
         return; /* the kernel refuses that, or does nothing */
     follow_tree(errand, &spot, &new_spot);
     if (intent == INTENT_SWAP)

@@ -4,8 +4,8 @@
 
 #include "guard/undo/store.h"
 
-/* The latest that a store's run can have written, where it was killed. */
-int64_t outcomes_end_of_killed(const Store *store);
+/* The latest that a store's run can have written, once it is over or killed. */
+int64_t outcomes_end(const Store *store);
 
 /* Only looks, and records nothing. */
 void outcomes_glance(Store *store, int64_t end_ns);

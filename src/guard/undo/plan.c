@@ -93,7 +93,8 @@ static bool is_as_before(const UndoPlan *plan, const Step *step)
 {
     const Name *name = step->name;
     Entry before = name_before(name);
-    if (name->phase == PHASE_WRITING || !entries_are_alike(&before, &step->now))
+    if (name->phase == PHASE_OPENED || name->phase == PHASE_WRITING ||
+        !entries_are_alike(&before, &step->now))
         return false;
     if (before.kind != FILE_REGULAR || !entries_are_alike(&before, &name->outcome.entry))
         return true;
@@ -106,8 +107,11 @@ static bool is_as_before(const UndoPlan *plan, const Step *step)
 static bool is_ours_to_replace(const Step *step)
 {
     const Name *name = step->name;
-    return name_is_as_left(name, &step->now) || name->phase == PHASE_WRITING ||
-           (name->phase == PHASE_CLEARING && step->now.kind == FILE_MISSING);
+    if (name_is_as_left(name, &step->now) || name->phase == PHASE_WRITING)
+        return true;
+    bool is_same_folder = step->now.kind == FILE_FOLDER && name->outcome.entry.kind == FILE_FOLDER;
+    return (name->phase == PHASE_OPENED || name->phase == PHASE_CLEARING) &&
+           (is_same_folder || step->now.kind == FILE_MISSING);
 }
 
 Str step_waiting_place(Arena *arena, const Step *step, Str folder)
@@ -119,7 +123,7 @@ Str step_waiting_place(Arena *arena, const Step *step, Str folder)
 static Str find_whereabouts(const UndoPlan *plan, const Step *step)
 {
     const Name *name = step->name;
-    bool is_under_way = name->phase == PHASE_CLEARING || name->phase == PHASE_WRITING;
+    bool is_under_way = name->phase != PHASE_UNTOUCHED && name->phase != PHASE_DONE;
     for (Str folder = name->path; is_under_way && folder.length > path_root_length(folder);) {
         Str place = step_waiting_place(plan->arena, step, folder = path_parent(folder));
         if (entry_look(plan->arena, place).kind == FILE_REGULAR)
@@ -212,24 +216,30 @@ static bool spread_obstacle(const UndoPlan *plan, Step *step)
     return has_spread;
 }
 
+static void look_at(const UndoPlan *plan, Step *step)
+{
+    const Name *name = step->name;
+    step->now = entry_look(plan->arena, name->path);
+    if (step->now.kind == FILE_UNREACHABLE) /* until its folder is opened */
+        step->now = name->phase == PHASE_DONE ? name_before(name) : name->outcome.entry;
+    if (plan->is_surveyed && !step_can_be_taken(step))
+        return;
+    step->is_due = step->is_chosen && !is_as_before(plan, step) &&
+                   (difference_at(name) == DIFFERENCE_REAL || name_is_as_left(name, &step->now));
+    step->whereabouts = STR_EMPTY;
+    step->strays.count = 0;
+}
+
 void undo_plan_survey(UndoPlan *plan, void (*on_folder)(void *context, Step *step), void *context)
 {
     FOR_EACH (Step, step, plan->steps) {
-        const Name *name = step->name;
-        step->now = entry_look(plan->arena, name->path);
-        if (step->now.kind == FILE_UNREACHABLE) /* until its folder is opened */
-            step->now = name->outcome.entry;
-        step->is_due =
-            step->is_chosen && !is_as_before(plan, step) &&
-            (difference_at(name) == DIFFERENCE_REAL || name_is_as_left(name, &step->now));
-        step->obstacle = step->whereabouts = STR_EMPTY;
-        step->strays.count = 0;
-        step->is_held_back = false;
+        look_at(plan, step);
         if (on_folder && step->now.kind == FILE_FOLDER)
             on_folder(context, step);
     }
+    plan->is_surveyed = true;
     FOR_EACH (Step, step, plan->steps) {
-        if (step->is_due)
+        if (step_can_be_taken(step))
             step->obstacle = find_obstacle(plan, step);
         if (step_can_be_taken(step) && must_go_as_folder(step))
             find_strays(plan, step);

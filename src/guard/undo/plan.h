@@ -32,13 +32,14 @@ typedef struct UndoPlan {
     UndoRequest request;
     LIST(Step) steps; /* by path */
     Step **by_number;
+    bool is_surveyed;
 } UndoPlan;
 
 /* Chooses the steps: those of the request, and those without which they cannot be taken. */
 UndoPlan undo_plan_choose(Arena *arena, Store *store, UndoRequest request);
 
-/* Looks at each path, and sets the rest of its step. `on_folder` may be NULL; it is called before
- * anything in that folder is looked at. */
+/* Looks at each path, and sets the rest of its step. A second survey can only take steps away.
+ * `on_folder` may be NULL; it is called before anything in that folder is looked at. */
 void undo_plan_survey(UndoPlan *plan, void (*on_folder)(void *context, Step *step), void *context);
 
 /* What the steps that can be taken will do to the tree. */

@@ -4,8 +4,8 @@
  * person's. */
 #include "guard/undo/restore.h"
 
-#include "base/calendar.h"
 #include "guard/undo/differences.h"
+#include "guard/undo/outcomes.h"
 #include "platform/path.h"
 
 enum { OWNER_READS_AND_WRITES = 0600 };
@@ -56,15 +56,14 @@ static void open_folder(void *context, Step *step)
 {
     Restorer *restorer = context;
     Name *name = step->name;
-    bool was_left_open =
-        name->phase == PHASE_WRITING && !step->is_due && name->outcome.entry.kind == FILE_FOLDER;
+    bool was_left_open = name->phase == PHASE_OPENED && !step->is_due;
     bool is_closed = ~step->now.mode & ENTRY_OWNERS_RIGHTS;
     if (was_left_open)
         step->now.mode = name->outcome.entry.mode;
-    else if (!is_closed || !(step->leads_to_chosen || step->is_due))
+    else if (!is_closed || !(step->leads_to_chosen || step_can_be_taken(step)))
         return;
     /* Where it is not as the run left it, only this process knows the mode to go back to. */
-    if (name_is_as_left(name, &step->now) && !note_phase(restorer, step, PHASE_WRITING))
+    if (name_is_as_left(name, &step->now) && !note_phase(restorer, step, PHASE_OPENED))
         return;
     keeping_prepare(restorer->keeping, &restorer->scratch, INTENT_TOUCH, name->path, STR_EMPTY);
     entry_set_mode(&restorer->scratch, name->path, step->now.mode | ENTRY_OWNERS_RIGHTS);
@@ -114,7 +113,7 @@ static bool stays_in_place(const Step *step)
     if (step->whereabouts.length)
         return str_equal(step->whereabouts, name->path);
     bool is_kept = name->first->has_copy || name->first->has_link;
-    return !is_kept ||
+    return !is_kept || difference_at(name) == DIFFERENCE_IN_TIME ||
            (name->outcome.original == name->first && step->now.inode == name->outcome.entry.inode);
 }
 
@@ -166,18 +165,13 @@ static void clear(Restorer *restorer, Step *step)
             return;
     }
     /* A link in our own store would count as one more name of a file that stays. */
-    const Original *held = step->name->outcome.original;
-    bool lives_on = held && step->now.link_count > 1;
+    bool lives_on = step->now.link_count > 1 &&
+                    inventory_identify(&restorer->store->inventory, step->name, &step->now);
     if (remove_entry(restorer, step, step->name->path, lives_on ? INTENT_WRITE : INTENT_REMOVE))
         step->now = (Entry){FILE_MISSING};
 }
 
 /* Writing */
-
-static bool is_later_than_run(const Restorer *restorer, const Entry *entry)
-{
-    return entry->modified_ns / NANOSECONDS_PER_MICROSECOND > restorer->store->pulse.alive_us;
-}
 
 static bool refill(Restorer *restorer, Step *step, const Entry *now)
 {
@@ -240,7 +234,7 @@ static void write_file(Restorer *restorer, Step *step)
     if (!itself.length && original->has_link) {
         itself = store_link_path(scratch, restorer->store, original);
         Entry linked = entry_look(scratch, itself);
-        if (original->has_copy && is_later_than_run(restorer, &linked))
+        if (original->has_copy && linked.modified_ns > outcomes_end(restorer->store))
             itself = STR_EMPTY; /* it has been edited by another name, which we must not undo */
         is_wanted =
             itself.length && (original->entry.link_count > 1 ||
@@ -283,9 +277,8 @@ static void find_homes(Restorer *restorer)
         const Name *name = step->name;
         if (!name->first || step->is_due || step->now.kind != FILE_REGULAR)
             continue;
-        if (name->outcome.original == name->first
-                ? name_is_as_left(name, &step->now)
-                : entries_are_alike(&name->first->entry, &step->now))
+        if ((name->outcome.original == name->first && name_is_as_left(name, &step->now)) ||
+            (name->phase == PHASE_DONE && entries_are_alike(&name->first->entry, &step->now)))
             restorer->homes[name->first->number] = name->path;
     }
 }

@@ -94,8 +94,9 @@ Str past_run_lack(Arena *arena, const PastRun *past)
         return STR("it was started with --no-undo");
     if (!str_is(run->keeping, KEEPING_ON))
         return STR("it was not confined");
-    if (!run->changed_files)
+    if (!run->changed_files && (run->ended_us || past->is_live))
         return STR_EMPTY;
-    return str_format(arena, "this machine has no store for it, and one lasts at most %d days",
+    return str_format(arena, "%sits store is not on this machine, where one lasts at most %d days",
+                      run->changed_files ? "" : "it was killed before it changed anything, or ",
                       STORE_DAYS);
 }

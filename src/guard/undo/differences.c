@@ -42,13 +42,15 @@ Difference difference_at(const Name *name)
 {
     const Outcome *outcome = &name->outcome;
     const Entry *after = &outcome->entry;
+    if (name->moved_to || name->moved_from)
+        return DIFFERENCE_REAL;
     if (!name->first) {
         bool is_new = after->kind != FILE_MISSING && !(name->stays && after->kind == FILE_FOLDER);
         return is_new ? DIFFERENCE_REAL : DIFFERENCE_NONE;
     }
     const Entry *before = &name->first->entry;
-    if (name->moved_to || name->moved_from || outcome->is_edited || before->kind != after->kind ||
-        before->kind == FILE_UNREACHABLE || !have_same_attributes(before, after))
+    if (outcome->is_edited || before->kind != after->kind || before->kind == FILE_UNREACHABLE ||
+        !have_same_attributes(before, after))
         return DIFFERENCE_REAL;
     if (before->kind != FILE_REGULAR)
         return DIFFERENCE_NONE;

@@ -210,7 +210,9 @@ static uint64_t number_of(const Original *original)
 
 Name *inventory_add_name(Inventory *inventory, Str path, const Entry *entry, bool is_agents_own)
 {
-    const Original *known = entry->kind == FILE_REGULAR ? find_by_inode(inventory, entry) : NULL;
+    const Original *known = entry->kind > FILE_UNREACHABLE && entry->kind != FILE_FOLDER
+                                ? find_by_inode(inventory, entry)
+                                : NULL;
     uint64_t number = known && known->entry.link_count > 1 ? known->number : 0;
     if (!number && entry->kind != FILE_MISSING) {
         add(inventory, (Record){TAG_ORIGINAL, {ENTRY_AS_NUMBERS(*entry)}, entry->target});

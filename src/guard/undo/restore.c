@@ -108,8 +108,11 @@ static bool stays_in_place(const Step *step)
     const Name *name = step->name;
     if (step->now.kind != name_before(name).kind || step->now.kind == FILE_MISSING)
         return false;
-    if (step->now.kind != FILE_REGULAR)
-        return step->now.kind == FILE_FOLDER;
+    if (step->now.kind != FILE_REGULAR) /* a socket may have a server */
+        return step->now.kind == FILE_FOLDER ||
+               (name->outcome.original == name->first && !name->outcome.is_edited &&
+                step->now.inode == name->outcome.entry.inode &&
+                str_equal(step->now.target, name->first->entry.target));
     if (step->whereabouts.length)
         return str_equal(step->whereabouts, name->path);
     bool is_kept = name->first->has_copy || name->first->has_link;
@@ -120,7 +123,7 @@ static bool stays_in_place(const Step *step)
 static void announce(Restorer *restorer, Step *step)
 {
     Name *name = step->name;
-    bool is_written = stays_in_place(step) && step->now.kind == FILE_REGULAR;
+    bool is_written = stays_in_place(step) && step->now.kind != FILE_FOLDER;
     /* Writing a file by one name changes it under the others. */
     if (is_written && name->first->entry.link_count > 1)
         inventory_add_phase(&restorer->store->inventory, name, PHASE_WRITING);
@@ -264,7 +267,8 @@ static void write_entry(Restorer *restorer, Step *step)
         return;
     if (before.kind == FILE_REGULAR)
         write_file(restorer, step);
-    else if (succeeds(restorer, step, entry_make(scratch, path, &before)) &&
+    else if ((stays_in_place(step) ||
+              succeeds(restorer, step, entry_make(scratch, path, &before))) &&
              succeeds(restorer, step, entry_set_attributes(scratch, path, &before)))
         note_phase(restorer, step, PHASE_DONE);
 }

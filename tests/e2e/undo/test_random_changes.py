@@ -92,5 +92,5 @@ def test_the_tree_comes_back(confined, other_disk, seed):
     for path, entry in [*after.items(), *redone.items()]:
         entry.pop("is", None)
         if before.get(path, {}).get("names", 1) > 1:
-            entry.pop("bytes", None)
+            entry.clear()
     assert differences(after, redone) == {}

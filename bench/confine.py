@@ -112,7 +112,7 @@ def plan_work(machine: Scratch, project: Path) -> list[Work]:
         Work("npm ci", npm, 1.3, 7, clear_modules),
         Work("grep -r", "grep -rc needle tree | tail -1", 3.5, 21),
         Work("grep -r, files of 2 kB", "grep -rc needle small | tail -1", 3.5, 21),
-        Work("rm -rf", "rm -rf doomed", 3.5, 11, copy_tree),
+        Work("rm -rf", "rm -rf doomed", 5, 11, copy_tree),
     ]
 
 

@@ -25,7 +25,7 @@ typedef struct Record {
 } Record;
 
 static const uint8_t number_counts[UINT8_MAX + 1] = {
-    [TAG_ORIGINAL] = ENTRY_NUMBERS,
+    [TAG_ORIGINAL] = ENTRY_NUMBERS + 1,
     [TAG_NAME] = 2,
     [TAG_NEWCOMER] = 2,
     [TAG_STAY] = 1,
@@ -113,7 +113,8 @@ static bool apply_original(Inventory *inventory, const Record *record)
     Arena *arena = inventory->arena;
     Original *original = ARENA_NEW(arena, Original);
     *original = (Original){inventory->originals.count + 1,
-                           entry_from(record->numbers, str_copy(arena, record->text))};
+                           entry_from(record->numbers, str_copy(arena, record->text)),
+                           .has_moved = record->numbers[ENTRY_NUMBERS]};
     LIST_PUSH(arena, &inventory->originals, original);
     *map_slot(arena, &inventory->by_inode, inode_key(&original->entry)) = original;
     return record->numbers[0] > FILE_MISSING && record->numbers[0] <= FILE_SPECIAL;
@@ -253,6 +254,34 @@ void inventory_add_seal(Inventory *inventory, bool was_killed)
 void inventory_add_phase(Inventory *inventory, Name *name, Phase phase)
 {
     add(inventory, (Record){TAG_PHASE, {name->number, phase}});
+}
+
+Inventory inventory_without_vacated(Arena *arena, Arena *scratch, const Inventory *old)
+{
+    Inventory new = inventory_new(arena);
+    FOR_EACH (Original *const, it, old->originals) {
+        const Original *from = *it;
+        add(&new, (Record){TAG_ORIGINAL,
+                           {ENTRY_AS_NUMBERS(from->entry), from->has_moved},
+                           from->entry.target});
+        Original *original = original_numbered(&new, from->number);
+        original->has_copy = from->has_copy;
+        original->has_link = from->has_link;
+        if (from->loss.length)
+            inventory_add_loss(&new, original, from->loss);
+    }
+    FOR_EACH (Name *const, it, old->names) {
+        const Name *from = *it;
+        if (from->is_vacated && entry_look(scratch, from->path).kind == FILE_MISSING)
+            continue;
+        add(&new, (Record){TAG_NAME, {number_of(from->first), from->is_agents_own}, from->path});
+        Name *name = new.names.items[new.names.count - 1];
+        if (from->newcomer)
+            inventory_add_newcomer(&new, name, from->newcomer);
+        if (from->stays)
+            inventory_add_stay(&new, name);
+    }
+    return new;
 }
 
 /* Reading */

@@ -15,12 +15,13 @@ typedef struct Original {
     Entry entry;
     Str loss; /* why its contents were not kept */
 
+    bool has_moved; /* or been given a further name */
+
     /* Not recorded: the store's files say so. With neither, and no loss, the run has left its
      * contents alone. */
     bool has_copy;
     bool
         has_link; /* the store holds the very file, which the run may still write by another name */
-    bool has_moved;
 } Original;
 
 /* How far an `undo` has come with a path. Between the first and the last, it was interrupted. */
@@ -49,7 +50,9 @@ typedef struct Name {
     Outcome outcome;
     Phase phase;
 
-    /* Not recorded: see differences_pair_moves. */
+    bool is_vacated; /* not recorded: the run made it, and last set out to remove it */
+
+    /* Not recorded either: see differences_pair_moves. */
     struct Name *moved_to;   /* where `first` went */
     struct Name *moved_from; /* where the outcome's original came from */
 } Name;
@@ -83,6 +86,9 @@ void inventory_add_loss(Inventory *inventory, Original *original, Str loss);
 void inventory_add_outcome(Inventory *inventory, Name *name, Outcome outcome);
 void inventory_add_seal(Inventory *inventory, bool was_killed);
 void inventory_add_phase(Inventory *inventory, Name *name, Phase phase);
+
+/* An unsealed inventory again, without the vacated names at which nothing is. */
+Inventory inventory_without_vacated(Arena *arena, Arena *scratch, const Inventory *old);
 
 /* Reads whole records, and says how long they are together: a killed writer may leave a piece.
  */

@@ -12,7 +12,12 @@
 
 /* No file takes more than one part of the limit, and the last part is for small files: a build's
  * output must not crowd out the sources. */
-enum { PARTS = 5, SMALL_FILE = STORE_MEGABYTE, MOST_NAMES = 2 * 1000 * 1000 };
+enum {
+    PARTS = 5,
+    SMALL_FILE = STORE_MEGABYTE,
+    MOST_NAMES = 2 * 1000 * 1000,
+    FEWEST_TO_FORGET = 512
+};
 
 enum { NANOSECONDS_PER_MILLI = 1000 * 1000, OWNER_LISTS = 0500 };
 
@@ -20,8 +25,9 @@ struct Keeping {
     KeepingConfig config;
 
     uv_mutex_t mutex; /* guards this group */
-    Arena arena;
+    Arena arenas[2];  /* the inventory is in one of them */
     Store store;
+    size_t vacated_count;
 
     atomic_uint_fast64_t bytes;
     atomic_bool is_incomplete;
@@ -45,17 +51,17 @@ Keeping *keeping_begin(Arena *arena, KeepingConfig config)
 {
     Keeping *keeping = ARENA_NEW(arena, Keeping);
     keeping->config = config;
-    keeping->store = (Store){.label = config.label, .inventory = inventory_new(&keeping->arena)};
+    keeping->store = (Store){.label = config.label, .inventory = inventory_new(keeping->arenas)};
     uv_mutex_init(&keeping->mutex);
     uv_mutex_init(&keeping->pulse_mutex);
     uv_cond_init(&keeping->has_ended);
     return keeping;
 }
 
-static void write_pulse(Keeping *keeping)
+static StorePulse take_pulse(Keeping *keeping)
 {
-    store_write_pulse(&keeping->store, (StorePulse){clock_wall_us(), atomic_load(&keeping->bytes),
-                                                    atomic_load(&keeping->is_incomplete)});
+    return (StorePulse){clock_wall_us(), atomic_load(&keeping->bytes),
+                        atomic_load(&keeping->is_incomplete)};
 }
 
 /* After a kill, this is how we tell the run's writes from later ones. */
@@ -66,7 +72,7 @@ static void beat(void *context)
     while (!keeping->is_ending) {
         if (uv_cond_timedwait(&keeping->has_ended, &keeping->pulse_mutex,
                               (uint64_t)STORE_PULSE_MS * NANOSECONDS_PER_MILLI) != 0)
-            write_pulse(keeping);
+            store_write_pulse(&keeping->store, take_pulse(keeping));
     }
     uv_mutex_unlock(&keeping->pulse_mutex);
 }
@@ -211,6 +217,8 @@ static Spot visit(Errand *errand, Str path, bool must_look)
     Spot spot = {path, inventory_find(inventory, path)};
     if (role != ROLE_KEPT && inventory->names.count)
         let_folders_stay(errand, path);
+    if (spot.name)
+        spot.name->is_vacated = false;
     bool is_runs_own = spot.name && !spot.name->first && !spot.name->newcomer;
     if (!must_look && (role > ROLE_AGENTS_OWN || is_runs_own))
         return spot;
@@ -292,6 +300,10 @@ static void follow_tree(Errand *errand, const Spot *from, const Spot *to)
 static void prepare(Errand *errand, Intent intent, Str path, Str new_path)
 {
     Spot spot = visit(errand, path, intent >= INTENT_MOVE);
+    if (spot.name && !spot.name->first && (intent == INTENT_REMOVE || intent == INTENT_MOVE)) {
+        spot.name->is_vacated = true;
+        errand->keeping->vacated_count++;
+    }
     if (intent == INTENT_WRITE || intent == INTENT_REMOVE)
         keep_contents(errand, &spot, intent == INTENT_WRITE);
     if (intent < INTENT_MOVE)
@@ -307,10 +319,28 @@ static void prepare(Errand *errand, Intent intent, Str path, Str new_path)
         keep_contents(errand, &new_spot, false);
 }
 
+/* Or a long run's lock files and drafts would fill the memory. */
+static void forget_vacated(Keeping *keeping, Arena *scratch)
+{
+    Store *store = &keeping->store;
+    if (keeping->vacated_count < FEWEST_TO_FORGET + store->inventory.names.count / 2 ||
+        !store->is_writable)
+        return;
+    keeping->vacated_count = 0;
+    Arena *old = store->inventory.arena;
+    Arena *new = &keeping->arenas[old == keeping->arenas];
+    Inventory inventory = inventory_without_vacated(new, scratch, &store->inventory);
+    uv_mutex_lock(&keeping->pulse_mutex);
+    store->pulse = take_pulse(keeping);
+    arena_free(store_replace_inventory(scratch, store, inventory) ? old : new);
+    uv_mutex_unlock(&keeping->pulse_mutex);
+}
+
 Str keeping_prepare(Keeping *keeping, Arena *scratch, Intent intent, Str path, Str new_path)
 {
     Errand errand = {keeping, &keeping->store.inventory, scratch};
     uv_mutex_lock(&keeping->mutex);
+    forget_vacated(keeping, scratch);
     prepare(&errand, intent, path, new_path);
     flush(&errand, path);
     uv_mutex_unlock(&keeping->mutex);
@@ -364,11 +394,11 @@ KeepingTally keeping_end(Keeping *keeping)
         if (!store_flush(store) && store->inventory.names.count < MOST_NAMES)
             atomic_store(&keeping->is_incomplete, false); /* there is room again */
         atomic_fetch_add(&keeping->bytes, store->length);
-        write_pulse(keeping);
+        store_write_pulse(&keeping->store, take_pulse(keeping));
     }
     KeepingTally tally = count(keeping);
     store_close(store);
-    arena_free(&keeping->arena);
+    arena_free(store->inventory.arena);
     uv_cond_destroy(&keeping->has_ended);
     uv_mutex_destroy(&keeping->pulse_mutex);
     uv_mutex_destroy(&keeping->mutex);

@@ -219,16 +219,45 @@ static bool fail_to_write(Arena *arena, Error *error, Str path, int number)
     return fail_in_file(error, path);
 }
 
-/* With the lock held, which is given up on failure. */
-static bool open_inventory(Arena *arena, Store *store, Str path, Error *error)
+/* A descriptor, or a negated errno. */
+static int open_to_write(Arena *arena, Str path, int flags)
 {
     uv_fs_t request;
-    store->file = uv_fs_open(NULL, &request, system_path(arena, path),
-                             UV_FS_O_WRONLY | UV_FS_O_CREAT, PERMISSIONS_PRIVATE, NULL);
-    store->is_writable = store->file >= 0;
-    if (!store->is_writable)
-        folder_unlock(&store->lock);
-    return store->is_writable || fail_to_write(arena, error, path, -store->file);
+    return uv_fs_open(NULL, &request, system_path(arena, path), UV_FS_O_WRONLY | flags,
+                      PERMISSIONS_PRIVATE, NULL);
+}
+
+static void close_file(int file)
+{
+    uv_fs_t request;
+    uv_fs_close(NULL, &request, file, NULL);
+}
+
+/* Writes the head and the new records as a file that is there whole or not at all. */
+static int write_anew(Arena *arena, Store *store)
+{
+    Str path = inventory_path(arena, store);
+    Str draft = str_concat(arena, path, STR(".new"));
+    int file = open_to_write(arena, draft, UV_FS_O_CREAT | UV_FS_O_TRUNC);
+    if (file < 0)
+        return -file;
+    Str text = str_concat(arena, head_of(arena, store), buffer_text(&store->inventory.records));
+    int number = write_at(file, text, 0);
+    if (!number) {
+        uv_fs_t request;
+        number = -uv_fs_rename(NULL, &request, system_path(arena, draft), system_path(arena, path),
+                               NULL);
+    }
+    if (number) {
+        close_file(file);
+        file_remove(arena, draft, NULL);
+        return number;
+    }
+    store->file = file;
+    store->length = store->reserved_length = text.length;
+    store->inventory.records.length = 0;
+    store_flush(store); /* for the reserve */
+    return 0;
 }
 
 bool store_create(Arena *arena, const Host *host, Store *store, Error *error)
@@ -236,23 +265,31 @@ bool store_create(Arena *arena, const Host *host, Store *store, Error *error)
     Str parent = own_stores(arena, host);
     if (!parent.length)
         return fail(arena, error, "HOME is not set");
-    store->folder = path_join(store->inventory.arena, parent, store->label.id);
+    if (!store->folder.length)
+        store->folder = path_join(store->inventory.arena, parent, store->label.id);
     store->pulse.alive_us = clock_wall_us();
-    Str draft = path_join(arena, store->folder, STR(INVENTORY ".new"));
     if (!folder_create(arena, store->folder, PERMISSIONS_PRIVATE, error) ||
-        !folder_lock(arena, store->folder, LOCK_WAIT_MS, &store->lock, error) ||
-        !open_inventory(arena, store, draft, error))
+        !folder_lock(arena, store->folder, LOCK_WAIT_MS, &store->lock, error))
         return false;
-    Str head = head_of(arena, store);
-    store->length = head.length;
-    int number = write_at(store->file, head, 0);
-    if (!number)
-        number = entry_move(arena, draft, inventory_path(arena, store));
+    int number = write_anew(arena, store);
+    store->is_writable = !number;
     if (!number)
         return true;
-    store_close(store);
-    folder_remove_tree(arena, store->folder, NULL);
+    folder_unlock(&store->lock);
+    folder_remove_if_empty(arena, store->folder);
     return fail_to_write(arena, error, store->folder, number);
+}
+
+bool store_replace_inventory(Arena *arena, Store *store, Inventory inventory)
+{
+    Store new = *store;
+    new.inventory = inventory;
+    new.folder = str_copy(inventory.arena, store->folder);
+    if (write_anew(arena, &new))
+        return false;
+    close_file(store->file);
+    *store = new;
+    return true;
 }
 
 bool store_open(Arena *arena, Str folder, Store *store, Error *error)
@@ -261,12 +298,13 @@ bool store_open(Arena *arena, Str folder, Store *store, Error *error)
     *store = (Store){0};
     if (!folder_lock(arena, folder, LOCK_WAIT_MS, &lock, NULL))
         return fail(arena, error, "that run, or an undo of it, is still going on");
-    if (!store_read(arena, folder, store, error)) {
-        folder_unlock(&lock);
-        return false;
-    }
+    bool is_read = store_read(arena, folder, store, error);
     store->lock = lock;
-    return open_inventory(arena, store, inventory_path(arena, store), error);
+    store->file = is_read ? open_to_write(arena, inventory_path(arena, store), 0) : -1;
+    store->is_writable = store->file >= 0;
+    if (!store->is_writable)
+        folder_unlock(&lock);
+    return is_read && (store->is_writable || fail_to_write(arena, error, folder, -store->file));
 }
 
 int store_flush(Store *store)
@@ -296,7 +334,7 @@ void store_close(Store *store)
         return;
     uv_fs_t request;
     uv_fs_ftruncate(NULL, &request, store->file, (int64_t)store->length, NULL);
-    uv_fs_close(NULL, &request, store->file, NULL);
+    close_file(store->file);
     folder_unlock(&store->lock);
     store->is_writable = false;
 }

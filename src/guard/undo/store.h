@@ -56,6 +56,9 @@ size_t stores_prune(Arena *arena, const Host *host, uint64_t limit);
 /* Gives a store that has a label and an inventory its folder. Close it either way. */
 bool store_create(Arena *arena, const Host *host, Store *store, Error *error);
 
+/* Puts another inventory of the same originals in the place of its own, or changes nothing. */
+bool store_replace_inventory(Arena *arena, Store *store, Inventory inventory);
+
 bool store_read(Arena *arena, Str folder, Store *store, Error *error);
 
 /* The same to add to it. It fails while the run, or an `undo` of it, is alive. */

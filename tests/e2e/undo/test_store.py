@@ -8,8 +8,8 @@ import time
 import pytest
 
 from support.mounts import Machine
-from support.sandbox import write
-from support.undo import stores
+from support.sandbox import Sandbox, write
+from support.undo import snapshot, stores
 
 MEGABYTE = 1024 * 1024
 
@@ -89,6 +89,24 @@ def test_a_store_that_cannot_be_made_is_said(box):
     assert "notes.md cannot be kept for undo" in ended.stderr
     assert "not all can be undone" in ended.stderr
     assert box.run("undo", "--yes").returncode == 2
+
+
+@pytest.mark.parametrize("ending", ["", "os.kill(os.getppid(), 9)"])
+def test_passing_files_are_forgotten_and_nothing_else_is(box, ending):
+    box.write({"moved": "moved\n", "edited": "edited\n"})
+    box.hand_over()
+    before = snapshot(box.project)
+    box.python(
+        f"""import os
+os.rename("moved", "there"), os.remove("notes.md"), os.truncate("edited", 0), os.mkdir("new")
+for turn in range(2500):
+    os.mkdir(f"new/{{turn}}"), os.rmdir(f"new/{{turn}}")
+os.truncate("there", 0), os.mkdir("new/1")
+{ending}"""
+    )
+    assert (stores(box)[0] / "inventory").read_bytes().count(b"/new/") < 1100
+    assert Sandbox.execute(box, *box.become, box.binary, "undo", "--yes").returncode == 0
+    assert snapshot(box.project) == before
 
 
 def test_older_stores_make_room(box):

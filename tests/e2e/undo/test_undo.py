@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from support.sandbox import write
+from support.sandbox import Sandbox, write
 from support.undo import differences, snapshot, stores
 
 FILES = {"src/main.c": "int main;\n", "scripts/deploy.sh": "deploy\n", "notes.md": "notes\n"}
@@ -186,7 +186,7 @@ def test_after_a_kill_a_later_edit_is_still_told_from_the_runs(box):
     time.sleep(0.6)  # the store's last sign of life is good for half a second
     box.write({"notes.md": "mine\n"})
     # Without `hand_over`, which would touch every file.
-    result = super(type(box), box).execute(*box.become, box.binary, "undo", "--yes")
+    result = Sandbox.execute(box, *box.become, box.binary, "undo", "--yes")
     assert result.returncode == 1, result.stderr
     assert (text(box, "notes.md"), text(box, "src/main.c")) == ("mine\n", FILES["src/main.c"])
 

@@ -77,12 +77,9 @@ static void on_deadline(uv_timer_t *timer)
 static bool write_fields(Buffer *out, const FetchRequest *request)
 {
     FOR_EACH (const HttpField, field, request->fields) {
-        size_t start = out->length;
-        http_write_field(out, field->name, field->value);
-        HttpField parsed;
-        if (!http_parse_field(str_slice(buffer_text(out), start, out->length - strlen("\r\n")),
-                              false, &parsed))
+        if (!http_is_field(field))
             return false;
+        http_write_field(out, field->name, field->value);
     }
     if (request->body.length > 0 || str_is_one_of(request->method, "POST PUT PATCH"))
         buffer_format(out, "Content-Length: %zu\r\n", request->body.length);
@@ -135,6 +132,8 @@ static void on_lone_result(const FetchResult *result, void *context)
     LoneFetch *lone = context;
     lone->result = *result;
     lone->result.failure = str_copy(lone->arena, result->failure);
+    if (lone->request->tls)
+        lone->dialer.tls = NULL; /* it stays the caller's */
     dialer_close(&lone->dialer);
 }
 
@@ -152,6 +151,7 @@ static void run_alone(void *context)
     if (uv_loop_init(&loop) != 0)
         return;
     dialer_init(&lone->dialer, &loop, lone->host, lone->roots);
+    lone->dialer.tls = lone->request->tls;
     fetch_start(&lone->dialer, lone->arena, lone->request, on_lone_result, lone);
     uv_run(&loop, UV_RUN_DEFAULT);
     uv_loop_close(&loop);

@@ -4,6 +4,7 @@
 
 #include "formats/url.h"
 #include "net/head.h"
+#include "net/tls.h"
 #include "platform/host.h"
 
 enum { FETCH_BODY_LIMIT = 16 * 1024 * 1024 };
@@ -15,7 +16,8 @@ typedef struct FetchRequest {
     Url url;
     HttpFieldList fields; /* without Host and Content-Length */
     Str body;
-    int timeout_ms; /* for everything, from looking up the host to the last byte */
+    int timeout_ms;  /* for everything, from looking up the host to the last byte */
+    TlsContext *tls; /* for fetch_and_wait, in place of its roots; may be NULL */
 } FetchRequest;
 
 typedef struct FetchResult {

@@ -1,6 +1,7 @@
 #include "net/head.h"
 
 #include "base/ascii.h"
+#include "base/calendar.h"
 
 #include <inttypes.h>
 
@@ -51,6 +52,30 @@ bool http_parse_field(Str line, bool is_response, HttpField *field)
         return false;
     field->value = str_trim(line);
     return true;
+}
+
+bool http_is_field(const HttpField *field)
+{
+    return field->name.length && str_has_only(field->name, is_token_byte) && is_text(field->value);
+}
+
+bool http_parse_date(Arena *arena, Str text, int64_t *seconds)
+{
+    enum { WEEKDAY, DAY, MONTH, YEAR, TIME, ZONE, WORD_COUNT };
+    StrList words = str_words(arena, text);
+    if (words.count != WORD_COUNT || !str_is(words.items[ZONE], "GMT"))
+        return false;
+    const Str *word = words.items;
+    Str months = STR("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec");
+    int month = 1;
+    for (Str name; str_next_word(&months, &name) && !str_equal(name, word[MONTH]);)
+        month++;
+    Instant instant = {0};
+    bool is_date = calendar_parse(str_format(arena, "%.*s-%02d-%.*sT%.*sZ", STR_ARG(word[YEAR]),
+                                             month, STR_ARG(word[DAY]), STR_ARG(word[TIME])),
+                                  &instant);
+    *seconds = instant.seconds;
+    return is_date;
 }
 
 bool http_field_is(const HttpField *field, const char *name)

@@ -57,6 +57,9 @@ bool http_parse_field(Str line, bool is_response, HttpField *field);
 /* Whether the text could stand in a request line: not empty, and no space or control. */
 bool http_is_target(Str text);
 
+/* Whether it could be written as one field line. */
+bool http_is_field(const HttpField *field);
+
 bool http_field_is(const HttpField *field, const char *name);
 
 /* The value of the first field of that name, or the empty string. */
@@ -67,6 +70,9 @@ void http_keep_fields(Arena *arena, HttpHead *head, const char *names);
 
 /* Whether the field concerns one connection or the framing, and so is never copied onwards. */
 bool http_is_hop_field(const HttpHead *head, const HttpField *field);
+
+/* Reads "Sun, 06 Nov 1994 08:49:37 GMT" as seconds since 1970. */
+bool http_parse_date(Arena *arena, Str text, int64_t *seconds);
 
 void http_write_field(Buffer *out, Str name, Str value);
 

@@ -188,6 +188,14 @@ bool roots_collect(Arena *arena, const Host *host, StrList files, Str *roots, Er
     return collect(arena, host, (StrList){0}, files, roots, error);
 }
 
+bool roots_read(Arena *arena, const Host *host, Str file, Str *roots, Error *error)
+{
+    Bundle bundle = {.text = {.arena = arena}};
+    bool is_read = add_file(&bundle, host, file, error);
+    *roots = buffer_text(&bundle.text);
+    return is_read;
+}
+
 bool roots_collect_for_child(Arena *arena, const Host *host, StrList files, Str *roots,
                              Error *error)
 {

@@ -11,7 +11,11 @@ void roots_add_variables(Arena *arena, ChildVariableList *list, Str bundle);
  * that cannot be read or holds none is an error. */
 bool roots_collect(Arena *arena, const Host *host, StrList files, Str *roots, Error *error);
 
-/* The same, with the files named in the user's own settings, which the variables override. A
- * project's settings, and relative paths, do not count: a clone must not add to what is trusted. */
+/* Only those in that file. */
+bool roots_read(Arena *arena, const Host *host, Str file, Str *roots, Error *error);
+
+/* As roots_collect, with the files named in the user's own settings, which the variables override.
+ * A project's settings, and relative paths, do not count: a clone must not add to what is trusted.
+ */
 bool roots_collect_for_child(Arena *arena, const Host *host, StrList files, Str *roots,
                              Error *error);

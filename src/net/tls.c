@@ -47,6 +47,40 @@ TlsContext *tls_client_context(Arena *arena, Str roots, Str roots_folder, Error 
     return context;
 }
 
+/* Given none, OpenSSL would ask at the terminal. */
+static char no_passphrase[] = "";
+
+static bool use_chain(SSL_CTX *context, Str chain)
+{
+    BIO *source = BIO_new_mem_buf(chain.data, (int)chain.length);
+    X509 *certificate = source ? PEM_read_bio_X509(source, NULL, NULL, no_passphrase) : NULL;
+    bool is_used = certificate && SSL_CTX_use_certificate(context, certificate);
+    X509_free(certificate);
+    while (is_used && (certificate = PEM_read_bio_X509(source, NULL, NULL, no_passphrase))) {
+        is_used = SSL_CTX_add1_chain_cert(context, certificate);
+        X509_free(certificate);
+    }
+    BIO_free(source);
+    return is_used;
+}
+
+bool tls_context_identify(Arena *arena, TlsContext *context, Str chain, Str key, Error *error)
+{
+    BIO *source = BIO_new_mem_buf(key.data, (int)key.length);
+    EVP_PKEY *secret = source ? PEM_read_bio_PrivateKey(source, NULL, NULL, no_passphrase) : NULL;
+    const char *problem = NULL;
+    if (!use_chain(context, chain))
+        problem = "the certificate is not a usable one in PEM";
+    else if (!secret)
+        problem = "the key is not in PEM, or is encrypted";
+    else if (!SSL_CTX_use_PrivateKey(context, secret) || !SSL_CTX_check_private_key(context))
+        problem = "the key is not the certificate's";
+    EVP_PKEY_free(secret);
+    BIO_free(source);
+    ERR_clear_error();
+    return !problem || fail(arena, error, "%s", problem);
+}
+
 void tls_context_free(TlsContext *context)
 {
     if (context)

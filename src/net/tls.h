@@ -11,6 +11,11 @@ typedef enum TlsRead { TLS_READ_DATA, TLS_READ_WANTED, TLS_READ_CLOSED, TLS_READ
 
 /* A context for clients that trust the PEM `roots` and the hashed `roots_folder`, if any. */
 TlsContext *tls_client_context(Arena *arena, Str roots, Str roots_folder, Error *error);
+
+/* Has its clients show a certificate, with its chain, when asked. Both are PEM; the key is not
+ * encrypted. */
+bool tls_context_identify(Arena *arena, TlsContext *context, Str chain, Str key, Error *error);
+
 void tls_context_free(TlsContext *context);
 
 /* A client that accepts only a trusted certificate for `host`. NULL when memory runs out. */

@@ -37,6 +37,10 @@ Str host_name(Arena *arena);
 /* The account that this process runs as, whatever USER says: its name, or else its number. */
 Str host_user_name(Arena *arena);
 
+/* The same for a file's owner; empty when there is no such file. On Windows, where our folders are
+ * in the user's profile, it is taken to be this user. */
+Str host_file_owner(Arena *arena, Str path);
+
 /* Against what another process can see of this one, as in /proc: blanks each variable that `shown`
  * does not have just so, and closes the memory to others of the same user. Not on Windows. */
 void host_conceal(const Environment *shown);

@@ -56,6 +56,15 @@ bool database_prepare(Arena *arena, Database *database, const char *sql, sqlite3
            database_fail(arena, database, error);
 }
 
+bool database_finish(Arena *arena, Database *database, sqlite3_stmt *statement, int status,
+                     Error *error)
+{
+    bool has_run =
+        status == SQLITE_ROW || status == SQLITE_DONE || database_fail(arena, database, error);
+    sqlite3_finalize(statement);
+    return has_run;
+}
+
 bool database_number(Arena *arena, Database *database, const char *sql, int64_t *number,
                      Error *error)
 {
@@ -64,10 +73,7 @@ bool database_number(Arena *arena, Database *database, const char *sql, int64_t 
         return false;
     int status = sqlite3_step(statement);
     *number = status == SQLITE_ROW ? sqlite3_column_int64(statement, 0) : 0;
-    bool has_run =
-        status == SQLITE_ROW || status == SQLITE_DONE || database_fail(arena, database, error);
-    sqlite3_finalize(statement);
-    return has_run;
+    return database_finish(arena, database, statement, status, error);
 }
 
 void database_bind_text(sqlite3_stmt *statement, int index, Str text)

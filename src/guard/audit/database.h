@@ -29,6 +29,10 @@ bool database_execute(Arena *arena, Database *database, const char *sql, Error *
 bool database_prepare(Arena *arena, Database *database, const char *sql, sqlite3_stmt **statement,
                       Error *error);
 
+/* Finalizes the statement, and says whether its last step, which gave `status`, went well. */
+bool database_finish(Arena *arena, Database *database, sqlite3_stmt *statement, int status,
+                     Error *error);
+
 /* The first column of the first row, or 0 when there is no row. */
 bool database_number(Arena *arena, Database *database, const char *sql, int64_t *number,
                      Error *error);

@@ -1,65 +1,21 @@
 #include "guard/audit/listing.h"
 
-#include "base/calendar.h"
 #include "base/utf8.h"
 #include "formats/json.h"
 #include "formats/json_writer.h"
+#include "guard/audit/row.h"
 #include "platform/path.h"
-
-enum { MILLISECOND_DIGITS = 3 };
-
-typedef struct Column {
-    const char *name;
-    Str text;
-    enum { COLUMN_TEXT, COLUMN_JSON, COLUMN_BOOLEAN } kind;
-} Column;
-
-typedef struct Row {
-    Column columns[16];
-} Row;
-
-static Str format_time(Arena *arena, int64_t time_us, int fraction_digits)
-{
-    Instant instant = {time_us / MICROSECONDS_PER_SECOND,
-                       (int32_t)(time_us % MICROSECONDS_PER_SECOND) * NANOSECONDS_PER_MICROSECOND};
-    return calendar_format(arena, instant, fraction_digits);
-}
-
-/* Columns may be added at the end, never renamed or moved. */
-static Row row_of(Arena *arena, const AuditRecord *record)
-{
-    return (Row){{
-        {"time", format_time(arena, record->time_us, MILLISECOND_DIGITS)},
-        {"agent_id", record->agent_id},
-        {"source", record->source},
-        {"action_type", record->action_type},
-        {"action_name", record->action_name},
-        {"access", record->access},
-        {"target", record->target},
-        {"arguments", record->arguments, COLUMN_JSON},
-        {"decision", record->decision},
-        {"rule", record->rule},
-        {"reason", record->reason},
-        {"observed", record->is_observed ? STR("true") : STR("false"), COLUMN_BOOLEAN},
-        {"in_tool", record->in_tool},
-        {"answer", record->answer},
-        {"user", record->user},
-        {"host", record->host},
-    }};
-}
 
 static void add_json_line(Buffer *out, const AuditRecord *record)
 {
     Row row = row_of(out->arena, record);
     JsonWriter json = {.out = out};
     json_begin_object(&json, NULL);
-    for (const Column *column = row.columns; column < row.columns + COUNT_OF(row.columns);
-         column++) {
-        if (column->kind != COLUMN_TEXT)
-            json_value(&json, column->name,
-                       json_parse(out->arena, column->text, JSON_STRICT, NULL));
+    for (const Cell *cell = row.cells; cell < row.cells + COUNT_OF(row.cells); cell++) {
+        if (cell->kind != CELL_TEXT)
+            json_value(&json, cell->name, json_parse(out->arena, cell->text, JSON_STRICT, NULL));
         else
-            json_string(&json, column->name, column->text);
+            json_string(&json, cell->name, cell->text);
     }
     json_end_object(&json);
     buffer_add_char(out, '\n');
@@ -78,10 +34,9 @@ static void add_csv_cell(Buffer *out, Str raw)
 static void add_csv_line(Buffer *out, const AuditRecord *record)
 {
     Row row = row_of(out->arena, record);
-    for (size_t i = 0; i < COUNT_OF(row.columns); i++) {
+    for (size_t i = 0; i < COUNT_OF(row.cells); i++) {
         buffer_add_c(out, i ? "," : "");
-        (row.columns[i].kind == COLUMN_BOOLEAN ? buffer_add : add_csv_cell)(out,
-                                                                            row.columns[i].text);
+        (row.cells[i].kind == CELL_BOOLEAN ? buffer_add : add_csv_cell)(out, row.cells[i].text);
     }
     buffer_add_c(out, "\r\n");
 }
@@ -89,8 +44,8 @@ static void add_csv_line(Buffer *out, const AuditRecord *record)
 static void add_csv_header(Buffer *out)
 {
     Row row = row_of(out->arena, &(AuditRecord){0});
-    for (size_t i = 0; i < COUNT_OF(row.columns); i++)
-        buffer_format(out, "%s%s", i ? "," : "", row.columns[i].name);
+    for (size_t i = 0; i < COUNT_OF(row.cells); i++)
+        buffer_format(out, "%s%s", i ? "," : "", row.cells[i].name);
     buffer_add_c(out, "\r\n");
 }
 
@@ -140,11 +95,17 @@ static Str subject_of(Arena *arena, const AuditRecord *record)
     return subject;
 }
 
+Str audit_listing_headline(Arena *arena, const AuditRecord *record)
+{
+    Str parts[] = {record->decision, verb_of(record), subject_of(arena, record)};
+    return str_join(arena, (StrList){parts, COUNT_OF(parts)}, " ");
+}
+
 static void add_line_start(const AuditListing *listing, Buffer *out, int64_t time_us,
                            const char *outcome, bool is_alarming)
 {
     bool is_red = listing->uses_colour && is_alarming;
-    Str clock = str_skip(format_time(out->arena, time_us, 0), strlen("2006-01-02T"));
+    Str clock = str_skip(row_time(out->arena, time_us, 0), strlen("2006-01-02T"));
     buffer_format(out, "%.*s  %s%-5s%s  ", STR_ARG(clock), is_red ? "\x1b[1;31m" : "", outcome,
                   is_red ? "\x1b[0m" : "");
 }
@@ -186,11 +147,30 @@ static void add_text_line(const AuditListing *listing, Buffer *out, const AuditR
     buffer_add_char(out, '\n');
 }
 
+void audit_listing_flush(AuditListing *listing, Buffer *out)
+{
+    static const char *const names[ROUTINE_COUNT][2] = {
+        [ROUTINE_IMPORT] = {"import", "imports"},
+        [ROUTINE_CACHE] = {"use of a cache", "uses of caches"},
+    };
+    StrList parts = {0};
+    for (Routine kind = ROUTINE_NONE + 1; kind < ROUTINE_COUNT; kind++) {
+        size_t count = listing->folded[kind];
+        if (count)
+            LIST_PUSH(out->arena, &parts,
+                      str_format(out->arena, "%zu %s", count, names[kind][count > 1]));
+        listing->folded[kind] = 0;
+    }
+    if (parts.count)
+        buffer_format(out, "%11sallow  %s (--verbose lists them)\n", "",
+                      str_join(out->arena, parts, " and ").data);
+}
+
 static void add_run_heading(AuditListing *listing, Buffer *out, Str agent_id, int64_t time_us)
 {
+    audit_listing_flush(listing, out);
     buffer_format(out, "%sRun %s, %s\n", listing->agent_id.length ? "\n" : "",
-                  utf8_printable(out->arena, agent_id).data,
-                  format_time(out->arena, time_us, 0).data);
+                  utf8_printable(out->arena, agent_id).data, row_time(out->arena, time_us, 0).data);
     listing->agent_id = str_copy(listing->arena, agent_id);
 }
 
@@ -211,7 +191,7 @@ void audit_listing_begin(AuditListing *listing, Buffer *out, const AuditRun *run
 /* One step of a program is often several like calls: Python opens its script twice. */
 static bool repeats_last_line(AuditListing *listing, Arena *scratch, const AuditRecord *record)
 {
-    Str parts[] = {format_time(scratch, record->time_us, 0),
+    Str parts[] = {row_time(scratch, record->time_us, 0),
                    record->agent_id,
                    record->source,
                    record->decision,
@@ -229,65 +209,66 @@ static bool repeats_last_line(AuditListing *listing, Arena *scratch, const Audit
     return is_same && str_is(record->decision, "allow") && str_is(record->access, "read");
 }
 
-void audit_listing_add(AuditListing *listing, Buffer *out, const AuditRecord *record)
+void audit_listing_fold(AuditListing *listing, AuditRunList runs)
 {
-    if (listing->format != AUDIT_TEXT) {
-        (listing->format == AUDIT_CSV ? add_csv_line : add_json_line)(out, record);
-        return;
+    listing->folds = true;
+    FOR_EACH (AuditRun, run, runs)
+        *map_slot(listing->arena, &listing->folders, run->agent_id) = &run->folder;
+}
+
+static const Scope *scope_of_run(AuditListing *listing)
+{
+    const Str *known = map_get(&listing->folders, listing->agent_id);
+    Str folder = known ? *known : listing->host->working_directory;
+    void **slot = map_slot(listing->arena, &listing->scopes, folder);
+    if (!*slot) {
+        Scope *scope = *slot = ARENA_NEW(listing->arena, Scope);
+        *scope = scope_detect(listing->arena, listing->host, folder);
     }
-    if (!str_equal(record->agent_id, listing->agent_id))
-        add_run_heading(listing, out, record->agent_id, record->time_us);
+    return *slot;
+}
+
+static void add_record(AuditListing *listing, Buffer *out, const AuditRecord *record)
+{
+    Routine routine =
+        listing->folds ? routine_of(out->arena, scope_of_run(listing), record) : ROUTINE_NONE;
     listing->counts =
         audit_counts_plus(listing->counts, audit_counts_of(record->decision, record->is_observed));
-    if (!repeats_last_line(listing, out->arena, record))
+    if (routine != ROUTINE_NONE)
+        listing->folded[routine]++;
+    else if (!repeats_last_line(listing, out->arena, record))
         add_text_line(listing, out, record);
     if (!str_is(record->decision, "allow"))
         suggestions_add(&listing->suggestions, out->arena, record);
 }
 
-static AuditRecord record_of_gap(Arena *arena, const AuditGap *gap)
+static void add_gap(AuditListing *listing, Buffer *out, const AuditGap *gap, Str reason)
 {
-    AuditCounts counts = gap->counts;
-    counts.unlogged = 0;
-    Buffer arguments = {.arena = arena};
-    JsonWriter json = {.out = &arguments};
-    json_begin_object(&json, NULL);
-    json_integer(&json, "allowed", (int64_t)counts.allowed);
-    json_integer(&json, "denied", (int64_t)counts.denied);
-    json_integer(&json, "asked", (int64_t)counts.asked);
-    json_integer(&json, "observed", (int64_t)counts.observed);
-    json_string(&json, "until", format_time(arena, gap->last_us, MILLISECOND_DIGITS));
-    json_end_object(&json);
-    return (AuditRecord){
-        .time_us = gap->first_us,
-        .agent_id = gap->agent_id,
-        .action_type = STR("gap"),
-        .arguments = buffer_text(&arguments),
-        .decision = STR("not_logged"),
-        .reason = str_format(arena, "not logged because %s: %s", gap_cause_text(gap->cause),
-                             audit_counts_describe(arena, counts).data),
-    };
-}
-
-void audit_listing_add_gap(AuditListing *listing, Buffer *out, const AuditGap *gap)
-{
-    AuditRecord record = record_of_gap(out->arena, gap);
-    if (listing->format != AUDIT_TEXT) {
-        audit_listing_add(listing, out, &record);
-        return;
-    }
-    if (!str_equal(gap->agent_id, listing->agent_id))
-        add_run_heading(listing, out, gap->agent_id, gap->first_us);
     listing->counts = audit_counts_plus(listing->counts, gap->counts);
     add_line_start(listing, out, gap->first_us, "GAP", true);
-    buffer_format(out, "%s (until %s)\n", record.reason.data,
-                  format_time(out->arena, gap->last_us, 0).data);
+    buffer_format(out, "%s (until %s)\n", reason.data, row_time(out->arena, gap->last_us, 0).data);
 }
 
-void audit_listing_end(const AuditListing *listing, Buffer *out)
+void audit_listing_add(AuditListing *listing, Buffer *out, const AuditEntry *entry)
+{
+    AuditRecord record = row_record(out->arena, entry);
+    if (listing->format != AUDIT_TEXT) {
+        (listing->format == AUDIT_CSV ? add_csv_line : add_json_line)(out, &record);
+        return;
+    }
+    if (!str_equal(record.agent_id, listing->agent_id))
+        add_run_heading(listing, out, record.agent_id, record.time_us);
+    if (entry->gap)
+        add_gap(listing, out, entry->gap, record.reason);
+    else
+        add_record(listing, out, &record);
+}
+
+void audit_listing_end(AuditListing *listing, Buffer *out)
 {
     if (listing->format != AUDIT_TEXT)
         return;
+    audit_listing_flush(listing, out);
     if (audit_counts_total(listing->counts) == 0) {
         buffer_add_c(out, "No actions to show.\n");
         return;

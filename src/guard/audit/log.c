@@ -92,13 +92,12 @@ static bool enter_run(Arena *arena, Database *database, AuditRun *run, bool may_
                          STR(" WHERE NOT EXISTS (SELECT 1 FROM runs"
                              "  WHERE agent_id = :agent_id AND started_us = :started_us)"));
     sqlite3_stmt *insert = NULL;
-    if (!audit_query_newest(arena, database, &run->after_record, error) ||
+    if (!database_number(arena, database, "SELECT max(id) FROM records", &run->after_record,
+                         error) ||
         !database_prepare(arena, database, sql.data, &insert, error))
         return false;
     table_bind(&runs_table, insert, run);
-    bool is_entered = sqlite3_step(insert) == SQLITE_DONE || database_fail(arena, database, error);
-    sqlite3_finalize(insert);
-    return is_entered;
+    return database_finish(arena, database, insert, sqlite3_step(insert), error);
 }
 
 AuditLog *audit_log_open(Arena *arena, Str path, AuditRun run, int lock_wait_ms, AuditCounts *held,

@@ -13,6 +13,12 @@ typedef struct AuditQuery {
     int64_t since_us;
 } AuditQuery;
 
+/* A place in a log: just after this record. The time tells it from one of a log begun anew. */
+typedef struct AuditMark {
+    int64_t id;
+    int64_t time_us;
+} AuditMark;
+
 typedef LIST(AuditRecord) AuditRecordList;
 
 /* The last run whose id starts so. `run->agent_id` is empty when there is none. */
@@ -22,13 +28,13 @@ bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditR
 /* Adds every run to the list. */
 bool audit_query_runs(Arena *arena, Database *database, AuditRunList *runs, Error *error);
 
-/* The id of the last record, or 0. */
-bool audit_query_newest(Arena *arena, Database *database, int64_t *id, Error *error);
+/* Of the last record with at most that id; zeroed when there is none. */
+bool audit_query_mark(Arena *arena, Database *database, int64_t id, AuditMark *mark, Error *error);
 
-/* A page of records in the order they were written; none at the end. `*after_record` moves on, so
- * that the next call continues. */
-bool audit_query_next(Arena *arena, Database *database, const AuditQuery *query,
-                      int64_t *after_record, AuditRecordList *records, Error *error);
+/* A page of records in the order they were written; none at the end. `*after` moves on, so that
+ * the next call continues. */
+bool audit_query_next(Arena *arena, Database *database, const AuditQuery *query, AuditMark *after,
+                      AuditRecordList *records, Error *error);
 
 /* Of the run's records. It reads through the whole log. */
 bool audit_query_counts(Arena *arena, Database *database, const AuditRun *run, AuditCounts *counts,

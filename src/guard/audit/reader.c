@@ -2,15 +2,16 @@
 
 #include "catalog/deadline.h"
 #include "guard/audit/log.h"
+#include "platform/path.h"
 
 #include <stdlib.h>
 
 typedef struct LogSource {
     Str path;
     bool is_ours; /* this host's */
+    LogOrigin origin;
     Database database;
-    uint64_t inode; /* of the file that `after_record` counts in */
-    int64_t after_record;
+    AuditMark after;
     bool is_at_end;
     bool has_failed;
     Arena page;
@@ -18,28 +19,61 @@ typedef struct LogSource {
     size_t given; /* of those */
 } LogSource;
 
-static void add_source(AuditReader *reader, Str path)
+typedef struct NewGap {
+    AuditGap growth;
+    AuditGap whole;
+    const LogSource *source;
+} NewGap;
+
+static LogSource *find_source(Arena *scratch, AuditReader *reader, Str path)
 {
     FOR_EACH (LogSource *, known, reader->sources) {
         if (str_equal((*known)->path, path))
-            return;
+            return *known;
     }
-    LogSource *source = ARENA_NEW(reader->arena, LogSource);
-    *source = (LogSource){str_copy(reader->arena, path), .is_ours = !reader->sources.count};
-    LIST_PUSH(reader->arena, &reader->sources, source);
+    Arena *arena = reader->arena;
+    LogSource *source = ARENA_NEW(arena, LogSource);
+    source->path = str_copy(arena, path);
+    source->is_ours = str_equal(path, audit_log_path(scratch, reader->host));
+    source->origin.name = path_below(host_state_folder(scratch, reader->host), source->path);
+    source->origin.host = source->is_ours ? host_name(arena) : STR_EMPTY;
+    LIST_PUSH(arena, &reader->sources, source);
+    return source;
 }
 
-static void add_gap(Arena *scratch, AuditReader *reader, AuditGap gap)
+void audit_reader_skip_records(AuditReader *reader, Str log_name, AuditMark mark)
 {
-    Str run = str_format(scratch, "%lld %.*s", (long long)gap.started_us, STR_ARG(gap.agent_id));
+    Arena *arena = reader->arena;
+    Str path = path_join(arena, host_state_folder(arena, reader->host), log_name);
+    if (str_list_contains(audit_log_all_paths(arena, reader->host), path))
+        find_source(arena, reader, path)->after = mark;
+}
+
+/* What is known of the same run's gap: nothing, at first. */
+static AuditGap *find_noted(Arena *scratch, AuditReader *reader, const AuditGap *gap)
+{
+    Str run = str_format(scratch, "%lld %.*s", (long long)gap->started_us, STR_ARG(gap->agent_id));
     AuditGap *noted = map_get(&reader->noted_gaps, run);
     if (!noted) {
         noted = ARENA_NEW(reader->arena, AuditGap);
-        noted->agent_id = str_copy(reader->arena, gap.agent_id);
+        *noted = (AuditGap){str_copy(reader->arena, gap->agent_id), .first_us = -1, .last_us = -1};
         *map_slot(reader->arena, &reader->noted_gaps, str_copy(reader->arena, run)) = noted;
-    } else if (gap.last_us <= noted->last_us && gap.counts.unlogged <= noted->counts.unlogged) {
-        return;
     }
+    return noted;
+}
+
+void audit_reader_skip_gap(AuditReader *reader, AuditGap gap)
+{
+    AuditGap *noted = find_noted(reader->arena, reader, &gap);
+    gap.agent_id = noted->agent_id;
+    *noted = gap;
+}
+
+static void add_gap(Arena *scratch, AuditReader *reader, const LogSource *source, AuditGap gap)
+{
+    AuditGap *noted = find_noted(scratch, reader, &gap);
+    if (gap.last_us <= noted->last_us && gap.counts.unlogged <= noted->counts.unlogged)
+        return;
     gap.agent_id = noted->agent_id;
     AuditGap growth = gap;
     if (gap.first_us == noted->first_us) {
@@ -47,27 +81,30 @@ static void add_gap(Arena *scratch, AuditReader *reader, AuditGap gap)
         growth.counts = audit_counts_minus(gap.counts, noted->counts);
     }
     *noted = gap;
-    LIST_PUSH(reader->arena, &reader->gaps, growth);
+    LIST_PUSH(reader->arena, &reader->gaps, (NewGap){growth, gap, source});
 }
 
 static int compare_latest_first(const void *left_item, const void *right_item)
 {
-    const AuditGap *left = left_item;
-    const AuditGap *right = right_item;
-    return (left->first_us < right->first_us) - (left->first_us > right->first_us);
+    int64_t left = ((const NewGap *)left_item)->growth.first_us;
+    int64_t right = ((const NewGap *)right_item)->growth.first_us;
+    return (left < right) - (left > right);
 }
 
 void audit_reader_refresh(Arena *scratch, AuditReader *reader)
 {
     StrList paths = audit_log_all_paths(scratch, reader->host);
     FOR_EACH (const Str, path, paths) {
-        add_source(reader, *path);
+        LogSource *source = find_source(scratch, reader, *path);
+        Str owner = source->origin.user.length ? STR_EMPTY : host_file_owner(scratch, *path);
+        if (owner.length)
+            source->origin.user = str_copy(reader->arena, owner);
         AuditGapList gaps = gap_list(scratch, reader->host, *path);
         FOR_EACH (const AuditGap, gap, gaps)
-            add_gap(scratch, reader, *gap);
+            add_gap(scratch, reader, source, *gap);
     }
     if (reader->gaps.count)
-        qsort(reader->gaps.items, reader->gaps.count, sizeof(AuditGap), compare_latest_first);
+        qsort(reader->gaps.items, reader->gaps.count, sizeof(NewGap), compare_latest_first);
     FOR_EACH (LogSource *, source, reader->sources)
         (*source)->is_at_end = false;
 }
@@ -81,21 +118,35 @@ static bool open_source(Arena *arena, LogSource *source, Error *error)
     database_close(database);
     if (!database_open_to_read(arena, source->path, source->is_ours, DECISION_MS, database, error))
         return false;
-    if (database->files[LOG_FILE_MAIN].inode != source->inode)
-        source->after_record = 0;
-    source->inode = database->files[LOG_FILE_MAIN].inode;
+    if (!database->connection)
+        return true;
+    AuditMark found;
+    if (!audit_query_mark(arena, database, source->after.id, &found, error))
+        return false;
+    /* The log was begun anew, or that record and all before it are past keeping. */
+    if (found.id != source->after.id || found.time_us != source->after.time_us)
+        source->after = (AuditMark){0};
     return true;
 }
 
 static void give_up(AuditReader *reader, LogSource *source, Error error)
 {
-    error.file = source->path;
-    error.cause = str_copy(reader->arena, error.cause);
-    if (!source->has_failed)
+    if (!source->has_failed) {
+        error.file = source->path;
+        error.cause = str_copy(reader->arena, error.cause);
         LIST_PUSH(reader->arena, &reader->failures, error);
+    }
     source->has_failed = true;
     source->is_at_end = true;
     database_close(&source->database);
+}
+
+static void presume(const LogSource *source, Str *user, Str *host)
+{
+    if (!user->length) {
+        *user = source->origin.user;
+        *host = source->origin.host;
+    }
 }
 
 static int compare_starts(const void *left_item, const void *right_item)
@@ -111,9 +162,12 @@ AuditRunList audit_reader_runs(AuditReader *reader)
     FOR_EACH (LogSource *, source, reader->sources) {
         Database *database = &(*source)->database;
         Error error = {0};
+        size_t index = runs.count;
         if (!open_source(reader->arena, *source, &error) ||
             (database->connection && !audit_query_runs(reader->arena, database, &runs, &error)))
             give_up(reader, *source, error);
+        for (; index < runs.count; index++)
+            presume(*source, &runs.items[index].user, &runs.items[index].host);
         if (database->is_guest)
             database_close(database);
     }
@@ -125,7 +179,7 @@ AuditRunList audit_reader_runs(AuditReader *reader)
 static void forget_what_was_given(AuditReader *reader)
 {
     reader->noted_gaps = (Map){0};
-    reader->gaps = (AuditGapList){0};
+    reader->gaps.count = 0;
     FOR_EACH (LogSource *, source, reader->sources)
         (*source)->records.count = 0;
     audit_reader_refresh(reader->arena, reader);
@@ -137,26 +191,32 @@ AuditRun audit_reader_last_run(AuditReader *reader, Str id_start)
     forget_what_was_given(reader);
     AuditRun last = {0};
     LogSource *holder = NULL;
+    AuditMark start = {0};
     FOR_EACH (LogSource *, each, reader->sources) {
         LogSource *source = *each;
         Database *database = &source->database;
         AuditRun run = {0};
+        AuditMark run_start = {0};
         Error error = {0};
         if (!open_source(arena, source, &error) ||
             (database->connection &&
-             !(audit_query_newest(arena, database, &source->after_record, &error) &&
-               audit_query_last_run(arena, database, id_start, &run, &error))))
+             !(audit_query_mark(arena, database, INT64_MAX, &source->after, &error) &&
+               audit_query_last_run(arena, database, id_start, &run, &error) &&
+               audit_query_mark(arena, database, run.after_record, &run_start, &error))))
             give_up(reader, source, error);
         else if (run.agent_id.length && (!holder || run.started_us > last.started_us)) {
             last = run;
             holder = source;
+            start = run_start;
+            presume(source, &last.user, &last.host);
         }
         if (!run.agent_id.length)
-            source->after_record = 0; /* its runs are past keeping, and its records may not be */
+            source->after = (AuditMark){0}; /* its records may outlast its runs */
         if (database->is_guest)
             database_close(database);
     }
-    FOR_EACH (const AuditGap, gap, reader->gaps) {
+    FOR_EACH (const NewGap, each, reader->gaps) {
+        const AuditGap *gap = &each->whole;
         if (gap->lacks_run && gap->started_us > last.started_us &&
             str_has_prefix(gap->agent_id, id_start)) {
             last = (AuditRun){gap->agent_id, gap->started_us};
@@ -164,9 +224,31 @@ AuditRun audit_reader_last_run(AuditReader *reader, Str id_start)
         }
     }
     if (holder)
-        holder->after_record = last.after_record;
+        holder->after = start;
     reader->query.agent_id = last.agent_id;
     return last;
+}
+
+bool audit_reader_only_run(AuditReader *reader, Str id_start, AuditRun *run, Error *error)
+{
+    Arena *arena = reader->arena;
+    *run = audit_reader_last_run(reader, id_start);
+    if (!run->agent_id.length && reader->failures.count)
+        return fail_with(error, reader->failures.items[0]);
+    if (!run->agent_id.length)
+        return fail(arena, error,
+                    "the log has no run '%.*s'; 'sentinel-env audit --all' shows their ids",
+                    STR_ARG(id_start));
+    AuditRunList runs = audit_reader_runs(reader);
+    FOR_EACH (const NewGap, gap, reader->gaps)
+        LIST_PUSH(arena, &runs, (AuditRun){gap->whole.agent_id});
+    FOR_EACH (const AuditRun, other, runs) {
+        if (str_has_prefix(other->agent_id, id_start) && !str_equal(other->agent_id, run->agent_id))
+            return fail(arena, error,
+                        "'%.*s' starts the ids of several runs, such as %.*s and %.*s",
+                        STR_ARG(id_start), STR_ARG(other->agent_id), STR_ARG(run->agent_id));
+    }
+    return true;
 }
 
 static void turn_page(AuditReader *reader, LogSource *source)
@@ -177,10 +259,11 @@ static void turn_page(AuditReader *reader, LogSource *source)
     source->records = (AuditRecordList){0};
     source->given = 0;
     if (!open_source(&source->page, source, &error) ||
-        (database->connection &&
-         !audit_query_next(&source->page, database, &reader->query, &source->after_record,
-                           &source->records, &error)))
+        (database->connection && !audit_query_next(&source->page, database, &reader->query,
+                                                   &source->after, &source->records, &error)))
         give_up(reader, source, error);
+    FOR_EACH (AuditRecord, record, source->records)
+        presume(source, &record->user, &record->host);
     source->is_at_end = !source->records.count;
     /* A guest must open it again to see more, and hosts may outnumber descriptors. */
     if (database->is_guest && source->records.count < AUDIT_PAGE_RECORDS)
@@ -214,11 +297,13 @@ static bool is_wanted(const AuditQuery *query, const AuditGap *gap)
 static void give_gaps(Arena *scratch, AuditReader *reader, int64_t until_us,
                       AuditEntryList *entries)
 {
-    AuditGapList *gaps = &reader->gaps;
-    for (; gaps->count && gaps->items[gaps->count - 1].first_us <= until_us; gaps->count--) {
-        const AuditGap *gap = &gaps->items[gaps->count - 1];
-        if (is_wanted(&reader->query, gap))
-            LIST_PUSH(scratch, entries, (AuditEntry){.gap = gap});
+    for (; reader->gaps.count; reader->gaps.count--) {
+        const NewGap *gap = &reader->gaps.items[reader->gaps.count - 1];
+        if (gap->growth.first_us > until_us)
+            return;
+        if (is_wanted(&reader->query, &gap->growth))
+            LIST_PUSH(scratch, entries,
+                      (AuditEntry){NULL, &gap->growth, &gap->whole, &gap->source->origin});
     }
 }
 
@@ -232,7 +317,7 @@ AuditEntryList audit_reader_next(Arena *scratch, AuditReader *reader)
     for (LogSource *source; (source = find_earliest(reader));) {
         const AuditRecord *record = &source->records.items[source->given++];
         give_gaps(scratch, reader, record->time_us, &entries);
-        LIST_PUSH(scratch, &entries, (AuditEntry){record});
+        LIST_PUSH(scratch, &entries, (AuditEntry){record, .log = &source->origin});
         if (!next_record(source))
             return entries;
     }

@@ -28,6 +28,7 @@ typedef struct AuditRun {
 typedef LIST(AuditRun) AuditRunList;
 
 typedef struct AuditRecord {
+    int64_t id;      /* set by reading; it counts up within one log */
     int64_t time_us; /* since 1970 */
     Str agent_id;
     Str source;

@@ -5,7 +5,9 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <pwd.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
@@ -55,14 +57,26 @@ Str host_executable(Arena *arena)
     return uv_exepath(path, &length) == 0 ? (Str){path, length} : STR_EMPTY;
 }
 
+static Str account_name(Arena *arena, uid_t id)
+{
+    char room[16384];
+    struct passwd account;
+    struct passwd *found = NULL;
+    getpwuid_r(id, &account, room, sizeof(room), &found);
+    return found ? str_copy(arena, str_from(found->pw_name))
+                 : str_format(arena, "%lu", (unsigned long)id);
+}
+
 Str host_user_name(Arena *arena)
 {
-    uv_passwd_t account;
-    if (uv_os_get_passwd(&account) != 0)
-        return str_format(arena, "%u", (unsigned)geteuid());
-    Str name = str_copy(arena, str_from(account.username));
-    uv_os_free_passwd(&account);
-    return name;
+    return account_name(arena, geteuid());
+}
+
+Str host_file_owner(Arena *arena, Str path)
+{
+    struct stat status;
+    return stat(system_path(arena, path), &status) == 0 ? account_name(arena, status.st_uid)
+                                                        : STR_EMPTY;
 }
 
 void host_conceal(const Environment *shown)

@@ -1,5 +1,6 @@
 #include "platform/host.h"
 
+#include "platform/file.h"
 #include "platform/path.h"
 #include "platform/windows/user.h"
 
@@ -79,6 +80,11 @@ Str host_user_name(Arena *arena)
     wchar_t name[UNLEN + 1];
     DWORD size = COUNT_OF(name);
     return GetUserNameW(name, &size) ? win32_narrow(arena, name, size - 1) : user_identifier(arena);
+}
+
+Str host_file_owner(Arena *arena, Str path)
+{
+    return file_is_regular(arena, path) ? host_user_name(arena) : STR_EMPTY;
 }
 
 void host_conceal(const Environment *shown)

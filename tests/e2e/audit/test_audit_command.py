@@ -1,7 +1,11 @@
+import concurrent.futures
 import contextlib
 import csv
 import io
 import json
+import os
+import pwd
+import socket
 import sqlite3
 import subprocess
 import time
@@ -11,6 +15,8 @@ import pytest
 from support.gate import policy
 from support.released import stored
 from support.sandbox import BINARY, system_program, write
+
+HERE = (pwd.getpwuid(os.geteuid()).pw_name, socket.gethostname())
 
 CLIENT = """
 for body; do
@@ -169,11 +175,42 @@ def test_the_first_release_can_share_the_log(sandbox, act, log):
         known = ", ".join(row[1] for row in released.execute("PRAGMA table_info(records)"))[4:]
         copying = f"INSERT INTO records ({known}) SELECT {known} FROM records LIMIT 1"
         before = [record["in_tool"] for record in records(sandbox, "--all")]
+        assert {(each["user"], each["host"]) for each in records(sandbox, "--all")} == {HERE}
+        released.execute(copying)  # prepared before the columns are added, and used again after
+        released.commit()
         act({**reading("/a"), "in_tool": "look"})
-        released.executescript(copying)
+        released.execute(copying)
+        released.commit()
         assert released.execute("PRAGMA user_version").fetchone() == (1,)
     assert before and not any(before)
-    assert [record["in_tool"] for record in records(sandbox, "--all")] == [*before, "look", ""]
+    after = records(sandbox, "--all")
+    assert [record["in_tool"] for record in after] == [*before, "", "look", ""]
+    assert {(record["user"], record["host"]) for record in after} == {HERE}
+
+
+def test_columns_are_added_while_the_first_release_writes(sandbox, act, log):
+    with contextlib.closing(sqlite3.connect(write(log, ""), check_same_thread=False)) as released:
+        released.executescript(stored("audit.sql")[0].read_text() + "PRAGMA journal_mode = WAL;")
+        released.executescript(f"UPDATE records SET time_us = {int(time.time() * 1e6)}")
+        known = ", ".join(row[1] for row in released.execute("PRAGMA table_info(records)"))[4:]
+        before = targets(sandbox, "--all")
+        written = []
+        with concurrent.futures.ThreadPoolExecutor() as pool:
+            runs = [
+                pool.submit(act, reading(path), options=["--fail-mode=closed"])
+                for path in ("/a", "/b", "/c")
+            ]
+            while not all(run.done() for run in runs):
+                with released:
+                    released.execute(
+                        f"INSERT INTO records ({known}) SELECT {known} FROM records LIMIT 1"
+                    )
+                    time.sleep(0.002)
+                written.append(before[0])
+                time.sleep(0.002)
+    assert written and sorted(targets(sandbox, "--all")) == sorted(
+        [*before, *written, "/a", "/b", "/c"]
+    )
 
 
 def test_a_rule_named_like_a_secret_keeps_its_description(sandbox, act, policy_file):
@@ -254,3 +291,57 @@ def test_a_log_from_a_later_release_is_refused(sandbox, act, log):
     change(log, "PRAGMA user_version = 99")
     result = sandbox.run("audit")
     assert result.returncode == 2 and "format 99" in result.stderr
+
+
+def test_a_run_is_chosen_by_the_start_of_its_id(sandbox, act, log):
+    for path in ("/a", "/b", "/c"):
+        act(reading(path), reading(f"{path}.env"))
+    for number, name in enumerate(["ab-1", "ab-2", "cd-3"], start=1):
+        change(log, f"UPDATE runs SET agent_id = '{name}' WHERE id = {number}")
+        change(log, f"UPDATE records SET agent_id = '{name}' WHERE (id + 1) / 2 = {number}")
+    assert targets(sandbox, "--run", "ab-1") == ["/a", "/a.env"]
+    assert targets(sandbox, "--run", "c", "--denied") == ["/c.env"]
+    assert sandbox.run("audit", "--run", "ab-2").stdout.startswith("Run ab-2, ")
+    for options, told in [
+        (["ab"], "several runs, such as ab-1 and ab-2"),
+        (["b"], "no run 'b'"),
+        ([""], "needs the start"),
+        (["c", "--all"], "cannot be used together"),
+    ]:
+        result = sandbox.run("audit", "--run", *options)
+        assert (result.returncode, result.stdout) == (2, "") and told in result.stderr
+
+
+def test_following_one_run_keeps_to_it(sandbox, machine):
+    here = machine()
+    followed, other = here.begin(), here.begin()
+    followed.read("/first")
+    wanted = records(sandbox, "--all")[0]["agent_id"]
+    follower = here.start("audit", "--follow", "--format", "jsonl", "--run", wanted)
+    assert json.loads(follower.stdout.readline())["target"] == "/first"
+    for path in ("/second", "/third"):
+        other.read("/other")
+        followed.read(path)
+        assert json.loads(follower.stdout.readline())["target"] == path
+
+
+def test_records_and_runs_name_the_account_and_the_host(sandbox, act, log):
+    act(reading("/a"), env={"USER": "other", "LOGNAME": "other", "HOSTNAME": "other"})
+    assert [(each["user"], each["host"]) for each in records(sandbox)] == [HERE]
+    with contextlib.closing(sqlite3.connect(log)) as database:
+        for table in ("records", "runs"):
+            assert database.execute(f"SELECT user, host FROM {table}").fetchall() == [HERE]
+    change(log, "UPDATE records SET user = 'ann', host = 'far', answer = 'once'")
+    assert sandbox.run("audit", "--format", "csv").stdout.endswith(',"once","ann","far"\n')
+    assert "/a  [answer: once]\n" in sandbox.run("audit").stdout
+
+
+def test_the_end_of_a_run_is_stored_unless_the_log_is_locked(sandbox, machine, log):
+    assert sandbox.run("run", "--", system_program("sh"), "-c", "exit 3").returncode == 3
+    run = machine().begin()
+    run.read("/a")
+    with contextlib.closing(sqlite3.connect(log)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        run.end()
+        ends = database.execute("SELECT ended_us > started_us, exit_status FROM runs").fetchall()
+    assert ends == [(1, 3), (0, 0)]

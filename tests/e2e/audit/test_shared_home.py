@@ -8,6 +8,7 @@ import sqlite3
 
 import pytest
 
+from support.otlp import AS_JSON, Sink
 from support.released import stored
 from support.sandbox import SYSTEM_PATH, write
 from support.user_settings import HOOKS, survey
@@ -113,3 +114,18 @@ def test_the_policy_protects_every_hosts_state(host, log):
     assert len(logs) == 2
     for path in [log, *logs]:
         assert "protected-files" in hosts[0].run("policy", "test", "--write", path).stdout
+
+
+def test_an_export_keeps_its_place_in_each_log_and_names_each_host(sandbox, host):
+    one, two = host("one"), host("two")
+    runs = {"one": one.begin(), "two": two.begin()}
+    sandbox.env |= AS_JSON
+    with contextlib.closing(Sink()) as sink:
+        for turn, names in enumerate([["one", "one", "two"], ["two"], ["two", "one"]]):
+            expected = [(name, f"/{turn}/{number}") for number, name in enumerate(names)]
+            for name, path in expected:
+                runs[name].read(path)
+            assert one.run("audit", "--otlp", sink.url).returncode == 0
+            assert sorted((each["host.name"], each["file.path"]) for each in sink.take()) == sorted(
+                expected
+            )

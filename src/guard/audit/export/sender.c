@@ -121,7 +121,7 @@ static int with_jitter(int duration)
     return duration - (int)(random % (unsigned)(duration / 2));
 }
 
-static void tell(Arena *arena, const OtlpSender *sender, const char *news, Str detail)
+static void announce(Arena *arena, const OtlpSender *sender, const char *news, Str detail)
 {
     sender->on_notice(
         str_format(arena, "%s %s%.*s", sender->settings.shown_url.data, news, STR_ARG(detail)),
@@ -142,13 +142,13 @@ OtlpReply otlp_send(Arena *arena, const OtlpSender *sender, AuditEntryList entri
             (!sender->never_gives_up && clock_monotonic_ms() + wait_ms > deadline_ms))
             break;
         if (!has_failed)
-            tell(&attempt, sender, "will be tried again: ", reply.problem);
+            announce(&attempt, sender, "will be tried again: ", reply.problem);
         has_failed = true;
         clock_sleep_ms(wait_ms);
         backoff_ms = backoff_ms < LONGEST_BACKOFF_MS / 2 ? 2 * backoff_ms : LONGEST_BACKOFF_MS;
     }
     if (has_failed && reply.verdict == OTLP_ACCEPTED)
-        tell(&attempt, sender, "takes records again", STR_EMPTY);
+        announce(&attempt, sender, "takes records again", STR_EMPTY);
     reply.problem = str_copy(arena, reply.problem);
     arena_free(&attempt);
     return reply;

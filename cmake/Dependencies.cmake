@@ -26,10 +26,11 @@ add_dependency(libpcre2-8 libpcre2-8.a)
 add_dependency(sqlite3 libsqlite3.a)
 add_dependency(libssl libssl.a)
 add_dependency(libcrypto libcrypto.a)
+add_dependency(zlib libz.a)
 
 # Some systems build libcrypto with compression, which its archive then needs.
 foreach(library IN LISTS libcrypto_STATIC_LIBRARIES)
-  if(libcrypto_ARCHIVE AND library MATCHES "^(z|zstd)$")
+  if(libcrypto_ARCHIVE AND library STREQUAL zstd)
     find_library(${library}_ARCHIVE NAMES lib${library}.a ${library} REQUIRED)
     target_link_libraries(dependencies INTERFACE ${${library}_ARCHIVE})
   endif()

@@ -16,7 +16,7 @@ target_compile_definitions(library
 
 # By file, because linking the `core` target would bring its static archives along.
 target_link_libraries(library PRIVATE $<TARGET_FILE:core>)
-foreach(module libuv yaml_0_1 libpcre2_8 sqlite3 libssl libcrypto)
+foreach(module libuv yaml_0_1 libpcre2_8 sqlite3 libssl libcrypto zlib)
   target_link_libraries(library PRIVATE PkgConfig::${module})
 endforeach()
 target_link_libraries(library PRIVATE ${system_libraries})

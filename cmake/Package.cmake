@@ -28,7 +28,7 @@ install(DIRECTORY docs examples include schemas skills TYPE DOC COMPONENT docume
 install(DIRECTORY schemas skills DESTINATION ${data}/sentinel-env COMPONENT documentation)
 
 # The libraries that are linked in ask that their notices travel with the program.
-foreach(package libuv1-dev libyaml-dev libpcre2-dev libsqlite3-dev libssl-dev)
+foreach(package libuv1-dev libyaml-dev libpcre2-dev libsqlite3-dev libssl-dev zlib1g-dev)
   if(NOT SENTINEL_ENV_SHARED_DEPENDENCIES AND EXISTS /usr/share/doc/${package}/copyright)
     install(FILES /usr/share/doc/${package}/copyright RENAME ${package}.txt
             DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices COMPONENT documentation)

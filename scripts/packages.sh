@@ -5,7 +5,7 @@
 debian_packages() {
     case $1 in
     build) echo gcc libc6-dev make cmake pkgconf git \
-        libuv1-dev libyaml-dev libpcre2-dev libsqlite3-dev libssl-dev ;;
+        libuv1-dev libyaml-dev libpcre2-dev libsqlite3-dev libssl-dev zlib1g-dev ;;
     test) echo libcmocka-dev ruby-dev python3-pytest python3-pytest-xdist python3-venv python3-pip \
         python3-requests python3-httpx python3-aiohttp python3-jsonschema python3-dotenv \
         nodejs npm curl openssl ca-certificates strace procps zsh fish groff-base direnv pre-commit \

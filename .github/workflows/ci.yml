@@ -45,6 +45,6 @@ jobs:
         with:
           msystem: MINGW64
           path-type: inherit # for the runner's own Python and Node.js
-          pacboy: gcc:p cmake:p ninja:p pkgconf:p libuv:p libyaml:p pcre2:p sqlite3:p openssl:p
+          pacboy: gcc:p cmake:p ninja:p pkgconf:p libuv:p libyaml:p pcre2:p sqlite3:p openssl:p zlib:p
       - run: cmake -S . -B build -G Ninja && cmake --build build --target sentinel-env
       - run: tests/smoke.sh build/sentinel-env.exe python

@@ -59,6 +59,11 @@ build_pcre2() {
     install_library libpcre2-8 pcre2-8 libpcre2-8.a pcre2.h
 }
 
+build_zlib() {
+    with_cmake zlibstatic
+    install_library zlib z ./libz*.a "$source/zlib.h" zconf.h
+}
+
 build_sqlite3() {
     "$source/configure" --disable-tcl
     make sqlite3.c
@@ -79,7 +84,7 @@ build_openssl() {
 }
 
 # conda-forge has only DLLs for Windows, and the program is to be one file.
-windows_packages='openssl libuv1 libyaml pcre2 sqlite3'
+windows_packages='openssl libuv1 libyaml pcre2 sqlite3 zlib'
 
 has_windows_libraries() {
     for package in $windows_packages; do
@@ -98,9 +103,10 @@ ensure_macos_libraries() {
     conda_environment macos osx-arm64 yaml libsqlite openssl
     library macos libuv1
     library macos pcre2
+    library macos zlib
 }
 
 ensure_arm64_libraries() {
     debian_binaries arm64 arm64 libuv1-dev libyaml-dev libpcre2-dev libsqlite3-dev libssl-dev \
-        libuv1 libyaml-0-2 libpcre2-8-0 libsqlite3-0 libssl3
+        libuv1 libyaml-0-2 libpcre2-8-0 libsqlite3-0 libssl3 zlib1g-dev zlib1g
 }

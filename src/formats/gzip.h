@@ -1,4 +1,4 @@
-/* Writing gzip (RFC 1952), simply: it only finds repeats, which is most of the gain for a log. */
+/* Writing gzip (RFC 1952). */
 #pragma once
 
 #include "base/str.h"

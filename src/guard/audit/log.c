@@ -169,10 +169,13 @@ bool audit_log_append(Arena *arena, AuditLog *log, const AuditRecord *records, s
     return true;
 }
 
+/* Long enough for another run's commit, and too short to be felt behind a stuck one. */
+enum { END_WAIT_MS = 100 };
+
 void audit_log_end_run(AuditLog *log, int64_t ended_us, int exit_status, int64_t changed_files)
 {
     sqlite3_stmt *update = NULL;
-    log->database.lock_wait_ms = 0;
+    log->database.lock_wait_ms = END_WAIT_MS;
     if (!database_prepare(&log->arena, &log->database,
                           "UPDATE runs SET ended_us = ?, exit_status = ?, changed_files = ? WHERE"
                           " id = (SELECT id FROM runs WHERE agent_id = ? ORDER BY id DESC LIMIT 1)",

@@ -171,6 +171,10 @@ AuditRunList audit_reader_runs(AuditReader *reader)
         if (database->is_guest)
             database_close(database);
     }
+    FOR_EACH (const NewGap, gap, reader->gaps) {
+        if (gap->whole.lacks_run)
+            LIST_PUSH(reader->arena, &runs, (AuditRun){gap->whole.agent_id, gap->whole.started_us});
+    }
     if (runs.count)
         qsort(runs.items, runs.count, sizeof(AuditRun), compare_starts);
     return runs;
@@ -240,8 +244,6 @@ bool audit_reader_only_run(AuditReader *reader, Str id_start, AuditRun *run, Err
                     "the log has no run '%.*s'; 'sentinel-env audit --all' shows their ids",
                     STR_ARG(id_start));
     AuditRunList runs = audit_reader_runs(reader);
-    FOR_EACH (const NewGap, gap, reader->gaps)
-        LIST_PUSH(arena, &runs, (AuditRun){gap->whole.agent_id});
     FOR_EACH (const AuditRun, other, runs) {
         if (str_has_prefix(other->agent_id, id_start) && !str_equal(other->agent_id, run->agent_id))
             return fail(arena, error,

@@ -44,7 +44,7 @@ void audit_reader_refresh(Arena *scratch, AuditReader *reader);
 void audit_reader_skip_records(AuditReader *reader, Str log_name, AuditMark mark);
 void audit_reader_skip_gap(AuditReader *reader, AuditGap gap);
 
-/* Every logged run of every host, oldest first. */
+/* Every run of every host, oldest first. Of one that could not be logged, only the id and start. */
 AuditRunList audit_reader_runs(AuditReader *reader);
 
 /* Narrows the reader to the last run whose id starts so, and goes to that run's first entry. With

@@ -86,7 +86,7 @@ bool recorder_try_write(Recorder *recorder, RecorderEntry *entry);
 /* Returns at once, and posts `item` when the entry is no longer waiting. */
 void recorder_submit(Recorder *recorder, RecorderEntry *entry, MailboxItem *item);
 
-/* Only remembers it. Closing stores it with the run, unless another process is writing just then.
+/* Only remembers it. Closing stores it with the run, unless another process holds on to the log.
  */
 void recorder_note_end(Recorder *recorder, int exit_status, int64_t changed_files);
 

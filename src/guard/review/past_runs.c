@@ -18,15 +18,16 @@ static void add_stores(Arena *arena, const Host *host, const Map *logged, PastRu
     StoreList list = stores_list(arena, host);
     FOR_EACH (const Store, store, list) {
         const StoreLabel *label = &store->label;
+        AuditRun labelled = {label->id, label->started_us, label->command, label->folder,
+                             .keeping = STR(KEEPING_ON)};
         PastRun *known = map_get(logged, label->id);
+        if (known && !known->run.folder.length) /* the log lacks it */
+            known->run = labelled;
         if (known)
             known->store = store->folder;
         else if (label->folder.length)
             LIST_PUSH(arena, runs,
-                      (PastRun){{label->id, label->started_us, label->command, label->folder,
-                                 .keeping = STR(KEEPING_ON)},
-                                store->folder,
-                                label->undone_id,
+                      (PastRun){labelled, store->folder, label->undone_id,
                                 shared_home_is_held(arena, store->folder)});
     }
 }
@@ -90,6 +91,8 @@ Str past_run_lack(Arena *arena, const PastRun *past)
     const AuditRun *run = &past->run;
     if (past->store.length)
         return STR_EMPTY;
+    if (!run->folder.length)
+        return STR("it has no store, and the audit log lacks it");
     if (str_is(run->keeping, KEEPING_OFF))
         return STR("it was started with --no-undo");
     if (!str_is(run->keeping, KEEPING_ON))

@@ -44,16 +44,32 @@ void markdown_add_prose(Buffer *out, Str raw)
     }
 }
 
-/* A code span ends at a run of exactly as many backticks as began it. */
-void markdown_add_code(Buffer *out, Str raw)
+static size_t most_backticks_in_a_row(Str text)
 {
-    Str text = utf8_printable(out->arena, raw);
     size_t longest = 0;
     for (size_t i = 0, run = 0; i < text.length; i++) {
         run = text.data[i] == '`' ? run + 1 : 0;
         longest = run > longest ? run : longest;
     }
+    return longest;
+}
+
+/* A code span ends at a run of exactly as many backticks as began it. */
+void markdown_add_code(Buffer *out, Str raw)
+{
+    Str text = utf8_printable(out->arena, raw);
+    size_t longest = most_backticks_in_a_row(text);
     buffer_repeat(out, '`', longest + 1);
     buffer_format(out, longest ? " %s " : "%s", text.data);
     buffer_repeat(out, '`', longest + 1);
+}
+
+void markdown_add_block(Buffer *out, const char *language, Str lines)
+{
+    size_t fence = most_backticks_in_a_row(lines) + strlen("```");
+    buffer_repeat(out, '`', fence);
+    buffer_format(out, "%s\n", language);
+    buffer_add(out, lines);
+    buffer_repeat(out, '`', fence);
+    buffer_add_char(out, '\n');
 }

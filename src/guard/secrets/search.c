@@ -2,12 +2,12 @@
 
 #include "formats/dotenv.h"
 #include "formats/encoding.h"
+#include "formats/git_patch.h"
+#include "guard/audit/secrets.h"
 #include "guard/secrets/stand_in.h"
 #include "platform/file.h"
 #include "platform/path.h"
 #include "platform/repository.h"
-
-#include <openssl/sha.h>
 
 enum { FOLDER_LIMIT = 2000 };
 
@@ -19,20 +19,24 @@ enum { FOLDER_LIMIT = 2000 };
     ".bashrc .bash_profile .bash_login .bash_aliases .bash_history .profile .zshrc .zshenv " \
     ".zprofile .zsh_history .config/fish/config.fish"
 
+#define KEY_FILES \
+    ".netrc .npmrc .pypirc .pgpass .my.cnf .s3cfg id_rsa id_dsa id_ecdsa id_ed25519 kubeconfig"
+#define KEY_EXTENSIONS "key pem p8 p12 pfx ppk jks keystore kdbx tfstate tfvars"
+
+/* So that auth.json is taken for a secret, and auth.py is not. */
+#define DATA_EXTENSIONS "json yaml yml toml ini cfg conf properties xml txt csv bak old"
+
 typedef struct Search {
     Arena *arena;
     const Vault *vault;
+    bool (*is_wanted)(Str name);
     StrList folders; /* nearest first */
     SecretFiles found;
 } Search;
 
 static bool is_in_index(Arena *arena, Str index, Str bytes)
 {
-    Str head = str_format(arena, "blob %zu", bytes.length);
-    Str blob = str_concat(arena, (Str){head.data, head.length + 1}, bytes);
-    unsigned char digest[SHA_DIGEST_LENGTH];
-    return SHA1((const unsigned char *)blob.data, blob.length, digest) &&
-           file_contains(arena, index, (Str){(const char *)digest, sizeof digest});
+    return file_contains(arena, index, git_blob_digest(arena, bytes));
 }
 
 /* The index names each file's contents by their digest. Asking git could run the project's code. */
@@ -73,7 +77,7 @@ static void search_folder(Search *search, Str folder, bool goes_down)
             if (goes_down && search->folders.count < FOLDER_LIMIT &&
                 !str_is_one_of(name, UNSEARCHED_FOLDERS))
                 LIST_PUSH(arena, &search->folders, path_join(arena, folder, name));
-        } else if (is_template || dotenv_may_hold_secrets(name)) {
+        } else if (is_template || search->is_wanted(name)) {
             Str path = path_join(arena, folder, name);
             str_list_add_once(
                 arena, is_template ? &search->found.other_files : &search->found.env_files, path);
@@ -84,9 +88,9 @@ static void search_folder(Search *search, Str folder, bool goes_down)
     arena_free(&scratch);
 }
 
-SecretFiles secret_files_search(Arena *arena, const Vault *vault, const RunContext *context)
+static SecretFiles search_project(Search search, const RunContext *context)
 {
-    Search search = {arena, vault};
+    Arena *arena = search.arena;
     search_folder(&search, context->start.resolved, false);
     LIST_PUSH(arena, &search.folders, context->project.resolved);
     for (size_t i = 0; i < search.folders.count; i++)
@@ -102,4 +106,42 @@ SecretFiles secret_files_search(Arena *arena, const Vault *vault, const RunConte
          context->home.written.length && str_next_word(&rest, &name);)
         LIST_PUSH(arena, &search.found.other_files, path_join(arena, context->home.written, name));
     return search.found;
+}
+
+SecretFiles secret_files_search(Arena *arena, const Vault *vault, const RunContext *context)
+{
+    return search_project((Search){arena, vault, dotenv_may_hold_secrets}, context);
+}
+
+bool secret_file_is_data(Str name)
+{
+    Str extension = path_extension(name);
+    return !extension.length || str_is_one_of_any_case(extension, DATA_EXTENSIONS);
+}
+
+bool secret_file_has_name(Str name)
+{
+    if (dotenv_is_template(name))
+        return false;
+    if (dotenv_may_hold_secrets(name) || str_is_one_of(name, KEY_FILES) ||
+        str_is_one_of_any_case(path_extension(name), KEY_EXTENSIONS))
+        return true;
+    Str stem = name;
+    str_take_prefix(&stem, ".");
+    str_cut(stem, ".", &stem, NULL);
+    return secret_file_is_data(name) && (secret_has_name(stem) || str_ends_with(stem, "secrets"));
+}
+
+StrList secret_files_named(Arena *arena, const RunContext *context)
+{
+    Search search = {arena, .is_wanted = secret_file_has_name};
+    Str home = context->home.resolved;
+    FolderEntryList entries = {0};
+    folder_list(arena, home, &entries, NULL);
+    search_folder(&search, home, false);
+    FOR_EACH (const FolderEntry, entry, entries) {
+        if (str_starts_with(entry->name, "."))
+            search_folder(&search, path_join(arena, home, entry->name), false);
+    }
+    return search_project(search, context).env_files;
 }

@@ -16,3 +16,11 @@ SecretFiles secret_files_search(Arena *arena, const Vault *vault, const RunConte
 
 /* Whether the index of the file's repository has these contents, so that `git show` gives them. */
 bool secret_file_is_in_git(Arena *arena, Str path, Str bytes);
+
+/* Both go by a file's name alone. The second holds for .env, id_rsa, tls.key or credentials.json.
+ */
+bool secret_file_is_data(Str name);
+bool secret_file_has_name(Str name);
+
+/* The files with such a name in the project, the home, and the hidden folders at the home's top. */
+StrList secret_files_named(Arena *arena, const RunContext *context);

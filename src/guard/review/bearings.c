@@ -1,6 +1,7 @@
 #include "guard/review/bearings.h"
 
 #include "guard/policy/variables.h"
+#include "guard/secrets/telltales.h"
 #include "platform/path.h"
 
 /* Not `build`, `dist`, `target` or `vendor`, which may as well be written by hand. */
@@ -19,7 +20,7 @@ bool bearings_in_project(Bearings bearings, Str path)
     return bearings.project.length && path_is_within(bearings.project, path);
 }
 
-Str bearings_show(Arena *arena, Bearings bearings, Str path)
+static Str abbreviate(Arena *arena, Bearings bearings, Str path)
 {
     if (bearings_in_project(bearings, path)) {
         Str below = path_below(bearings.project, path);
@@ -30,6 +31,11 @@ Str bearings_show(Arena *arena, Bearings bearings, Str path)
     if (!bearings.home.length || !path_is_within(bearings.home, path))
         return path;
     return str_concat(arena, STR("~"), str_skip(path, bearings.home.length));
+}
+
+Str bearings_show(Arena *arena, Bearings bearings, Str path)
+{
+    return telltales_redact_path(arena, abbreviate(arena, bearings, path));
 }
 
 /* `rest` is the path below a .git. These run later, with the user's rights. */

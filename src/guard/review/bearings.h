@@ -15,7 +15,7 @@ Bearings bearings_of(Arena *arena, const Host *host, Str folder);
 
 bool bearings_in_project(Bearings bearings, Str path);
 
-/* "src/main.c", "~/notes.txt" or "/etc/hosts". */
+/* "src/main.c", "~/notes.txt" or "/etc/hosts", without any token that is part of it. */
 Str bearings_show(Arena *arena, Bearings bearings, Str path);
 
 /* For a change that is a tool's routine, the place that stands for all such: a node_modules, a .git

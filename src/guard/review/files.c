@@ -3,12 +3,13 @@
 #include "base/utf8.h"
 #include "formats/abridge.h"
 #include "guard/review/items.h"
+#include "guard/secrets/telltales.h"
 #include "platform/path.h"
 
 enum {
     NAMES_IN_A_LINE = 4,
     MANY_ITEMS = 100, /* more in one folder were hardly written by hand */
-    PATH_WIDTH = 60,
+    FOLDER_WIDTH = 30,
 };
 
 static const char *const titles[] = {
@@ -159,7 +160,7 @@ static Str spell(Arena *arena, const Item *item, Str path, size_t width)
     return shorten(arena, item->is_folder ? str_concat(arena, path, STR("/")) : path, width);
 }
 
-static Str note_on(Arena *arena, const Item *item)
+static Str note_on(Arena *arena, const Item *item, size_t width)
 {
     const Change *change = item->change;
     if (!change)
@@ -173,10 +174,10 @@ static Str note_on(Arena *arena, const Item *item)
         LIST_PUSH(arena, &notes, STR("and changed"));
     if (change->before.kind == change->after.kind && old_mode != new_mode)
         LIST_PUSH(arena, &notes, str_format(arena, "mode %o -> %o", old_mode, new_mode));
+    Str target = telltales_redact_path(arena, change->after.target);
     if (change->after.kind == FILE_LINK)
         LIST_PUSH(arena, &notes,
-                  str_concat(arena, STR("link to "),
-                             shorten(arena, change->after.target, PATH_WIDTH / 2)));
+                  str_concat(arena, STR("link to "), shorten(arena, target, width / 2)));
     if (change->has_changed_since)
         LIST_PUSH(arena, &notes, STR("changed since"));
     return str_join(arena, notes, "; ");
@@ -185,7 +186,7 @@ static Str note_on(Arena *arena, const Item *item)
 static Row row_of_one(Arena *arena, const Item *item, size_t width)
 {
     Row row = {change_kind_name(item->kind), spell(arena, item, item->path, width),
-               note_on(arena, item)};
+               note_on(arena, item, width)};
     if (item->old_path.length)
         row.subject =
             str_format(arena, "%s -> %s", spell(arena, item, item->old_path, width / 2).data,
@@ -219,7 +220,7 @@ static Row row_of_many(Arena *arena, Group group)
     Buffer subject = {.arena = arena};
     if (folder.length)
         buffer_format(&subject, "%s %s: ", group.first->old_path.length ? "into" : "in",
-                      shorten(arena, folder, PATH_WIDTH / 2).data);
+                      shorten(arena, folder, FOLDER_WIDTH).data);
     buffer_add(&subject,
                abridge_list(arena, names, 1, ROW_WIDTH - utf8_count(buffer_text(&subject))));
     row.subject = buffer_text(&subject);

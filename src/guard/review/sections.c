@@ -18,7 +18,7 @@ void sections_write_text(Buffer *out, SectionList sections)
         FOR_EACH (const Row, row, section->rows) {
             buffer_add_c(out, "  ");
             if (row->label)
-                buffer_format(out, "%-8s ", row->label);
+                buffer_format(out, "%-*s", ROW_LABEL_WIDTH, row->label);
             buffer_add(out, utf8_printable(out->arena, row->subject));
             if (row->note.length)
                 buffer_format(out, "  (%s)", utf8_printable(out->arena, row->note).data);

@@ -8,7 +8,7 @@
 #define ALL_LINES SIZE_MAX
 
 /* What a row's subject and note may take together, for a line of 100 columns. */
-enum { ROW_WIDTH = 84 };
+enum { ROW_LABEL_WIDTH = 9, ROW_WIDTH = 85 };
 
 typedef struct Row {
     const char *label; /* a word or two of ours; may be NULL */

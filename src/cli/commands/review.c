@@ -27,8 +27,7 @@ static int list_runs(const Invocation *invocation, AuditReader *reader)
     PastRunList runs = past_runs_list(reader);
     Str list = has_format(invocation, "json")
                    ? json_of_runs(arena, runs)
-                   : screen_of_runs(arena, invocation->host, runs, markup_of(invocation),
-                                    lines_of(invocation));
+                   : screen_of_runs(arena, runs, markup_of(invocation), lines_of(invocation));
     int status = print_result(invocation, list, EXIT_OK);
     FOR_EACH (const Error, failure, reader->failures)
         status = print_error(invocation, failure);

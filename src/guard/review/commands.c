@@ -131,11 +131,11 @@ static Row row_of(Arena *arena, const RunCommand *command, bool is_whole)
 Section commands_section(Arena *arena, const RunCommands *commands, size_t most_rows)
 {
     bool is_whole = most_rows == ALL_LINES;
-    LIST(const RunCommand *) main = {0};
+    LIST(const RunCommand *) chosen = {0};
     size_t dropped[WEIGHT_COUNT] = {0};
     FOR_EACH (RunCommand *const, command, commands->all) {
         if (is_whole || command_is_main(commands, *command)) {
-            LIST_PUSH(arena, &main, *command);
+            LIST_PUSH(arena, &chosen, *command);
             dropped[weight_of((*command)->line)]++;
         }
     }
@@ -145,7 +145,7 @@ Section commands_section(Arena *arena, const RunCommands *commands, size_t most_
         room -= shown;
     }
     Section section = {0};
-    FOR_EACH (const RunCommand *const, command, main) {
+    FOR_EACH (const RunCommand *const, command, chosen) {
         size_t *earlier = &dropped[weight_of((*command)->line)];
         if (*earlier)
             --*earlier;
@@ -154,12 +154,12 @@ Section commands_section(Arena *arena, const RunCommands *commands, size_t most_
     }
     Buffer title = {.arena = arena};
     buffer_add_c(&title, "Commands: ");
-    if (section.rows.count < main.count)
+    if (section.rows.count < chosen.count)
         buffer_format(&title, "%zu of ", section.rows.count);
-    buffer_format(&title, "%zu", main.count);
-    if (main.count < commands->all.count)
+    buffer_format(&title, "%zu", chosen.count);
+    if (chosen.count < commands->all.count)
         buffer_format(&title, ", besides %zu that programs started in turn",
-                      commands->all.count - main.count);
+                      commands->all.count - chosen.count);
     section.title = buffer_text(&title);
     return section;
 }

@@ -168,7 +168,7 @@ static Str note_on(Arena *arena, const Item *item, size_t width)
     StrList notes = {0};
     unsigned old_mode = change->before.mode & ENTRY_PERMISSIONS;
     unsigned new_mode = change->after.mode & ENTRY_PERMISSIONS;
-    if (change->loss.length)
+    if (item->area == AREA_LOST)
         LIST_PUSH(arena, &notes, change->loss);
     if (item->kind == CHANGE_MOVED && change->is_edited)
         LIST_PUSH(arena, &notes, STR("and changed"));
@@ -183,15 +183,31 @@ static Str note_on(Arena *arena, const Item *item, size_t width)
     return str_join(arena, notes, "; ");
 }
 
+static size_t width_beside(Str text, size_t width)
+{
+    size_t used = utf8_count(text);
+    return used + FOLDER_WIDTH < width ? width - used : FOLDER_WIDTH;
+}
+
 static Row row_of_one(Arena *arena, const Item *item, size_t width)
 {
-    Row row = {change_kind_name(item->kind), spell(arena, item, item->path, width),
-               note_on(arena, item, width)};
+    Str note = note_on(arena, item, width);
+    width = width_beside(note, width);
+    Str subject = spell(arena, item, item->path, item->old_path.length ? width / 2 : width);
     if (item->old_path.length)
-        row.subject =
-            str_format(arena, "%s -> %s", spell(arena, item, item->old_path, width / 2).data,
-                       spell(arena, item, item->path, width / 2).data);
-    return row;
+        subject = str_format(arena, "%s -> %s", spell(arena, item, item->old_path, width / 2).data,
+                             subject.data);
+    return (Row){change_kind_name(item->kind), subject, note};
+}
+
+static Str loss_of(Group group)
+{
+    Str loss = group.first->change->loss;
+    for (const Item *item = group.first; item < group.end; item++) {
+        if (!str_equal(item->change->loss, loss))
+            return STR("for several reasons");
+    }
+    return loss;
 }
 
 static size_t count_files(Group group)
@@ -216,17 +232,14 @@ static Row row_of_many(Arena *arena, Group group)
                               count_files(entry));
         LIST_PUSH(arena, &names, name);
     }
-    Row row = {change_kind_name(group.first->kind)};
-    Buffer subject = {.arena = arena};
-    if (folder.length)
-        buffer_format(&subject, "%s %s: ", group.first->old_path.length ? "into" : "in",
-                      shorten(arena, folder, FOLDER_WIDTH).data);
-    buffer_add(&subject,
-               abridge_list(arena, names, 1, ROW_WIDTH - utf8_count(buffer_text(&subject))));
-    row.subject = buffer_text(&subject);
-    if (group.first->area == AREA_LOST)
-        row.note = group.first->change->loss;
-    return row;
+    Str note = group.first->area == AREA_LOST ? loss_of(group) : STR_EMPTY;
+    Str lead = folder.length
+                   ? str_format(arena, "%s %s: ", group.first->old_path.length ? "into" : "in",
+                                shorten(arena, folder, FOLDER_WIDTH).data)
+                   : STR_EMPTY;
+    Str list =
+        abridge_list(arena, names, 1, width_beside(str_concat(arena, lead, note), ROW_WIDTH));
+    return (Row){change_kind_name(group.first->kind), str_concat(arena, lead, list), note};
 }
 
 static Str title_of(Arena *arena, ItemList items, Area area)
@@ -247,7 +260,7 @@ static Str title_of(Arena *arena, ItemList items, Area area)
                       change_kind_name((ChangeKind)kind));
         separator = ", ";
     }
-    if (lost)
+    if (lost && area == AREA_ROUTINE)
         buffer_format(&title, "; %zu cannot be undone", lost);
     return buffer_text(&title);
 }

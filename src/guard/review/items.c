@@ -35,7 +35,7 @@ static Map *folders_like(Folding *folding, const Change *change)
     return change->kind == CHANGE_DELETED ? &folding->deleted : NULL;
 }
 
-/* The loss of a whole repository is no routine. */
+/* The end of a whole repository is no routine. */
 static Str routine_place(const Folding *folding, const Change *change)
 {
     Str place = bearings_routine_place(folding->bearings, change);
@@ -45,8 +45,6 @@ static Str routine_place(const Folding *folding, const Change *change)
 
 static Area area_of(const Folding *folding, const Change *change)
 {
-    if (change->loss.length && !change->is_agents_own)
-        return AREA_LOST;
     if (routine_place(folding, change).length)
         return AREA_ROUTINE;
     bool is_inside = bearings_in_project(folding->bearings, change->path) &&
@@ -143,7 +141,7 @@ static void fold_move(Folding *folding, Area area, const Change *change)
         add_alone(folding, area, CHANGE_CHANGED, change);
 }
 
-static void fold_arrival_or_loss(Folding *folding, Area area, const Change *change)
+static void fold_coming_or_going(Folding *folding, Area area, const Change *change)
 {
     const Map *folders = folders_like(folding, change);
     Str path = topmost(folders, change->path);
@@ -165,12 +163,12 @@ static void fold(Folding *folding, const Change *change)
         bool holds_it = place.length < change->path.length;
         if (!is_folder(change))
             add_within(folding, (Item){area, change->kind, place, .is_folder = holds_it}, change);
-    } else if (area == AREA_LOST || change->kind == CHANGE_CHANGED) {
+    } else if (change->kind == CHANGE_CHANGED) {
         add_alone(folding, area, change->kind, change);
     } else if (change->kind == CHANGE_MOVED) {
         fold_move(folding, area, change);
     } else {
-        fold_arrival_or_loss(folding, area, change);
+        fold_coming_or_going(folding, area, change);
     }
 }
 
@@ -204,6 +202,8 @@ ItemList items_of(Arena *arena, ChangeList changes, Bearings bearings, bool fold
     Folding folding = {arena, bearings};
     survey(&folding, changes);
     FOR_EACH (const Change, change, changes) {
+        if (change->loss.length && !change->is_agents_own)
+            add_alone(&folding, AREA_LOST, change->kind, change);
         if (folds)
             fold(&folding, change);
         else

@@ -3,7 +3,7 @@
 
 #include "guard/review/bearings.h"
 
-/* In the order that they are shown. */
+/* In the order that they are shown. What is lost is also in one of the others. */
 typedef enum Area { AREA_LOST, AREA_PROJECT, AREA_OUTSIDE, AREA_ROUTINE, AREA_COUNT } Area;
 
 typedef struct Item {
@@ -13,7 +13,7 @@ typedef struct Item {
     Str old_path; /* of a move */
     bool is_folder;
     size_t files;         /* that it stands for; links count and folders do not */
-    size_t lost_files;    /* of those, in AREA_ROUTINE */
+    size_t lost_files;    /* of those, where it stands for several */
     const Change *change; /* NULL where it stands for several */
 } Item;
 

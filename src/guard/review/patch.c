@@ -113,7 +113,7 @@ static const char *read_side(const Patch *patch, Arena *arena, const Change *cha
             (change->kind == CHANGE_DELETED || change->is_edited || change->has_changed_since))
             return "its earlier contents were not kept";
         if (entry_look(arena, change->path).kind != FILE_REGULAR)
-            return "it has gone since the run";
+            return "it has gone since the run, or is out of reach";
         file = change->path;
     }
     const char *hindrance = read_contents(arena, entry, file, contents);

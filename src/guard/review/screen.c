@@ -5,15 +5,16 @@
 #include "formats/abridge.h"
 #include "formats/markdown.h"
 #include "guard/review/files.h"
+#include "guard/review/undo_report.h"
 #include "platform/path.h"
 
 #define RUN_LAYOUT "%-9s %-21s %-5s %-6s %s\n"
 
 enum {
-    SHORT_ID = 8,
     FEWEST_COMMAND_ROWS = 6, /* that the files must leave room for */
     MOST_RULE_ROWS = 5,
     MOST_NAME_ROWS = 2,
+    LAST_COLUMN_WIDTH = 55,
 };
 
 typedef struct Screen {
@@ -24,7 +25,7 @@ typedef struct Screen {
 
 static const char *short_id(Arena *arena, Str id)
 {
-    return str_to_c(arena, utf8_printable(arena, str_slice(id, 0, SHORT_ID)));
+    return str_to_c(arena, utf8_printable(arena, str_slice(id, 0, UNDO_SHORT_ID)));
 }
 
 static Str start_of(Arena *arena, const AuditRun *run)
@@ -161,7 +162,7 @@ static StrList closing_words(const Screen *screen)
         LIST_PUSH(arena, &words,
                   str_format(arena, "Run %s has undone it, or a part of it.",
                              short_id(arena, review->undo_id)));
-    if (has_files)
+    if (has_files && !review->past.is_live)
         LIST_PUSH(
             arena, &words,
             str_format(arena,
@@ -248,23 +249,22 @@ static Str files_cell(Arena *arena, const PastRun *past)
     return is_known ? str_format(arena, "%lld", (long long)past->run.changed_files) : STR("-");
 }
 
-Str screen_of_runs(Arena *arena, const Host *host, PastRunList runs, Markup markup,
-                   size_t most_lines)
+Str screen_of_runs(Arena *arena, PastRunList runs, Markup markup, size_t most_lines)
 {
     if (!runs.count)
         return STR("No runs\n");
     Buffer table = {.arena = arena};
     buffer_format(&table, RUN_LAYOUT, "RUN", "STARTED", "EXIT", "FILES", "FOLDER AND COMMAND");
+    bool is_whole = most_lines == ALL_LINES;
     size_t room = most_lines - 2;
     size_t earlier = runs.count > room ? runs.count - room : 0;
     for (const PastRun *past = runs.items + earlier; past < runs.items + runs.count; past++) {
-        Str folder = bearings_show(arena, (Bearings){.home = host->home}, past->run.folder);
+        Str folder = is_whole ? past->run.folder : path_name(past->run.folder);
         Str what = str_format(arena, "%.*s: %.*s", STR_ARG(folder), STR_ARG(past->run.command));
-        buffer_format(
-            &table, RUN_LAYOUT, short_id(arena, past->run.agent_id),
-            start_of(arena, &past->run).data, exit_cell(arena, past).data,
-            files_cell(arena, past).data,
-            abridge_text(arena, what, most_lines == ALL_LINES ? SIZE_MAX : ROW_WIDTH).data);
+        buffer_format(&table, RUN_LAYOUT, short_id(arena, past->run.agent_id),
+                      start_of(arena, &past->run).data, exit_cell(arena, past).data,
+                      files_cell(arena, past).data,
+                      abridge_text(arena, what, is_whole ? SIZE_MAX : LAST_COLUMN_WIDTH).data);
     }
     if (earlier)
         buffer_format(&table, "--all adds %s.\n", counted(arena, earlier, "earlier run").data);

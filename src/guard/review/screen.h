@@ -11,5 +11,4 @@ enum { SCREEN_LINES = 40 };
 Str screen_of_review(Arena *arena, const Review *review, Markup markup, size_t most_lines);
 
 /* The latest come last. */
-Str screen_of_runs(Arena *arena, const Host *host, PastRunList runs, Markup markup,
-                   size_t most_lines);
+Str screen_of_runs(Arena *arena, PastRunList runs, Markup markup, size_t most_lines);

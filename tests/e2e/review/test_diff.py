@@ -21,12 +21,14 @@ UNPRINTABLE = [
     "\u202e\n".encode(),
     bytes(range(256)) * 300,
 ]
-# Argument 1 is a list of calls, which the test has tried on a copy.
+# It makes the calls that a file lists.
 REPLAY = """
 import ast, os, pathlib, shutil, sys
 def put(path, contents): pathlib.Path(path).write_bytes(contents)
+def chmod(path, mode): os.path.isfile(path) and os.chmod(path, mode)
+own = {"put": put, "chmod": chmod, "rmtree": shutil.rmtree}
 for name, *arguments in ast.literal_eval(pathlib.Path(sys.argv[1]).read_text()):
-    try: {"put": put, "rmtree": shutil.rmtree}.get(name, getattr(os, name, None))(*arguments)
+    try: (own.get(name) or getattr(os, name))(*arguments)
     except OSError: pass
 """
 
@@ -180,4 +182,4 @@ def test_later_edits_are_not_passed_off_as_the_runs(box):
     (box.project / "relinked").symlink_to(box.outside)
     diff = review(box, "--diff")
     assert "# edited: changed since the run, and shown as it is now\n" in diff
-    assert "# relinked: changed, not shown: it has gone since the run\n" in diff
+    assert "# relinked: changed, not shown: it has gone since the run, or is out of reach\n" in diff

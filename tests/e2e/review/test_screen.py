@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import shutil
 import sqlite3
 
 import pytest
@@ -88,7 +89,7 @@ def test_folders_read_as_one_change(box):
 def test_what_matters_is_not_crowded_out(box):
     many = [f"{top}/p{number}/file" for top in ("node_modules", "build") for number in range(150)]
     box.write({name: "old" for name in [*many, "src/app.js", "zz/precious"]})
-    box.write({f"top{number}/file": "" for number in range(60)} | {"video": "x" * 2_000_000})
+    box.write({f"top{number}/file": "" for number in range(60)} | {"film/video": "x" * 2_000_000})
     box.git("init", "-q")
     play(
         box,
@@ -96,7 +97,7 @@ def test_what_matters_is_not_crowded_out(box):
         mkdir -p ~/.claude/projects; touch ~/.claude/projects/{{1..50}} ~/.claude.json
         for number in {{1..40}}; do /bin/echo $number; done; rm zz/precious ~/notes.txt
         for number in {{41..60}}; do /bin/echo $number; done
-        echo new > src/app.js; echo > video; echo > .git/hooks/pre-push
+        echo new > src/app.js; echo > film/video; rm -r film; echo > .git/hooks/pre-push
         git add src; {GIT} commit -qm next""",
         env={"SENTINEL_ENV_UNDO_LIMIT_MB": "8"},
     )
@@ -104,9 +105,11 @@ def test_what_matters_is_not_crowded_out(box):
     assert len(screen.splitlines()) <= SCREEN
     assert max(map(len, screen.splitlines())) <= 100
     (lost,) = section(screen, "Cannot be undone")
-    assert re.match(r"changed video \(.+\)", lost)
+    assert re.match(r"deleted film/video \(.+\)", lost)
     own = section(screen, "In the project")
-    assert {"deleted zz/precious", "created .git/hooks/pre-push"} <= set(own)
+    assert {"deleted film/ (1 file)", "deleted zz/precious", "created .git/hooks/pre-push"} <= set(
+        own
+    )
     assert "src/app.js" in " ".join(own)
     assert section(screen, "Outside the project") == ["deleted ~/notes.txt"]
     assert "node_modules/ (150" in " ".join(section(screen, "Tools' own files"))
@@ -119,7 +122,7 @@ def test_what_matters_is_not_crowded_out(box):
     assert all(f" {name}\n" in whole and str(box.project / name) in paths for name in many)
     assert all(f" echo {number}\n" in whole for number in range(1, 61))
     assert [change["path"] for change in data["changes"] if change["cannot_undo"]] == [
-        str(box.project / "video")
+        str(box.project / "film/video")
     ]
 
 
@@ -222,6 +225,26 @@ def test_a_released_log(sandbox, dump):
     for record in records:
         if record["decision"] != "allow":
             assert f" {record['rule']}: " in screens[record["agent_id"]]
+
+
+def test_an_undo_is_a_run_too(box):
+    box.write({"file": "old\n"})
+    play(box, "rm file")
+    assert box.run("undo", "--yes").returncode == 0
+    data = review_json(box)
+    assert f"Run {data['undone_by'][:8]} has undone it" in review(box)
+    screen = review(box, data["undone_by"])
+    assert f"the undo of run {data['run']['agent_id'][:8]}" in screen
+    assert section(screen, "In the project") == ["created file"]
+
+
+def test_a_store_that_is_gone_leaves_the_log(box):
+    play(box, "touch new $TMPDIR/scrap")
+    shutil.rmtree(box.home / ".local/state/sentinel-env/undo")
+    screen = review(box)
+    assert section(screen, "In the project") == ["changed new"]
+    assert "Outside" not in screen
+    assert "No diff and no undo, as this machine has no store for it" in screen
 
 
 def test_runs_are_listed_and_named(box):

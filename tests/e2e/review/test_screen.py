@@ -227,6 +227,15 @@ def test_a_released_log(sandbox, dump):
             assert f" {record['rule']}: " in screens[record["agent_id"]]
 
 
+def test_a_live_run_shows_what_it_has_changed_so_far(box):
+    with box.start(box.words("bash", "-c", "echo new > file; echo ready; read")) as run:
+        assert run.stdout.readline() == "ready\n"
+        screen = review(box)
+        run.communicate("\n")
+    assert screen.splitlines()[0].endswith(": still running")
+    assert section(screen, "In the project") == ["created file"]
+
+
 def test_an_undo_is_a_run_too(box):
     box.write({"file": "old\n"})
     play(box, "rm file")

@@ -21,4 +21,18 @@ enum {
     /* Written into agents' settings. An agent goes ahead when its hook takes longer. */
     HOOK_TIMEOUT_SECONDS = 30,
     HOOK_TIMEOUT_MS = HOOK_TIMEOUT_SECONDS * 1000,
+
+    /* So the hook denies this long before, and a person's time is up as much earlier again. */
+    HOOK_MARGIN_MS = 3000,
+
+    /* The most that `--wait-for-approval` may give a person. It is added to a decision's time. */
+    LONGEST_APPROVAL_SECONDS = 24 * 60 * 60,
+
+    /* A question outlasts its asker by this, since a signal makes a program start its call again.
+     */
+    QUESTION_LINGER_MS = 1000,
+
+    /* How long "once" holds for the same action, as a hook, the proxy and the kernel each see it.
+     */
+    ONCE_MS = 5000,
 };

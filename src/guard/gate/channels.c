@@ -24,6 +24,8 @@ typedef struct Worker {
     Arena line_arena;
     Buffer input;
     Arena request_arena;
+    GateQuery query;
+    atomic_bool has_left;
 } Worker;
 
 struct Channels {
@@ -66,10 +68,11 @@ static GateQuery read_line(Worker *worker, Str line)
     return evaluate_read(&worker->request_arena, body);
 }
 
-/* A client that has gone shows when the answer is sent. */
-static void send_interim(void *channel)
+static void send_interim(void *owner)
 {
-    channel_write(channel, STR(EVALUATE_INTERIM_LINE));
+    Worker *worker = owner;
+    Str line = worker->query.has_asked ? STR(EVALUATE_ASKING_LINE) : STR(EVALUATE_INTERIM_LINE);
+    worker->has_left = !channel_write(worker->channel, line);
 }
 
 static bool answer_one(Worker *worker)
@@ -79,12 +82,14 @@ static bool answer_one(Worker *worker)
     if (!await_line(worker, &length, &is_too_long))
         return false;
     Buffer *input = &worker->input;
-    GateQuery query = is_too_long ? evaluate_refuse_size(&worker->request_arena)
-                                  : read_line(worker, (Str){input->data, length});
-    query.send_interim = (Waker){send_interim, worker->channel};
-    judge_decide_and_wait(worker->judge, &query);
+    GateQuery *query = &worker->query;
+    *query = is_too_long ? evaluate_refuse_size(&worker->request_arena)
+                         : read_line(worker, (Str){input->data, length});
+    query->send_interim = (Waker){send_interim, worker};
+    query->has_left = &worker->has_left;
+    judge_decide_and_wait(worker->judge, query);
     Buffer answer = {.arena = &worker->request_arena};
-    evaluate_write_answer(&answer, &query);
+    evaluate_write_answer(&answer, query);
     buffer_add_char(&answer, '\n');
     bool is_sent = channel_write(worker->channel, buffer_text(&answer));
 

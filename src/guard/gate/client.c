@@ -30,6 +30,13 @@ static GateReply outage(Arena *arena, Str cause)
                        .reason = str_concat(arena, STR("the gate did not answer: "), cause)};
 }
 
+/* Silence is never an allow, so the fail mode has no say once a person has been asked. */
+static GateReply loss(Arena *arena, bool was_asking, Str cause)
+{
+    return was_asking ? refusal(STR("the gate was lost while it waited for an approval"))
+                      : outage(arena, cause);
+}
+
 /* Gives a message that has its body the rest. */
 static bool address_message(Arena *arena, const GateRequest *request, Str path, Message *message,
                             Error *error)
@@ -104,13 +111,17 @@ GateReply gate_ask(Arena *arena, GateRequest request, int limit_ms)
     LoopbackWait wait = {request.silence_ms, clock_monotonic_ms() + limit_ms};
     Str text = post(arena, &message, wait, &error);
     bool was_deciding = false;
-    while (str_take_prefix(&text, EVALUATE_INTERIM_HEAD))
+    bool was_asking = false;
+    while (str_starts_with(text, "HTTP/1.1 102 ")) {
         was_deciding = true;
+        was_asking |= str_starts_with(text, EVALUATE_ASKING_HEAD);
+        str_cut(text, "\r\n\r\n", NULL, &text);
+    }
     if (text.length > 0)
         return read_response(arena, text);
     if (was_deciding && clock_monotonic_ms() >= wait.deadline_ms)
         return refusal(STR("the gate is still deciding, and this call cannot wait any longer"));
-    return outage(arena, error.cause);
+    return loss(arena, was_asking, error.cause);
 }
 
 const Value *gate_post(Arena *arena, GateRequest request, Str path, Error *error)
@@ -148,6 +159,7 @@ typedef struct Asking {
     Buffer received;
     GateCallback *on_reply;
     void *context;
+    bool was_asking;
 } Asking;
 
 static void finish(Asking *asking, GateReply reply)
@@ -164,7 +176,7 @@ static void read_body(Asking *asking)
     if (flow_collect(&asking->body, server, &asking->received) == HTTP_PIECE_END)
         finish(asking, read_answer(arena, asking->head.status, buffer_text(&asking->received)));
     else if (connection_has_ended(server) || asking->received.length > EVALUATE_SIZE_LIMIT)
-        finish(asking, outage(arena, STR("the response was cut short")));
+        finish(asking, loss(arena, asking->was_asking, STR("the response was cut short")));
 }
 
 static void advance(void *owner)
@@ -176,7 +188,7 @@ static void advance(void *owner)
         HttpHead head;
         Progress progress = exchange_advance(exchange, &head);
         if (progress == PROGRESS_FAILED) {
-            finish(asking, outage(asking->received.arena, exchange->failure));
+            finish(asking, loss(asking->received.arena, asking->was_asking, exchange->failure));
             return;
         }
         if (exchange->server && (!was_sent || progress == PROGRESS_DONE))
@@ -184,6 +196,7 @@ static void advance(void *owner)
         if (progress == PROGRESS_PENDING)
             return;
         asking->head = head;
+        asking->was_asking |= str_is(head.reason, EVALUATE_ASKING_PHRASE);
         asking->body = http_body_start(&head);
     }
     read_body(asking);

@@ -107,9 +107,7 @@ static bool decide(Peer *peer, Guess guess)
     CurrentRequest *current = &peer->current;
     if (!current->dial.route.addresses.count)
         add_address(peer, guess.request.ip);
-    current->action = guess.request;
-    current->query = (GateQuery){&peer->arena, {&current->action, 1}};
-    return peer_decide(peer, act_on_decision);
+    return peer_judge(peer, guess.request, act_on_decision);
 }
 
 static Guess guess_by_greeting(const Peer *peer, Str ip)
@@ -164,6 +162,22 @@ static bool await_addresses(Peer *peer)
     return peer_go_to(peer, await_naming);
 }
 
+static bool look_up(Peer *peer)
+{
+    CurrentRequest *current = &peer->current;
+    current->lookup = (HostLookup){&peer->peers->dialer->resolver, &peer->arena, peer->waker,
+                                   current->detour.greeting.host, .timeout_ms = LONG_SILENCE_MS};
+    lookup_start(&current->lookup);
+    return peer_go_to(peer, await_addresses);
+}
+
+/* What was approved is the name, and not the address that the program chose. */
+static bool look_up_if_approved(Peer *peer)
+{
+    bool is_approved = peer->current.query.answer.ruling == RULING_ALLOW;
+    return is_approved ? look_up(peer) : act_on_decision(peer);
+}
+
 static bool await_greeting(Peer *peer)
 {
     CurrentRequest *current = &peer->current;
@@ -181,12 +195,9 @@ static bool await_greeting(Peer *peer)
         return peer_go_to(peer, await_naming);
     /* A denied name is not even looked up, as in the proxy. Observing changes no destination. */
     Guess guess = guess_by_greeting(peer, detour->naming.connection.ip);
-    if (!guess.is_allowed || peer->peers->judge->enforces_nothing)
+    if (peer->peers->judge->enforces_nothing || (!guess.is_allowed && !guess.asks))
         return decide(peer, guess);
-    current->lookup = (HostLookup){&peer->peers->dialer->resolver, &peer->arena, peer->waker,
-                                   detour->greeting.host, .timeout_ms = LONG_SILENCE_MS};
-    lookup_start(&current->lookup);
-    return peer_go_to(peer, await_addresses);
+    return guess.asks ? peer_ask(peer, guess.request, look_up_if_approved) : look_up(peer);
 }
 
 bool detour_begin(Peer *peer)

@@ -16,7 +16,7 @@ static const struct {
     {"new_path", VALUE_STRING},        {"argv", VALUE_ARRAY},
     {"program", VALUE_STRING},         {"command_line", VALUE_STRING},
     {"actions", VALUE_ARRAY},          {EVALUATE_KERNEL, VALUE_OBJECT},
-    {EVALUATE_SILENCE, VALUE_INTEGER}, {EVALUATE_TIME_LEFT, VALUE_INTEGER},
+    {EVALUATE_SILENCE, VALUE_INTEGER}, {EVALUATE_TIME_LEFT, VALUE_INTEGER}, {EVALUATE_PATIENCE, VALUE_INTEGER}, {EVALUATE_PROMPT, VALUE_OBJECT},
 };
 
 static bool check_types(Arena *arena, const Value *body, Error *error)
@@ -177,6 +177,10 @@ GateQuery evaluate_read(Arena *arena, Str body)
     GateQuery query = {arena, .can_ask = value_is_true(value_get(value, "can_ask"))};
     query.silence_ms = value_integer_or(value_get(value, EVALUATE_SILENCE), 0);
     query.time_left_ms = value_integer_or(value_get(value, EVALUATE_TIME_LEFT), 0);
+    query.patience_ms = value_integer_or(value_get(value, EVALUATE_PATIENCE), 0);
+    /* A client that takes no interim answers would give up, and perhaps fail open. */
+    query.can_wait = query.silence_ms > 0 && query.patience_ms >= 0;
+    query.report = prompt_report_read(value_get(value, EVALUATE_PROMPT));
     if (value && read_actions(&query, value, &error))
         return query;
     query = evaluate_refuse(

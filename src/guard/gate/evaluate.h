@@ -9,6 +9,10 @@
 /* The request's fields for GateQuery's members of the same names. */
 #define EVALUATE_SILENCE "silence_ms"
 #define EVALUATE_TIME_LEFT "time_left_ms"
+#define EVALUATE_PATIENCE "patience_ms"
+
+/* A PromptReport. */
+#define EVALUATE_PROMPT "prompt"
 
 /* What only a supervisor knows of an action. */
 #define EVALUATE_KERNEL "kernel"
@@ -16,6 +20,11 @@
 /* "Still deciding", on a channel and over HTTP. */
 #define EVALUATE_INTERIM_LINE "{\"decision\":\"pending\"}\n"
 #define EVALUATE_INTERIM_HEAD "HTTP/1.1 102 Processing\r\n\r\n"
+
+/* The same while a person is being asked. A client that then loses the gate must deny. */
+#define EVALUATE_ASKING_LINE "{\"decision\":\"pending\",\"asking\":true}\n"
+#define EVALUATE_ASKING_PHRASE "Asking"
+#define EVALUATE_ASKING_HEAD "HTTP/1.1 102 " EVALUATE_ASKING_PHRASE "\r\n\r\n"
 
 enum { EVALUATE_SIZE_LIMIT = 8 * 1024 * 1024, EVALUATE_ACTION_LIMIT = 1024 };
 

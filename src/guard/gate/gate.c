@@ -25,6 +25,7 @@ struct Gate {
     uv_timer_t accept_pause;
     uv_timer_t second;
     Mailbox mailbox;
+    MailboxItem close_desk_item;
     MailboxItem stop_item;
     Dialer dialer;
     Judge judge;
@@ -111,9 +112,15 @@ static void close_shared_parts(void *owner)
     mailbox_close(&gate->mailbox);
 }
 
+static void close_desk(void *desk)
+{
+    desk_close(desk);
+}
+
 static void begin_stopping(void *owner)
 {
     Gate *gate = owner;
+    desk_close(&gate->judge.desk);
     uv_close((uv_handle_t *)&gate->listener, NULL);
     uv_close((uv_handle_t *)&gate->accept_pause, NULL);
     uv_close((uv_handle_t *)&gate->second, NULL);
@@ -148,6 +155,7 @@ static void init_parts(Gate *gate)
     gate->second.data = &gate->config.each_second;
     if (gate->config.each_second.wake)
         uv_timer_start(&gate->second, on_second, MILLISECONDS_PER_SECOND, MILLISECONDS_PER_SECOND);
+    gate->close_desk_item.waker = (Waker){close_desk, &gate->judge.desk};
     gate->stop_item.waker = (Waker){begin_stopping, gate};
 }
 
@@ -162,6 +170,7 @@ static GateCounts close_parts(Gate *gate)
 
 static GateCounts stop_serving(Gate *gate)
 {
+    mailbox_post(&gate->mailbox, &gate->close_desk_item); /* a channel may be waiting there */
     if (gate->channels)
         channels_stop(gate->channels);
     mailbox_post(&gate->mailbox, &gate->stop_item);

@@ -25,6 +25,13 @@
 /* What happens to an allowed action when the log cannot be written. */
 typedef enum FailMode { FAIL_OPEN, FAIL_CLOSED } FailMode;
 
+/* Whose word is taken that a person said Yes in an agent's prompt. */
+typedef enum PromptTrust {
+    TRUST_ANY_CALLER,
+    TRUST_AGENT,  /* in a confined run; see prompts.h */
+    TRUST_NOBODY, /* in a confined run that has no agent with a prompt */
+} PromptTrust;
+
 typedef struct GateEndpoint {
     Str host; /* as from url_normalize_host; one loopback name or address stands for all of them */
     int port;
@@ -60,6 +67,10 @@ typedef struct GateConfig {
     FailMode fail_mode;
     bool observes; /* record what the policy would deny, and allow it */
 
+    Str questions_folder; /* an existing QUESTIONS_FOLDER; empty to deny rather than wait */
+    int64_t approval_wait_ms;
+    PromptTrust prompt_trust;
+
     Str log_path;           /* opened at the first decision, or by gate_open_log */
     Str command;            /* what the log calls this run, already redacted */
     Str confinement;        /* for the log, as in AuditRun */
@@ -91,7 +102,7 @@ typedef struct GateConfig {
     StrList uninspected_hosts; /* globs */
     StrList ca_files;          /* PEM files of further authorities to trust */
 
-    /* Told once of each kind of trouble, such as a log that cannot be written. Called from
+    /* Told of each question, and once of each kind of trouble, such as a log that cannot be written. Called from
      * gate_start or on the gate's threads, one call at a time. May be NULL. */
     void (*on_notice)(Str message, void *context);
     void *notice_context;

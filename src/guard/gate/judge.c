@@ -1,21 +1,16 @@
 #include "guard/gate/judge.h"
 
 #include "catalog/deadline.h"
+#include "guard/gate/asking.h"
+#include "guard/gate/question_text.h"
 #include "guard/gate/waiter.h"
 #include "net/dialer.h"
 #include "platform/clock.h"
 
-enum { INTERIMS_PER_SILENCE = 4 };
-
-/* One action of a query. */
-typedef struct QueryPart {
-    AdvisorCall advisor_call; /* first, so that it leads back to the part */
-    GateQuery *query;
-    Decision decision;
-    Decision local;     /* the policy's own, kept while the advisor is asked */
-    bool is_remembered; /* in the policy's history */
-    bool is_observed;
-} QueryPart;
+enum {
+    INTERIMS_PER_SILENCE = 4,
+    ASKING_INTERIM_MS = 1000, /* a channel shows that its client has left only when written to */
+};
 
 void judge_init(Judge *judge, Arena *arena, const GateConfig *config, Mailbox *mailbox,
                 Dialer *dialer)
@@ -30,6 +25,10 @@ void judge_init(Judge *judge, Arena *arena, const GateConfig *config, Mailbox *m
     names_init(&judge->names, judge);
     recorder_init(&judge->recorder, config, mailbox);
     denials_init(&judge->denials);
+    passes_init(&judge->passes);
+    prompts_init(&judge->prompts, config, &judge->passes);
+    judge->desk = (Desk){config, &judge->passes, &judge->recorder};
+    desk_init(&judge->desk, dialer->connections.loop);
 }
 
 GateCounts judge_close(Judge *judge)
@@ -37,6 +36,8 @@ GateCounts judge_close(Judge *judge)
     uv_mutex_destroy(&judge->mutex);
     names_close(&judge->names);
     denials_free(&judge->denials);
+    prompts_free(&judge->prompts);
+    passes_free(&judge->passes);
     return recorder_close(&judge->recorder);
 }
 
@@ -105,6 +106,8 @@ Precheck judge_precheck(Judge *judge, Arena *arena, ActionRequest request)
     Decision decision = judge_preview(judge, arena, &request);
     if (decision.ruling == RULING_ALLOW)
         return PRECHECK_CLEAR;
+    if (decision.ruling == RULING_APPROVAL_REQUIRED)
+        return PRECHECK_ASKS;
     return decision.is_final ? PRECHECK_FORBIDDEN : PRECHECK_DENIED;
 }
 
@@ -123,8 +126,8 @@ static void decide_locally(Judge *judge, GateQuery *query)
     query->judge = judge;
     query->started_us = clock_wall_us();
     bool is_handed_down = query->time_left_ms > 0 && query->time_left_ms < DECISION_MS;
-    query->deadline_ms =
-        clock_monotonic_ms() + (is_handed_down ? query->time_left_ms : DECISION_MS);
+    query->started_ms = clock_monotonic_ms();
+    query->deadline_ms = query->started_ms + (is_handed_down ? query->time_left_ms : DECISION_MS);
     query->parts = ARENA_ARRAY(query->arena, QueryPart, query->requests.count);
     for (size_t index = 0; index < query->requests.count; index++) {
         ActionRequest *request = &query->requests.items[index];
@@ -139,26 +142,17 @@ static void decide_locally(Judge *judge, GateQuery *query)
         } else {
             part->decision = decide_request(judge, query->arena, request, query->started_us);
         }
+        part->local = part->decision;
         part->is_remembered = part->decision.ruling == RULING_ALLOW;
     }
-}
-
-/* Whether the action goes ahead although this decision is against it. */
-static bool is_only_observed(const GateQuery *query, const Decision *decision)
-{
-    return query->judge->config->observes && decision->ruling != RULING_ALLOW &&
-           !decision->is_final;
+    asking_begin(query);
 }
 
 static void apply_modes(GateQuery *query, QueryPart *part)
 {
     Decision *decision = &part->decision;
-    if (decision->ruling == RULING_APPROVAL_REQUIRED && !query->can_ask) {
-        decision->ruling = RULING_DENY;
-        decision->reason =
-            str_format(query->arena, "%.*s (approval_required, and nobody can be asked)",
-                       STR_ARG(decision->reason));
-    }
+    if (decision->ruling == RULING_APPROVAL_REQUIRED && (part->answer || !query->can_ask))
+        decision_take_answer(query->arena, decision, part->answer);
     part->is_observed = is_only_observed(query, decision);
 }
 
@@ -168,9 +162,12 @@ static bool is_tool_call(const ActionRequest *request)
            (request->type.length && !str_is_one_of(request->type, AUDIT_PLAIN_TYPES));
 }
 
-static bool is_only_counted(const Decision *decision, const ActionRequest *request)
+static bool is_left_out(const QueryPart *part, const ActionRequest *request)
 {
-    return request->is_exact && request->access == ACCESS_READ && decision->ruling == RULING_ALLOW;
+    const GateQuery *query = part->query;
+    bool is_read = request->is_exact && request->access == ACCESS_READ && !part->answer;
+    return query->is_withdrawn ||
+           (part->decision.ruling == RULING_ALLOW && (is_read || query->only_asks));
 }
 
 /* Says whether there is anything to write. */
@@ -183,7 +180,7 @@ static bool prepare_records(GateQuery *query)
         const ActionRequest *request = &query->requests.items[index];
         QueryPart *part = &query->parts[index];
         apply_modes(query, part);
-        if (is_only_counted(&part->decision, request))
+        if (is_left_out(part, request))
             continue;
         AuditRecord *record = &records[query->entry.count++];
         *record = audit_record_from(query->arena, config->secrets, &part->decision);
@@ -191,6 +188,7 @@ static bool prepare_records(GateQuery *query)
         record->agent_id = config->agent_id;
         record->is_tool_call = is_tool_call(request);
         record->is_observed = part->is_observed;
+        record->answer = user_answer_name(part->answer);
         bool was_told_little = request->is_exact || request->actor.length ||
                                (config->has_supervisor && str_is(request->source, "proxy"));
         if (part->decision.ruling == RULING_DENY && was_told_little)
@@ -214,20 +212,6 @@ static Decision settle(const GateQuery *query, const QueryPart *part)
     return decision;
 }
 
-/* An agent's next call ends the last one's questions. */
-static void update_questions(const GateQuery *query)
-{
-    Policy *policy = query->judge->config->policy;
-    const ActionRequest *first = query->requests.items;
-    if (!first->is_tool_call || !source_is_agent(first->source))
-        return;
-    policy_forget_questions(policy);
-    for (size_t index = 0; index < query->requests.count; index++) {
-        if (query->answer.ruling == RULING_APPROVAL_REQUIRED)
-            policy_note_question(policy, &query->parts[index].decision, query->started_us);
-    }
-}
-
 static void conclude(GateQuery *query)
 {
     Judge *judge = query->judge;
@@ -238,18 +222,19 @@ static void conclude(GateQuery *query)
         Decision decision = settle(query, part);
         if (index == 0 || decision.ruling > query->answer.ruling)
             query->answer = decision;
-        query->is_cacheable &=
-            part->decision.ruling == RULING_ALLOW && !part->advisor_call.is_uncacheable;
+        query->is_cacheable &= part->decision.ruling == RULING_ALLOW && !part->answer &&
+                               !part->advisor_call.is_uncacheable;
 
         if (decision.ruling == RULING_ALLOW)
             names_report(&judge->names, decision.action.domain);
-        if (decision.ruling == RULING_ALLOW && !part->is_remembered)
+        if (decision.ruling == RULING_ALLOW && !part->is_remembered && !query->only_asks)
             policy_remember(judge->config->policy, &part->decision, query->started_us);
     }
-    update_questions(query);
     judge->decided_count += query->requests.count;
     query->number = judge->decided_count;
     uv_mutex_unlock(&judge->mutex);
+    if (query->answer.ruling == RULING_APPROVAL_REQUIRED)
+        asking_leave_to_caller(query);
     query->is_answered = true;
 }
 
@@ -257,19 +242,25 @@ static void on_interim_due(uv_timer_t *timer)
 {
     GateQuery *query = timer->data;
     /* Otherwise the disk is hanging, and the client is right to take the gate for stuck. */
-    if (query->open_advisor_calls > 0 || clock_monotonic_ms() < query->deadline_ms)
+    if (query->open_advisor_calls > 0 || query->has_asked || clock_monotonic_ms() < query->deadline_ms)
         query->send_interim.wake(query->send_interim.owner);
 }
 
-static void start_interim_timer(GateQuery *query)
+static void send_interims(GateQuery *query, int64_t interval_ms)
 {
-    uint64_t interval_ms = (uint64_t)query->silence_ms / INTERIMS_PER_SILENCE;
+    if (query->silence_ms <= 0)
+        return;
+    if (interval_ms > query->silence_ms / INTERIMS_PER_SILENCE)
+        interval_ms = query->silence_ms / INTERIMS_PER_SILENCE;
     if (interval_ms < LEAST_WAIT_MS)
         interval_ms = LEAST_WAIT_MS;
-    query->interim_timer = ARENA_NEW(query->arena, uv_timer_t);
-    query->interim_timer->data = query;
-    uv_timer_init(query->judge->dialer->connections.loop, query->interim_timer);
-    uv_timer_start(query->interim_timer, on_interim_due, interval_ms, interval_ms);
+    if (!query->interim_timer) {
+        query->interim_timer = ARENA_NEW(query->arena, uv_timer_t);
+        query->interim_timer->data = query;
+        uv_timer_init(query->judge->dialer->connections.loop, query->interim_timer);
+    }
+    uv_timer_start(query->interim_timer, on_interim_due, query->has_asked ? 0 : (uint64_t)interval_ms,
+                   (uint64_t)interval_ms);
 }
 
 static void on_interim_timer_closed(uv_handle_t *timer)
@@ -281,18 +272,17 @@ static void on_interim_timer_closed(uv_handle_t *timer)
 static void on_recorded(void *owner)
 {
     GateQuery *query = owner;
-    conclude(query);
+    if (!query->is_deferred)
+        conclude(query);
     if (query->interim_timer)
         uv_close((uv_handle_t *)query->interim_timer, on_interim_timer_closed);
     else
         query->waker.wake(query->waker.owner);
 }
 
-static void end_advisor_call(GateQuery *query)
+static void record(GateQuery *query)
 {
-    if (--query->open_advisor_calls > 0)
-        return;
-    bool has_records = prepare_records(query);
+    bool has_records = !query->is_deferred && prepare_records(query);
     query->item.waker = (Waker){on_recorded, query};
     Judge *judge = query->judge;
     /* A lone client would spend longer on the trip to the writer's thread than on the commit. */
@@ -300,6 +290,41 @@ static void end_advisor_call(GateQuery *query)
         mailbox_post(judge->mailbox, &query->item);
     else
         recorder_submit(&judge->recorder, &query->entry, &query->item);
+}
+
+static void on_answer(void *owner)
+{
+    asking_take_answer(owner);
+    record(owner);
+}
+
+static void ask_and_record(void *owner)
+{
+    GateQuery *query = owner;
+    query->is_alone = false; /* for all that is known by the time of the answer */
+    query->has_asked = asking_put(query, (Waker){on_answer, query});
+    if (query->has_asked)
+        send_interims(query, ASKING_INTERIM_MS);
+    else
+        record(query);
+}
+
+static bool must_ask_now(GateQuery *query)
+{
+    bool is_needed = query->is_deferred || asking_is_needed(query);
+    query->only_asks |= query->is_deferred;
+    query->is_deferred = is_needed && query->defers_question && !query->is_deferred;
+    return is_needed && !query->is_deferred && asking_is_possible(query);
+}
+
+static void end_advisor_call(GateQuery *query)
+{
+    if (--query->open_advisor_calls > 0)
+        return;
+    if (must_ask_now(query))
+        ask_and_record(query);
+    else
+        record(query);
 }
 
 static void on_advice(AdvisorCall *advisor_call)
@@ -314,12 +339,10 @@ static void consult_and_record(void *owner)
 {
     GateQuery *query = owner;
     const Advisor *advisor = &query->judge->config->advisor;
-    if (query->silence_ms > 0)
-        start_interim_timer(query);
+    send_interims(query, query->silence_ms);
     query->open_advisor_calls = 1; /* ours, so that a prompt advisor cannot end it early */
-    for (size_t index = 0; advisor->consult && index < query->requests.count; index++) {
+    for (size_t index = 0; advisor->consult && !query->only_asks && index < query->requests.count; index++) {
         QueryPart *part = &query->parts[index];
-        part->local = part->decision;
         /* The action is going to happen, so the advisor must hear of it like any other. */
         if (is_only_observed(query, &part->local))
             part->decision.ruling = RULING_ALLOW;
@@ -327,7 +350,7 @@ static void consult_and_record(void *owner)
             continue;
         part->advisor_call =
             (AdvisorCall){query->arena, query->judge->dialer,   &part->decision,
-                          on_advice,    part->decision.actions, query->deadline_ms};
+                          on_advice,    part->decision.actions, query->deadline_ms, query->can_ask, query->can_wait && !query->defers_question};
         query->open_advisor_calls++;
         advisor->consult(&part->advisor_call, advisor->context);
     }
@@ -341,11 +364,11 @@ void judge_decide(Judge *judge, GateQuery *query, Waker waker)
     consult_and_record(query);
 }
 
-static void wait_for_loop(GateQuery *query)
+static void wait_for_loop(GateQuery *query, void (*errand)(void *query))
 {
     Waker send_interim = query->send_interim;
     Waiter *waiter = waiter_create(query->arena, &query->send_interim, &query->waker);
-    query->item.waker = (Waker){consult_and_record, query};
+    query->item.waker = (Waker){errand, query};
     mailbox_post(query->judge->mailbox, &query->item);
     waiter_wait(waiter, send_interim);
 }
@@ -362,10 +385,12 @@ LocalRuling judge_local_ruling(const GateQuery *query)
     LocalRuling ruling = LOCALLY_ALLOWED;
     for (size_t index = 0; index < query->requests.count; index++) {
         const Decision *decision = &query->parts[index].decision;
+        LocalRuling own = LOCALLY_ALLOWED;
         if (is_only_observed(query, decision))
-            ruling = LOCALLY_OBSERVED;
+            own = LOCALLY_OBSERVED;
         else if (decision->ruling != RULING_ALLOW)
-            return LOCALLY_DENIED;
+            own = decision->ruling == RULING_DENY ? LOCALLY_DENIED : LOCALLY_ASKED;
+        ruling = own > ruling ? own : ruling;
     }
     return ruling;
 }
@@ -390,10 +415,16 @@ void judge_decide_and_wait(Judge *judge, GateQuery *query)
 void judge_finish_and_wait(GateQuery *query)
 {
     Judge *judge = query->judge;
-    if (judge->config->advisor.consult) {
-        wait_for_loop(query);
+    if (judge->config->advisor.consult && !query->is_deferred) {
+        wait_for_loop(query, consult_and_record);
         return;
     }
+    if (must_ask_now(query)) {
+        wait_for_loop(query, ask_and_record);
+        return;
+    }
+    if (query->is_deferred)
+        return;
     /* Staying on this thread saves four context switches. */
     if (prepare_records(query))
         recorder_write(&judge->recorder, &query->entry, (Waker){on_log_delay, query});

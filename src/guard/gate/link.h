@@ -21,6 +21,9 @@
 /* Where the gate gives out the kernel's denials, each once. */
 #define GATE_DENIALS_PATH "/denials"
 
+/* Where an agent that reports its user's answers enrols, and tells of the end of a call. */
+#define GATE_PROMPTS_PATH "/prompts"
+
 /* Between a confined run and one inside it, which is the same release. */
 #define GATE_INNER_RUNS_PATH "/inner/runs"
 #define GATE_INNER_RECORDS_PATH "/inner/records"

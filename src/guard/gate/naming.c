@@ -56,8 +56,8 @@ static bool prefers_web(const Naming *naming, Arena *scratch, const Decision *pl
                         const Decision *web)
 {
     const Judge *judge = naming->names->judge;
-    if (is_allowed(plain) != is_allowed(web))
-        return is_allowed(plain) ? naming_objects(judge, scratch, web, plain)
+    if (plain->ruling != web->ruling)
+        return plain->ruling < web->ruling ? naming_objects(judge, scratch, web, plain)
                                  : !naming_objects(judge, scratch, plain, web);
     /* Others are asked once, and so about the action that tells them more. */
     return is_allowed(plain) ? naming->wants_name : str_is(plain->rule_name, "default");
@@ -83,6 +83,7 @@ Guess naming_guess(const Naming *naming, Str name, Str ip)
     Guess guess = {decision.action.request == &web ? web : plain,
                    name,
                    is_allowed(&decision),
+ decision.ruling == RULING_APPROVAL_REQUIRED,
                    decision.is_final,
                    str_copy(naming->arena, decision.rule_name),
                    decision.rule_line};
@@ -153,6 +154,7 @@ static void choose_candidates(Naming *naming, const Address *address)
     StrList all = all_names(naming, used, arguments);
     Guess stranger = naming_guess(naming, STR(STRANGER), ip);
     bool wants_any_name = !naming->best.is_allowed || naming->wants_name;
+    LIST(Guess) asking = {0};
     LIST(Guess) allowed = {0};
     FOR_EACH (const Str, name, all) {
         if (directory_rules_out(&naming->names->directory, *name, address, naming->age_ms))
@@ -162,11 +164,16 @@ static void choose_candidates(Naming *naming, const Address *address)
         Guess guess = naming_guess(naming, *name, ip);
         bool is_singled_out = !has_same_ruling(&guess, &stranger);
         bool is_used = str_list_contains(used, *name) && !is_stand_in;
-        if (!guess.is_allowed && is_singled_out && (!is_stand_in || guess.is_final))
+        bool objects = !guess.is_allowed && is_singled_out && (!is_stand_in || guess.is_final);
+        if (guess.asks && (objects || (is_used && naming->best.asks)))
+            LIST_PUSH(arena, &asking, guess);
+        else if (objects)
             LIST_PUSH(arena, &naming->candidates, guess);
         else if (guess.is_allowed && wants_any_name && (is_singled_out || is_used))
             LIST_PUSH(arena, &allowed, guess);
     }
+    FOR_EACH (const Guess, guess, asking)
+        LIST_PUSH(arena, &naming->candidates, *guess);
     FOR_EACH (const Guess, guess, allowed)
         LIST_PUSH(arena, &naming->candidates, *guess);
 }
@@ -179,7 +186,7 @@ static Progress find_match(Naming *naming, const Address *address)
     FOR_EACH (const Guess, guess, naming->candidates) {
         Progress progress =
             directory_check(&naming->names->directory, guess->name, address, naming->age_ms);
-        if (progress == PROGRESS_DONE && !(guess->is_allowed && may_be_denied)) {
+        if (progress == PROGRESS_DONE && !((guess->is_allowed || guess->asks) && may_be_denied)) {
             naming->best = *guess;
             return PROGRESS_DONE;
         }

@@ -31,6 +31,7 @@ typedef struct Guess {
     ActionRequest request;
     Str name; /* empty for the bare address */
     bool is_allowed;
+    bool asks;
     bool is_final;
     Str rule_name;
     int rule_line;
@@ -47,7 +48,7 @@ typedef struct Naming {
 
     Guess best; /* once it is done */
 
-    LIST(Guess) candidates; /* those that are denied come first */
+    LIST(Guess) candidates; /* the strictest come first */
     int age_ms;
     Ring link;
 } Naming;

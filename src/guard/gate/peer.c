@@ -40,8 +40,10 @@ static void destroy(Peer *peer)
 static void advance(void *owner)
 {
     Peer *peer = owner;
-    if (peer->current.is_deciding)
+    if (peer->current.is_deciding) {
+        peer->current.has_left = connection_has_ended(peer->connection);
         return;
+    }
     bool is_streaming = peer->current.tunnel.ends[0] || peer->current.relay.has_response;
     bool is_stopping = peer->peers->on_last_gone.wake != NULL;
     if (is_stopping && !peer->current.detour.naming.names)
@@ -134,8 +136,30 @@ bool peer_decide(Peer *peer, Step *step)
     /* Others may well arrive while an advisor is being asked. */
     peer->current.query.is_alone =
         peer->link.next == peer->link.previous && !peer->peers->config->advisor.consult;
+    peer->current.has_left = connection_has_ended(peer->connection);
+    peer->current.query.has_left = &peer->current.has_left;
     judge_decide(peer->peers->judge, &peer->current.query, peer_suspend(peer, step));
     return false;
+}
+
+static bool decide_action(Peer *peer, ActionRequest request, bool only_asks, Step *step)
+{
+    GateQuery *query = &peer->current.query;
+    *query = (GateQuery){&peer->arena, .can_wait = true, .only_asks = only_asks};
+    ActionRequest *kept = ARENA_NEW(&peer->arena, ActionRequest);
+    *kept = request;
+    query->requests = (ActionRequestList){kept, 1};
+    return peer_decide(peer, step);
+}
+
+bool peer_judge(Peer *peer, ActionRequest request, Step *step)
+{
+    return decide_action(peer, request, false, step);
+}
+
+bool peer_ask(Peer *peer, ActionRequest request, Step *step)
+{
+    return decide_action(peer, request, true, step);
 }
 
 bool peer_run_relay(Peer *peer)

@@ -49,6 +49,7 @@ typedef struct CurrentRequest {
     Buffer body_text;
     GateQuery query;
     bool is_deciding;
+    atomic_bool has_left; /* while it is */
     bool is_unauthorized;
     Str ruling; /* for the supervisor of an outer run */
 
@@ -96,6 +97,12 @@ Waker peer_suspend(Peer *peer, Step *step);
 
 /* Puts `current.query` to the judge; `step` runs once it is answered. */
 bool peer_decide(Peer *peer, Step *step);
+
+/* The same for one action of the proxy's, which may wait for a person. */
+bool peer_judge(Peer *peer, ActionRequest request, Step *step);
+
+/* Only has the questions about it answered. If that is an allow, it must then be judged. */
+bool peer_ask(Peer *peer, ActionRequest request, Step *step);
 
 /* The step that follows relay_start on `current.relay`. */
 bool peer_run_relay(Peer *peer);

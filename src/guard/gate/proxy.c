@@ -169,7 +169,7 @@ static ActionRequest strictest_form(Peer *peer, ActionRequest request)
     if (as_connection.ruling == RULING_ALLOW)
         return request;
     Decision as_request = judge_preview(judge, &peer->arena, &request);
-    bool objects = as_request.ruling == RULING_ALLOW &&
+    bool objects = as_request.ruling < as_connection.ruling &&
                    naming_objects(judge, &peer->arena, &as_connection, &as_request);
     return objects ? connection : request;
 }
@@ -181,10 +181,7 @@ static Precheck precheck(Peer *peer, ActionRequest request)
 
 static bool decide(Peer *peer)
 {
-    CurrentRequest *current = &peer->current;
-    current->action = strictest_form(peer, current->action);
-    current->query = (GateQuery){&peer->arena, {&current->action, 1}};
-    return peer_decide(peer, act_on_decision);
+    return peer_judge(peer, strictest_form(peer, peer->current.action), act_on_decision);
 }
 
 /* There is one decision and one record, about whichever of the name and its addresses fares worst.
@@ -193,7 +190,7 @@ static Str worst_address(Peer *peer, AddressList addresses)
 {
     CurrentRequest *current = &peer->current;
     Precheck worst = current->precheck_by_name;
-    Str chosen = worst == PRECHECK_CLEAR ? address_text(&peer->arena, addresses.items) : STR_EMPTY;
+    Str chosen = worst <= PRECHECK_ASKS ? address_text(&peer->arena, addresses.items) : STR_EMPTY;
     if (worst == PRECHECK_CLEAR && addresses.count == 1)
         return chosen;
     FOR_EACH (const Address, address, addresses) {
@@ -220,6 +217,22 @@ static bool await_addresses(Peer *peer)
     return decide(peer);
 }
 
+static bool look_up(Peer *peer)
+{
+    CurrentRequest *current = &peer->current;
+    const Route *route = &current->dial.route;
+    current->lookup = (HostLookup){&peer->peers->dialer->resolver, &peer->arena, peer->waker,
+                                   route->url.host, .is_optional = route->parent != NULL};
+    lookup_start(&current->lookup);
+    return peer_go_to(peer, await_addresses);
+}
+
+static bool look_up_if_approved(Peer *peer)
+{
+    const Decision *answer = &peer->current.query.answer;
+    return answer->ruling == RULING_ALLOW ? look_up(peer) : proxy_deny(peer, answer);
+}
+
 static bool judge_by_name(Peer *peer, Url url)
 {
     CurrentRequest *current = &peer->current;
@@ -234,10 +247,9 @@ static bool judge_by_name(Peer *peer, Url url)
     if (current->precheck_by_name == PRECHECK_FORBIDDEN ||
         (current->precheck_by_name == PRECHECK_DENIED && !peers->judge->enforces_nothing))
         return decide(peer);
-    current->lookup = (HostLookup){&peers->dialer->resolver, arena, peer->waker, url.host,
-                                   .is_optional = route.parent != NULL};
-    lookup_start(&current->lookup);
-    return peer_go_to(peer, await_addresses);
+    if (current->precheck_by_name == PRECHECK_ASKS && !peers->judge->enforces_nothing)
+        return peer_ask(peer, strictest_form(peer, current->action), look_up_if_approved);
+    return look_up(peer);
 }
 
 static bool read_connect_target(Arena *arena, const HttpHead *head, Url *url, Error *error)

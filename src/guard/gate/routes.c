@@ -1,5 +1,6 @@
 #include "guard/gate/routes.h"
 
+#include "formats/json.h"
 #include "formats/json_writer.h"
 #include "guard/gate/detour.h"
 #include "guard/gate/evaluate.h"
@@ -19,11 +20,36 @@ static bool has_key(Peer *peer)
                           http_field(&peer->current.head, "authorization"));
 }
 
+static bool refuse_stranger(Peer *peer)
+{
+    return peer_reply_error(peer, 401, "unauthorized",
+                            STR("the request does not carry this run's key"));
+}
+
+static bool read_prompt_report(Peer *peer)
+{
+    CurrentRequest *current = &peer->current;
+    current->body_text.arena = &peer->arena;
+    HttpPiece last = flow_collect(&current->body, peer->connection, &current->body_text);
+    if (last == HTTP_PIECE_INVALID || current->body_text.length > EVALUATE_SIZE_LIMIT)
+        return peer_reply_error(peer, 400, "bad_request", STR("the body is malformed or too large"));
+    if (last != HTTP_PIECE_END)
+        return connection_has_ended(peer->connection) && peer_end(peer, connection_close);
+    PromptReport report = prompt_report_read(
+        json_parse(&peer->arena, buffer_text(&current->body_text), JSON_STRICT, NULL));
+    prompts_take_report(&peer->peers->judge->prompts, &report);
+    return peer_reply(peer, (Reply){200, STR("{}\n")});
+}
+
+static bool serve_prompts(Peer *peer)
+{
+    return has_key(peer) ? peer_go_to(peer, read_prompt_report) : refuse_stranger(peer);
+}
+
 static bool serve_denials(Peer *peer)
 {
     if (!has_key(peer))
-        return peer_reply_error(peer, 401, "unauthorized",
-                                STR("the request does not carry this run's key"));
+        return refuse_stranger(peer);
     Buffer json = {.arena = &peer->arena};
     buffer_add_c(&json, "{\"denials\":");
     json_quote(&json, denials_take_news(&peer->peers->judge->denials, &peer->arena));
@@ -39,15 +65,17 @@ static bool send_answer(Peer *peer)
     return peer_reply(peer, (Reply){peer->current.is_unauthorized ? 401 : 200, buffer_text(&json)});
 }
 
-static void send_interim(void *connection)
+static void send_interim(void *owner)
 {
-    connection_write(connection, STR(EVALUATE_INTERIM_HEAD));
-    connection_flush(connection);
+    Peer *peer = owner;
+    connection_write(peer->connection, peer->current.query.has_asked ? STR(EVALUATE_ASKING_HEAD)
+                                                                     : STR(EVALUATE_INTERIM_HEAD));
+    connection_flush(peer->connection);
 }
 
 static bool decide(Peer *peer, GateQuery query)
 {
-    query.send_interim = (Waker){send_interim, peer->connection};
+    query.send_interim = (Waker){send_interim, peer};
     peer->current.query = query;
     return peer_decide(peer, send_answer);
 }
@@ -113,6 +141,7 @@ static const struct {
 } routes[] = {
     {"GET HEAD", "/health", serve_health},
     {"POST", GATE_DENIALS_PATH, serve_denials},
+    {"POST", GATE_PROMPTS_PATH, serve_prompts},
     {"POST", EVALUATE_PATH, serve_evaluate},
 };
 
@@ -131,5 +160,5 @@ bool routes_begin(Peer *peer)
     }
     return peer_reply_error(peer, 404, "not_found",
                             STR("this gate serves only GET /health, POST " GATE_DENIALS_PATH
-                                " and POST " EVALUATE_PATH));
+                                ", POST " GATE_PROMPTS_PATH " and POST " EVALUATE_PATH));
 }

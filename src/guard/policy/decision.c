@@ -77,6 +77,60 @@ static bool judge_entry(const Action *entry, Arena *scratch, void *context)
     return search->strictest.ruling != RULING_DENY;
 }
 
+static bool hear_entry(const Action *entry, Arena *scratch, void *context)
+{
+    const Search *search = context;
+    outcome_find(search->policy, scratch, entry, search->now_us);
+    return true;
+}
+
+/* What is in a folder is asked about as that folder. */
+static Askers find_askers(const Policy *policy, Arena *arena, Action *action, int64_t now_us)
+{
+    Askers askers = {arena};
+    Policy hearing = *policy;
+    hearing.askers = &askers;
+    outcome_find(&hearing, arena, action, now_us);
+    contents_visit(arena, (ActionList){action, 1}, hear_entry, &(Search){&hearing, arena, now_us});
+    return askers;
+}
+
+/* Gives a decision that asks its questions, less those that their policy lists as approved. */
+static Decision with_questions(const Policy *policy, Arena *arena, Decision decision,
+                               ActionList actions, int64_t now_us)
+{
+    QuestionList open = {0};
+    bool is_any_listed = false;
+    Decision first = decision;
+    FOR_EACH (Action, action, actions) {
+        Askers askers = find_askers(policy, arena, action, now_us);
+        FOR_EACH (Outcome, asker, askers.outcomes) {
+            RuleQuestion question = question_about(arena, action);
+            question.rule = asker->rule->name;
+            question.rule_id = asker->rule->id;
+            question.policy_file = asker->set->file;
+            question.is_users = asker->set->role == ROLE_USER;
+            if (question_is_listed(asker->set->approved, &question)) {
+                is_any_listed = true;
+                continue;
+            }
+            asker->path = action->path;
+            if (!open.count)
+                first = decision_of(arena, *asker, action);
+            LIST_PUSH(arena, &open, question);
+        }
+    }
+    if (is_any_listed && !open.count) {
+        decision.ruling = RULING_ALLOW;
+        decision.reason = str_format(arena, "rule %.*s asks, and its policy lists this as approved",
+                                     STR_ARG(decision.rule_name));
+    } else if (is_any_listed) {
+        decision = first;
+    }
+    decision.questions = open;
+    return decision;
+}
+
 static Decision judge_actions(const Policy *policy, Arena *arena, const ActionRequest *request,
                               ActionList actions, int64_t now_us)
 {
@@ -104,6 +158,8 @@ static Decision judge_actions(const Policy *policy, Arena *arena, const ActionRe
                   ? STR_EMPTY
                   : contents_visit(arena, actions, judge_entry, &search);
     Decision decision = decision_of(arena, search.strictest, &search.deciding);
+    if (decision.ruling == RULING_APPROVAL_REQUIRED)
+        decision = with_questions(policy, arena, decision, actions, now_us);
     if (gap.length && decision.ruling != RULING_DENY && request->is_exact) {
         decision = final_denial(arena, STR(UNREADABLE_RULE), gap, *deciding);
         decision.is_final = false;
@@ -112,6 +168,14 @@ static Decision judge_actions(const Policy *policy, Arena *arena, const ActionRe
     }
     decision.actions = actions;
     return decision;
+}
+
+static bool changes_questions(const Action *action)
+{
+    Str path = action->resolved_path;
+    return (action->access == ACCESS_WRITE || action->access == ACCESS_DELETE) &&
+           (str_ends_with(path, "/" QUESTIONS_FOLDER) ||
+            str_contains(path, "/" QUESTIONS_FOLDER "/"));
 }
 
 /* `judging` has the sets to go by. */
@@ -123,7 +187,9 @@ static Decision preview(Policy *policy, const Policy *judging, Arena *arena,
     if (!action_normalize(arena, policy->host, request, &actions, &error))
         return deny_unreadable(arena, request, error.cause);
     FOR_EACH (const Action, action, actions) {
-        Str path = protection_find(&policy->protection, arena, action);
+        Str path = changes_questions(action)
+                       ? action->resolved_path
+                       : protection_find(&policy->protection, arena, action);
         if (path.length)
             return final_denial(arena, STR("protected-files"),
                                 str_format(arena, "%.*s belongs to sentinel-env", STR_ARG(path)),

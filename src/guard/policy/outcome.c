@@ -50,48 +50,20 @@ static Outcome judge_by_set(const RuleSet *set, CelRun *run, const Action *actio
     return (Outcome){is_denied ? RULING_DENY : RULING_ALLOW, set};
 }
 
-/* Empty for a file, which a program must not gain by passing itself off as the agent's hook. */
-static Str subject_of(const Action *action)
+static void note_asker(Askers *askers, Outcome outcome)
 {
-    return action->command.length ? action->command : action->domain;
-}
-
-static bool was_asked(const Policy *policy, const Rule *rule, const Action *action)
-{
-    FOR_EACH (const Question, question, policy->questions) {
-        if (question->rule == rule && str_equal(question->subject, subject_of(action)))
-            return !action->request->is_tool_call;
+    FOR_EACH (const Outcome, known, askers->outcomes) {
+        if (known->rule == outcome.rule)
+            return;
     }
-    return false;
-}
-
-void policy_note_question(Policy *policy, const Decision *decision, int64_t now_us)
-{
-    Arena *arena = &policy->question_memory;
-    FOR_EACH (const Action, action, decision->actions) {
-        for (size_t i = 0; subject_of(action).length && i < policy->sets.count; i++) {
-            Facts facts = {&policy->run_context, action, action->path, now_us,
-                           &policy->projects[i]};
-            CelRun run = variables_bind(arena, &facts);
-            Outcome outcome = judge_by_set(&policy->sets.items[i], &run, action);
-            if (outcome.ruling == RULING_APPROVAL_REQUIRED)
-                LIST_PUSH(arena, &policy->questions,
-                          (Question){outcome.rule, str_copy(arena, subject_of(action))});
-        }
-    }
-}
-
-void policy_forget_questions(Policy *policy)
-{
-    arena_free(&policy->question_memory);
-    policy->questions = (QuestionList){0};
+    LIST_PUSH(askers->arena, &askers->outcomes, outcome);
 }
 
 static bool prevails(Outcome outcome, Outcome over)
 {
     if (!over.set || outcome.ruling != over.ruling)
         return !over.set || outcome.ruling > over.ruling;
-    return (outcome.rule && !over.rule) || outcome.was_asked ||
+    return (outcome.rule && !over.rule) ||
            (outcome.set->role == ROLE_FLOOR && outcome.ruling != RULING_ALLOW);
 }
 
@@ -102,9 +74,8 @@ static Outcome judge_spelling(const Policy *policy, Arena *arena, Facts facts)
         facts.project = &policy->projects[set - policy->sets.items];
         CelRun run = variables_bind(arena, &facts);
         Outcome outcome = judge_by_set(set, &run, facts.action);
-        if (outcome.ruling == RULING_APPROVAL_REQUIRED &&
-            was_asked(policy, outcome.rule, facts.action))
-            outcome = (Outcome){RULING_ALLOW, set, outcome.rule, .was_asked = true};
+        if (outcome.ruling == RULING_APPROVAL_REQUIRED && policy->askers)
+            note_asker(policy->askers, outcome);
         if (prevails(outcome, strictest))
             strictest = outcome;
     }
@@ -207,9 +178,6 @@ Str outcome_explain(Arena *arena, Outcome outcome, const Action *action)
     Buffer out = {.arena = arena};
     if (!rule) {
         buffer_add_c(&out, "no matching rule (default deny)");
-    } else if (outcome.was_asked) {
-        buffer_format(&out, "rule %.*s asked about the tool call that it is part of",
-                      STR_ARG(rule->name));
     } else if (outcome.failure.length) {
         buffer_format(&out, "rule %.*s raised an error: %.*s", STR_ARG(rule->name),
                       STR_ARG(outcome.failure));

@@ -99,10 +99,8 @@ Policy *policy_load(Arena *arena, const Host *host, const PolicyOptions *options
 
 void policy_free(Policy *policy)
 {
-    if (!policy)
-        return;
-    arena_free(&policy->memory);
-    arena_free(&policy->question_memory);
+    if (policy)
+        arena_free(&policy->memory);
 }
 
 void policy_protect(Policy *policy, Str path)

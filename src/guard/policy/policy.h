@@ -7,10 +7,14 @@
 #pragma once
 
 #include "catalog/agents.h"
-#include "guard/policy/action.h"
+#include "guard/policy/question.h"
 
 /* Denies what cannot be understood. No rule of a policy can overrule it. */
 #define UNREADABLE_RULE "unreadable-request"
+
+/* A run's open questions lie in a folder of this name. No run may change any such folder, so none
+ * can answer for another, whatever its home or its policy. */
+#define QUESTIONS_FOLDER "sentinel-env-questions"
 
 #define SECRET_FILES_RULE "secret-files"
 #define SECRET_FILES_CAUSE "holds a secret, so the run may not change it"
@@ -47,6 +51,7 @@ typedef struct Decision {
     Action action; /* the one that decided; when all are allowed, the request's own */
     int64_t outranking_priority; /* with which a rule of that policy would come first */
     ActionList actions;          /* all of the request's; none when it is final */
+    QuestionList questions;      /* all that a person would have to approve; none unless it asks */
 } Decision;
 
 /* `arena` and `host` must outlive the policy. One that does not load is an error with file, line
@@ -97,12 +102,6 @@ Decision policy_preview(Policy *policy, Arena *arena, const ActionRequest *reque
 bool policy_has_floor(const Policy *policy);
 Decision policy_preview_floor(Policy *policy, Arena *arena, const ActionRequest *request,
                               int64_t now_us);
-
-/* An agent puts this decision to its user, whose answer we do not learn. If its commands then
- * start, or its hosts are dialled, the answer was yes: so the rules that asked allow those to any
- * program, until policy_forget_questions. */
-void policy_note_question(Policy *policy, const Decision *decision, int64_t now_us);
-void policy_forget_questions(Policy *policy);
 
 /* Adds to the history a request that went ahead although policy_decide did not allow it. */
 void policy_remember(Policy *policy, const Decision *decision, int64_t now_us);

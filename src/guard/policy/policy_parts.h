@@ -6,14 +6,6 @@
 #include "guard/policy/rules.h"
 #include "guard/policy/variables.h"
 
-/* A rule that has asked, and the command or host that it asked about. */
-typedef struct Question {
-    const Rule *rule;
-    Str subject;
-} Question;
-
-typedef LIST(Question) QuestionList;
-
 struct Policy {
     Arena memory; /* for what grows after loading, perhaps on another thread than the loader's */
     const Host *host;
@@ -23,11 +15,10 @@ struct Policy {
     LinkedFolder *projects; /* what `project_dir` is to each set */
     Protection protection;
     Protection secret_files;
-    Arena question_memory;
-    QuestionList questions;
     bool is_cacheable;
     bool has_aliases; /* they are looked for at the first exact request */
     Aliases aliases;
+    struct Askers *askers; /* only in a copy, with which a request is judged again to find them */
 };
 
 /* outcome.c */
@@ -40,8 +31,13 @@ typedef struct Outcome {
     Str failure;      /* what the rule's condition raised */
     Str path;
     const char *relation; /* of the action's path to that one, unless it resolves to it */
-    bool was_asked;       /* so the rule allows it */
 } Outcome;
+
+/* Every rule that asks, and not just the first. */
+typedef struct Askers {
+    Arena *arena;
+    LIST(Outcome) outcomes;
+} Askers;
 
 /* The strictest, over every set and every spelling of the action's path or command. */
 Outcome outcome_find(const Policy *policy, Arena *arena, const Action *action, int64_t now_us);

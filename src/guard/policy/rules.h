@@ -58,6 +58,7 @@ typedef struct RuleSet {
     Confinement confinement;
     StrList hidden_variables; /* globs */
     SecretEntryList secrets;
+    QuestionList approved; /* which its rules no longer ask */
     WarningList warnings; /* of what was ignored, or will not do what it seems meant to */
 } RuleSet;
 

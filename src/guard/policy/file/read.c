@@ -8,7 +8,7 @@
 #include "guard/policy/rule_index.h"
 #include "platform/path.h"
 
-#define OWN_KEYS "extends " SHORT_SECTIONS " default confine policies"
+#define OWN_KEYS "extends " SHORT_SECTIONS " default confine policies approved"
 
 /* The rest of its server's settings, from 1.0 to 2.0. */
 #define SENTINELGATE_KEYS \
@@ -89,6 +89,8 @@ static bool read_section(Reader *reader, const Value *root, const Member *sectio
         return read_confinement(reader, root, section->value);
     if (str_is(key, "policies"))
         return read_policies(reader, section->value);
+    if (str_is(key, "approved"))
+        return read_approved(reader, section->value);
     if (str_is_one_of(key, SHORT_SECTIONS))
         return read_short_section(reader, root, section);
     return str_is(key, "extends") || check_other_section(reader, section);

@@ -92,6 +92,10 @@ const CelProgram *compile_own_condition(const Reader *reader, Str condition);
 /* Of a line and column, which count from 1. */
 size_t offset_of(Str text, int line, int column);
 
+/* approved.c */
+
+bool read_approved(const Reader *reader, const Value *list);
+
 /* long_form.c */
 
 bool read_policies(Reader *reader, const Value *policies);

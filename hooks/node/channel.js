@@ -4,9 +4,10 @@
 const { closeSync, existsSync, fs, hrtime, openSync, readSync, writeSync } = require('./bindings');
 const { IS_WINDOWS, attempt, codeOf, nowMs } = require('./helpers');
 const { CHANNELS, KEY, SILENCE_MS } = require('./settings');
-const { Unreachable } = require('./transport');
+const { LOST_WHILE_ASKING, Unreachable } = require('./transport');
 
 const INTERIM_LINE = '{"decision":"pending"'; // the gate is still deciding
+const ASKING_LINE = `${INTERIM_LINE},"asking":true`;
 const NO_ROOM = '{"reason":"the gate has run out of file descriptors or threads; see ulimit -Hn"}';
 const SPIN_MS = 0.1; // short, as the gate may be waiting for this very processor
 const FIRST_PAUSE_MS = 0.01;
@@ -52,6 +53,7 @@ function openPipe() {
 /** A private line to the gate. Each thread loads the hook anew, and so has its own. */
 class Channel {
   buffer = Buffer.allocUnsafeSlow(4096);
+  isAsking = false;
 
   constructor() {
     if (IS_WINDOWS) {
@@ -86,6 +88,7 @@ class Channel {
     }
     for (;;) {
       const answer = this.lastLine();
+      this.isAsking = answer.startsWith(ASKING_LINE);
       if (!answer.startsWith(INTERIM_LINE)) return answer;
     }
   }
@@ -118,8 +121,10 @@ function askChannel(body) {
   try {
     return (channel ??= new Channel()).ask(body);
   } catch (error) {
+    const wasAsking = channel?.isAsking;
     channel?.close(); // or its late answer would be taken for the next
     channel = undefined;
+    if (wasAsking) return LOST_WHILE_ASKING;
     if (codeOf(error) === 'EISDIR') return NO_ROOM;
     throw error;
   }

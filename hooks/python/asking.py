@@ -8,7 +8,7 @@ from .extensions import EISDIR, EMFILE, ENFILE
 from .fifo_channel import FifoChannel
 from .http_transport import ask_http
 from .settings import CHANNELS
-from .transport import Unreachable, is_from_hook
+from .transport import LOST_WHILE_ASKING, Unapproved, Unreachable, is_from_hook
 
 if sys.platform == "win32":
     from .pipe_channel import PipeChannel
@@ -56,6 +56,8 @@ def ask(body: str) -> bytes:
                 if not is_from_hook(error):
                     raise
         return ask_http(body)
+    except Unapproved:
+        return LOST_WHILE_ASKING
     except OSError as error:
         if error.errno in (EMFILE, ENFILE) or not is_from_hook(error):
             raise

@@ -18,7 +18,7 @@ from .bindings import (
 )
 from .extensions import F_DUPFD_CLOEXEC, fcntl, monotonic, sleep
 from .settings import CHANNELS, KEY, SILENCE_MS
-from .transport import READ_SIZE, OwnPath, Unreachable, is_from_hook, without_interim_lines
+from .transport import READ_SIZE, OwnPath, Unreachable, await_answer, is_from_hook
 
 
 class Fifo:
@@ -123,18 +123,22 @@ class FifoChannel:
     def ask(self, body: str) -> bytes:
         """The answer may come before all is sent, if the question is too long."""
         unsent = memoryview(f"{KEY} {body}\n".encode())
-        answer, patience = b"", None
-        while not answer.endswith(b"\n"):
-            if unsent and (sent := unless_blocked(write, self.requests.descriptor, unsent)):
-                unsent, patience = unsent[sent:], None
-            elif (piece := unless_blocked(read, self.answers.descriptor, READ_SIZE)) is None:
-                patience = patience or Patience()
-                patience.pause()
-            elif piece:
-                answer, patience = without_interim_lines(answer + piece), None
-            else:
-                raise Unreachable("the run has ended")
-        return answer
+
+        def receive() -> bytes:
+            nonlocal unsent
+            patience = None
+            while True:
+                if unsent and (sent := unless_blocked(write, self.requests.descriptor, unsent)):
+                    unsent, patience = unsent[sent:], None
+                elif (piece := unless_blocked(read, self.answers.descriptor, READ_SIZE)) is None:
+                    patience = patience or Patience()
+                    patience.pause()
+                elif piece:
+                    return bytes(piece)
+                else:
+                    raise Unreachable("the run has ended")
+
+        return await_answer(receive)
 
     def close(self) -> None:
         self.requests.close()

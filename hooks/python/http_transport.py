@@ -6,7 +6,7 @@ from .bindings import urandom
 from .codec import to_json
 from .extensions import _socket, look_up, sockets, ssl
 from .settings import ADDRESS, GATE_AUTHORITY, GATE_HOST, GATE_PORT, KEY, SILENCE_MS, USES_TLS
-from .transport import INTERIM_HEAD, READ_SIZE, Unreachable
+from .transport import ASKING_HEAD, INTERIM_HEAD, READ_SIZE, Unapproved, Unreachable, is_from_hook
 
 
 def dial_gate() -> _socket.socket:
@@ -26,7 +26,19 @@ def dial_gate() -> _socket.socket:
 
 def exchange(connection: _socket.socket, request: bytes) -> bytes:
     connection.sendall(request)
-    return b"".join(iter(lambda: connection.recv(READ_SIZE), b""))
+    response, is_asking = b"", False
+    try:
+        while piece := connection.recv(READ_SIZE):
+            response += piece
+            while response.startswith(INTERIM_HEAD) and b"\r\n\r\n" in response:
+                is_asking |= response.startswith(ASKING_HEAD)
+                response = response.partition(b"\r\n\r\n")[2]
+    except OSError as error:
+        if not is_asking or not is_from_hook(error):
+            raise
+    if is_asking and not response:
+        raise Unapproved
+    return response
 
 
 tls_contexts: list[ssl.SSLContext] = []  # one, made when first needed: loading the roots is slow
@@ -63,8 +75,6 @@ def ask_http(body: str) -> bytes:
         response = (exchange_securely if USES_TLS else exchange)(connection, request.encode())
     finally:
         connection.close()
-    while response.startswith(INTERIM_HEAD):
-        response = response.partition(b"\r\n\r\n")[2]
     if not response:
         raise Unreachable("it closed the connection")
     head, _, answer = response.partition(b"\r\n\r\n")

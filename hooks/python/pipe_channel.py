@@ -8,7 +8,7 @@ import sys
 from .bindings import close, open_descriptor, read
 from .extensions import EISDIR
 from .settings import CHANNELS, KEY, SILENCE_MS
-from .transport import READ_SIZE, OwnPath, Unreachable, without_interim_lines
+from .transport import READ_SIZE, OwnPath, Unreachable, await_answer
 
 if sys.platform == "win32":
     from .extensions import _winapi
@@ -63,10 +63,7 @@ if sys.platform == "win32":
         def ask(self, body: str) -> bytes:
             line = f"{KEY} {body}\n".encode()
             self.complete(_winapi.WriteFile(self.pipe, line, overlapped=True)[0])
-            answer = b""
-            while not answer.endswith(b"\n"):
-                answer = without_interim_lines(answer + self.receive())
-            return answer
+            return await_answer(self.receive)
 
         def close(self) -> None:
             _winapi.CloseHandle(self.pipe)

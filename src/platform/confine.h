@@ -8,6 +8,8 @@
 
 #include "platform/foreground.h"
 
+#include <stdatomic.h>
+
 /* As a kernel's action names its call. A variant such as `fchmodat` goes by the plain name. */
 #define CONFINE_FILE_CALLS \
     "open mkdir mknod symlink bind unlink rmdir rename link truncate chmod chown utime xattr"
@@ -66,6 +68,8 @@ typedef struct Attempt {
     bool is_masked;
     Str contents;
 
+    bool awaits_answer; /* the overseer's no is only until a person has been asked */
+
     void *note; /* the overseer's own, from `permits` to `conclude`; NULL skips that */
 } Attempt;
 
@@ -75,6 +79,10 @@ typedef struct Overseer {
     /* Follows `permits` before the caller learns the outcome, unless the call failed, or would
      * have, for a reason of its own: a missing file is no denial and no change. */
     void (*conclude)(void *context, Arena *arena, const Attempt *attempt);
+    /* In the place of `conclude` where the attempt `awaits_answer`, with no lock held. It gives up
+     * soon after `*has_left`. After true, the call is begun again, since its paths may have come to
+     * lead elsewhere. */
+    bool (*await)(void *context, const Attempt *attempt, const atomic_bool *has_left);
     void (*on_start)(void *context); /* once, when the command has begun */
     void *context;
 } Overseer;

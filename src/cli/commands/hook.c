@@ -13,6 +13,10 @@ static HookLink link_of(const Invocation *invocation, const Agent *agent)
     }
     if (option_given(invocation, "fail-mode"))
         link.fail_mode = option_value(invocation, "fail-mode");
+    uint64_t seconds = 0;
+    if (str_to_number(option_value(invocation, "wait"), &seconds) &&
+        seconds <= LONGEST_APPROVAL_SECONDS)
+        link.wait_seconds = (int)seconds;
     return link;
 }
 
@@ -76,6 +80,7 @@ static int execute(const Invocation *invocation)
 static const Option options[] = {
     {"gate", "ADDRESS", .help = "The run's gate, in place of SENTINELGATE_SERVER_ADDR"},
     {"fail-mode", .choices = "open closed", .help = "In place of SENTINELGATE_FAIL_MODE"},
+    {"wait", "SECONDS", .help = "The agent gives the hook this much longer, for an approval"},
     {"after", "EVENT", .help = "The tool has run: tell the model what the kernel denied"},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "base/calendar.h"
 #include "catalog/agents.h"
+#include "catalog/deadline.h"
 #include "check/check.h"
 #include "check/report/report.h"
 #include "cli/commands/policy_option.h"
@@ -25,6 +26,20 @@ static bool read_cache_seconds(const Invocation *invocation, int64_t *seconds, E
                     "--cache-ttl takes a length of time such as 5s, 2m or 0, not '%.*s'",
                     STR_ARG(typed));
     *seconds = microseconds / MICROSECONDS_PER_SECOND;
+    return true;
+}
+
+static bool read_approval_wait(const Invocation *invocation, int64_t *wait_ms, Error *error)
+{
+    Str typed = option_value(invocation, "wait-for-approval");
+    int64_t microseconds = 0;
+    if (!duration_parse(typed, &microseconds) ||
+        microseconds > (int64_t)LONGEST_APPROVAL_SECONDS * MICROSECONDS_PER_SECOND)
+        return fail(invocation->arena, error,
+                    "--wait-for-approval takes a length of time up to a day, such as 30s or 5m, "
+                    "not '%.*s'",
+                    STR_ARG(typed));
+    *wait_ms = microseconds / MICROSECONDS_PER_MILLISECOND;
     return true;
 }
 
@@ -61,6 +76,9 @@ static bool read_options(const Invocation *invocation, RunOptions *options, Erro
         return fail(invocation->arena, error, "--gemini-mcp needs --server-addr");
     if (options->uninspected_hosts.count && !options->inspects_tls)
         return fail(invocation->arena, error, "--no-inspect needs --inspect-tls");
+    if (option_given(invocation, "wait-for-approval") &&
+        !read_approval_wait(invocation, &options->approval_wait_ms, error))
+        return false;
     return !option_given(invocation, "cache-ttl") ||
            read_cache_seconds(invocation, &options->cache_seconds, error);
 }
@@ -160,6 +178,7 @@ static const Option options[] = {
     {"gemini-mcp", .help = "Give Gemini the server's MCP tools in place of its own"},
     {"hooks", .choices = "run user", .help = "user: put the hook in your settings, for wrappers"},
     {"observe", .help = "Log what the policy would deny, and allow it"},
+    {"wait-for-approval", "TIME", .help = "Pause what a rule asks about, for 'approve' to answer"},
     {"fail-mode", .choices = "open closed",
      .help = "Allow (default) or deny when the gate, log or server fails"},
     {"cache-ttl", "TIME", .help = "How long a hook reuses an allow (default 5s; 0 is off)"},

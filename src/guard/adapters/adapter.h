@@ -46,7 +46,7 @@ typedef struct Adapter {
     const char *hook_variables;  /* that can switch its hook off */
     const char *proxy_variables; /* of its own, that name a proxy */
     /* Adds what a hook in its settings has besides the command. NULL where they are not JSON. */
-    void (*write_hook_options)(JsonWriter *json, bool may_block);
+    void (*write_hook_options)(JsonWriter *json, int timeout_seconds, bool may_block);
     /* The hook's line for a file that other sessions read too, where it must do nothing. The agent
      * runs a line once however many files have it. Needed where its row `shares_settings`. */
     Str (*shared_line)(Arena *arena, const Agent *agent, Str executable);

@@ -1,10 +1,9 @@
 #include "guard/adapters/hook.h"
 
+#include "base/calendar.h"
 #include "formats/json.h"
 #include "guard/gate/client.h"
-
-/* The agent would go ahead at its timeout, so the hook denies shortly before. */
-enum { LONGEST_WAIT_MS = HOOK_TIMEOUT_MS / 10 * 9 };
+#include "guard/gate/evaluate.h"
 
 /* Agents give this a system's or developer's voice, and programs choose the names that follow. */
 #define REPORT_HEADING                                                                          \
@@ -72,10 +71,16 @@ static HookAnswer pass_unchecked(Arena *arena, Str cause)
     return (HookAnswer){buffer_text(&out), warning};
 }
 
-static GateReply ask(Arena *arena, const HookLink *link, Str body)
+/* The agent would go ahead at its timeout, so the hook denies shortly before. */
+static int longest_wait_ms(int wait_seconds)
+{
+    return HOOK_TIMEOUT_MS + wait_seconds * MILLISECONDS_PER_SECOND - HOOK_MARGIN_MS;
+}
+
+static GateReply ask(Arena *arena, const HookLink *link, Str body, int limit_ms)
 {
     return gate_ask(arena, (GateRequest){link->address, link->key, body, GATE_SILENCE_MS},
-                    LONGEST_WAIT_MS);
+                    limit_ms);
 }
 
 HookAnswer hook_refuse(Arena *arena, const Agent *agent, const HookLink *link, const Error *error)
@@ -83,7 +88,7 @@ HookAnswer hook_refuse(Arena *arena, const Agent *agent, const HookLink *link, c
     /* The gate logs a request without a type as invalid, under any policy. */
     Str request = str_format(arena, "{\"source\":\"%s\",\"action_name\":\"%s\"}", agent->name,
                              agent->hook_event);
-    ask(arena, link, request);
+    ask(arena, link, request, longest_wait_ms(0));
     return rule(arena, agent, link, RULING_DENY,
                 str_concat(arena, STR("denied, as the tool call cannot be read: "),
                            error_describe(arena, error)));
@@ -110,19 +115,37 @@ static bool read_call(ToolCall *call, const Agent *agent, const HookLink *link,
     return tool_call_read(call, adapter->tools, error);
 }
 
+static HookAnswer pass_on_report(Arena *arena, const HookLink *link, const Value *report)
+{
+    Buffer body = {.arena = arena};
+    json_value(&(JsonWriter){.out = &body}, NULL, report);
+    gate_post(arena, (GateRequest){link->address, link->key, buffer_text(&body)},
+              STR(GATE_PROMPTS_PATH), NULL);
+    return (HookAnswer){0};
+}
+
 HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, Str text)
 {
     Error error = {0};
     const Value *payload = json_parse(arena, text, JSON_UNIQUE_KEYS | JSON_LONE_SURROGATES, &error);
-    /* No agent puts a question to its user while it expands a skill or a prompt. */
-    bool may_ask = can_ask(agent, link) && !has_prompt(agent, payload) &&
-                   !value_is_true(value_get(payload, "is_expansion"));
+    const Value *report = value_get(payload, "prompt_report");
+    if (report && !value_get(payload, "tool_name"))
+        return pass_on_report(arena, link, report);
+    /* No agent puts a question to its user while it expands a skill or a prompt, nor gives the hook
+     * more time there. */
+    bool is_expansion =
+        has_prompt(agent, payload) || value_is_true(value_get(payload, "is_expansion"));
+    bool may_ask = can_ask(agent, link) && !is_expansion;
+    int limit_ms = longest_wait_ms(is_expansion ? 0 : link->wait_seconds);
     Buffer request = {.arena = arena};
     JsonWriter json = {.out = &request};
     json_begin_object(&json, NULL);
     json_string(&json, "source", str_from(agent->name));
     json_boolean(&json, "is_tool_call", true);
     json_boolean(&json, "can_ask", may_ask);
+    json_integer(&json, EVALUATE_PATIENCE, report ? -1 : limit_ms - HOOK_MARGIN_MS);
+    if (report)
+        json_value(&json, EVALUATE_PROMPT, report);
     json_begin_array(&json, "actions");
     ToolCall call = {arena, .json = &json};
     if (!payload || !read_call(&call, agent, link, payload, &error))
@@ -132,7 +155,7 @@ HookAnswer hook_decide(Arena *arena, const Agent *agent, const HookLink *link, S
     json_end_array(&json);
     json_end_object(&json);
 
-    GateReply reply = ask(arena, link, buffer_text(&request));
+    GateReply reply = ask(arena, link, buffer_text(&request), limit_ms);
     if (reply.ruling == RULING_ALLOW)
         return (HookAnswer){0};
     if (!reply.is_answered && (!link->fail_mode.length || str_is(link->fail_mode, "open")))

@@ -24,7 +24,8 @@ typedef struct HookLink {
     bool is_in_run;
     Str address;
     Str key;
-    Str fail_mode; /* "open" or "closed" */
+    Str fail_mode;    /* "open" or "closed" */
+    int wait_seconds; /* as in its EventHook */
     bool is_interactive;
     bool is_noisy; /* the shell may have printed before us */
 } HookLink;

@@ -20,13 +20,17 @@ Str hook_line(Arena *arena, const Agent *agent, Str program, Str options)
                       STR_ARG(program), agent->name, options.length ? " " : "", STR_ARG(options));
 }
 
-Str hook_line_for_run(const AgentRun *run)
+EventHook hook_for_run(const AgentRun *run)
 {
     Arena *arena = run->arena;
     Str options = str_format(arena, "--gate %.*s --fail-mode %s", STR_ARG(run->address),
                              fail_mode_name(run->fail_mode).data);
     Str program = quote_word(arena, SHELL_POSIX, run->hook_program);
-    return hook_line(arena, run->command.agent, program, options);
+    if (run->wait_seconds)
+        options = str_format(arena, "%s --wait %d", options.data, run->wait_seconds);
+    const Agent *agent = run->command.agent;
+    return (EventHook){str_from(agent->hook_event), hook_line(arena, agent, program, options),
+                       run->wait_seconds};
 }
 
 Str hook_report_line(Arena *arena, const Agent *agent, Str program, Str options, Str event)
@@ -65,15 +69,16 @@ void hook_set_variables(const AgentRun *run, const Agent *agent, RunPlan *plan)
     set_for_hook(plan, agent, VARIABLE_FAIL_MODE, fail_mode_name(run->fail_mode));
 }
 
-static void write_entry(JsonWriter *json, const Agent *agent, Str command, bool may_block)
+static void write_entry(JsonWriter *json, const Agent *agent, EventHook hook, bool may_block)
 {
     json_begin_object(json, NULL);
     json_string(json, "matcher", STR("*"));
     json_begin_array(json, "hooks");
     json_begin_object(json, NULL);
     json_string(json, "type", STR("command"));
-    json_string(json, "command", command);
-    adapter_for(agent)->write_hook_options(json, may_block);
+    json_string(json, "command", hook.line);
+    adapter_for(agent)->write_hook_options(json, HOOK_TIMEOUT_SECONDS + hook.wait_seconds,
+                                           may_block);
     json_end_object(json);
     json_end_array(json);
     json_end_object(json);
@@ -83,7 +88,7 @@ Str hook_entry_shared(Arena *arena, const Agent *agent, Str executable)
 {
     Buffer out = {.arena = arena};
     Str line = adapter_for(agent)->shared_line(arena, agent, executable);
-    write_entry(&(JsonWriter){.out = &out}, agent, line, true);
+    write_entry(&(JsonWriter){.out = &out}, agent, (EventHook){.line = line}, true);
     return buffer_text(&out);
 }
 
@@ -95,8 +100,7 @@ void hook_entry_write_event(JsonWriter *json, const Agent *agent, EventHook hook
     MemberList entries = value_members(earlier);
     FOR_EACH (const Member, entry, entries)
         json_value(json, NULL, entry->value);
-    write_entry(json, agent, hook.line,
-                !str_is_one_of(hook.event, adapter_for(agent)->after_events));
+    write_entry(json, agent, hook, !str_is_one_of(hook.event, adapter_for(agent)->after_events));
     json_end_array(json);
 }
 

@@ -11,10 +11,6 @@ bool hook_check_system(const AgentRun *run, const char *subject, Error *error);
  * `program` and `options` are shell text. */
 Str hook_line(Arena *arena, const Agent *agent, Str program, Str options);
 
-/* The hook's line for this run alone. It names the gate and the fail mode, so that no variable can
- * redirect it, and one that loses the key gets denials. Once the gate has started. */
-Str hook_line_for_run(const AgentRun *run);
-
 /* A line for sh that has the hook report after a tool, at one of the adapter's `after_events`. It
  * always succeeds, since a failure there can take the place of the tool's result. */
 Str hook_report_line(Arena *arena, const Agent *agent, Str program, Str options, Str event);
@@ -23,11 +19,16 @@ Str hook_report_line(Arena *arena, const Agent *agent, Str program, Str options,
 typedef struct EventHook {
     Str event;
     Str line;
+    int wait_seconds; /* that the agent is to give it beyond HOOK_TIMEOUT_SECONDS */
 } EventHook;
+
+/* The hook for this run alone. Its line names the gate and the fail mode, so that no variable can
+ * redirect it, and one that loses the key gets denials. Once the gate has started. */
+EventHook hook_for_run(const AgentRun *run);
 
 typedef LIST(EventHook) EventHookList;
 
-/* That line for each such event of this run alone; none unless it is confined. */
+/* A report for each such event of this run alone; none unless it is confined. */
 EventHookList hook_reports_for_run(const AgentRun *run);
 
 /* Sets the variables that switch the shared entries on and give the hook its way to the gate, under

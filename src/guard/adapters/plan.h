@@ -15,6 +15,8 @@ typedef struct AgentRun {
     Str hook_program;     /* this program's absolute path; see hook_check_system */
     bool uses_user_hooks;
     bool is_confined;
+    bool may_ask;     /* a rule may want approval */
+    int wait_seconds; /* that a person then has */
     FailMode fail_mode;
     Str id;
     Str key;
@@ -41,6 +43,7 @@ typedef struct RunPlan {
     AgentCommand command;        /* takes the place of the run's */
     Str coverage;                /* what is guarded, as a phrase; empty leaves that as it was */
     ChildVariableList variables; /* applied after the usual ones, and those of earlier plans */
+    bool has_prompt;             /* in which the agent may put a question to its user */
     StrList protected_paths;     /* from writing; only before the gate starts */
     /* Where the agent's own sandbox mounts something, making an empty file or folder for it. */
     StrList mount_points;

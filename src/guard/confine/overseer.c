@@ -147,6 +147,7 @@ static Case *open_case(const Oversight *oversight, Arena *arena, Attempt *attemp
     Case *held = ARENA_NEW(arena, Case);
     GateQuery *query = &held->query;
     query->arena = arena;
+    query->can_wait = query->defers_question = true;
     query->requests = (ActionRequestList){held->requests, 1};
     held->requests[0] = request_for(attempt, attempt->file, attempt->new_file);
     if (attempt->kind == ATTEMPT_SWAP)
@@ -198,14 +199,16 @@ static bool judge_attempt(const Oversight *oversight, Arena *arena, Attempt *att
         return take_on_trust(oversight, attempt, query->requests.items);
 
     LocalRuling ruling = judge_decide_locally(oversight->judge, query);
-    bool must_answer = ruling != LOCALLY_DENIED && needs_answer(oversight, attempt, query);
+    bool must_answer = ruling == LOCALLY_ASKED ||
+                       (ruling != LOCALLY_DENIED && needs_answer(oversight, attempt, query));
     if (attempt->is_tentative && (ruling != LOCALLY_ALLOWED || must_answer))
         return false;
     attempt->note = query;
     if (!must_answer)
         return ruling != LOCALLY_DENIED;
     answer(oversight, query);
-    return query->answer.ruling == RULING_ALLOW;
+    attempt->awaits_answer = query->is_deferred && oversight->config->questions_folder.length;
+    return query->is_answered && query->answer.ruling == RULING_ALLOW;
 }
 
 /* The policy protects the files that held a secret at the start. This goes by what one holds now.
@@ -307,7 +310,7 @@ static void conclude(void *context, Arena *arena, const Attempt *attempt)
         return;
     }
     GateQuery *query = attempt->note;
-    if (!query->is_answered && judge_local_ruling(query) != LOCALLY_ALLOWED)
+    if (query->is_deferred || (!query->is_answered && judge_local_ruling(query) != LOCALLY_ALLOWED))
         answer(oversight, query);
     if (attempt->is_setuid && query->answer.ruling == RULING_ALLOW)
         denials_add_remark(
@@ -324,6 +327,14 @@ static void conclude(void *context, Arena *arena, const Attempt *attempt)
     }
 }
 
+static bool await(void *context, const Attempt *attempt, const atomic_bool *has_left)
+{
+    GateQuery *query = attempt->note;
+    query->has_left = has_left;
+    answer(context, query);
+    return query->answer.ruling == RULING_ALLOW;
+}
+
 bool oversight_has_recorded(const Attempt *attempt)
 {
     return attempt->note && ((const GateQuery *)attempt->note)->is_answered;
@@ -337,7 +348,7 @@ static void open_log(void *context)
 
 Overseer oversight_overseer(Oversight *oversight)
 {
-    return (Overseer){permits, conclude, open_log, oversight};
+    return (Overseer){permits, conclude, await, open_log, oversight};
 }
 
 OversightReport oversight_report(Arena *arena, Oversight *oversight)

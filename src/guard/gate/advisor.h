@@ -17,7 +17,7 @@ struct AdvisorCall {
     ActionList actions;  /* all that the request comes to */
     int64_t deadline_ms; /* the decision's, on the monotonic clock; it may have passed */
     bool can_ask;        /* the caller has a prompt of its own for a question */
-    bool can_wait;       /* for a person, who may take far longer than the deadline */
+    int64_t patience_ms; /* as in a GateQuery, but negative where nobody may be waited for */
     bool is_uncacheable; /* set by the advisor to keep hooks from reusing an allow */
 };
 

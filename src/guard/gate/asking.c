@@ -45,7 +45,8 @@ static void add_questions(Arena *arena, const QueryPart *part, QuestionList *que
 static QuestionList open_questions(const GateQuery *query)
 {
     QuestionList questions = {0};
-    FOR_EACH_PART (part, query) {
+    FOR_EACH_PART(part, query)
+    {
         if (is_open(part))
             add_questions(query->arena, part, &questions);
     }
@@ -54,7 +55,8 @@ static QuestionList open_questions(const GateQuery *query)
 
 static void give_answer(GateQuery *query, UserAnswer answer)
 {
-    FOR_EACH_PART (part, query) {
+    FOR_EACH_PART(part, query)
+    {
         if (is_open(part))
             part->answer = answer;
     }
@@ -64,7 +66,8 @@ bool asking_is_needed(GateQuery *query)
 {
     Judge *judge = query->judge;
     QuestionList questions = open_questions(query);
-    FOR_EACH_PART (part, query) {
+    FOR_EACH_PART(part, query)
+    {
         if (part->decision.ruling == RULING_DENY && !is_only_observed(query, &part->decision))
             return false;
     }
@@ -108,6 +111,7 @@ void asking_take_answer(GateQuery *query)
 void asking_leave_to_caller(GateQuery *query)
 {
     Judge *judge = query->judge;
-    if (is_agents_call(query) && prompts_presume_yes(&judge->prompts, query->requests.items->source))
+    if (is_agents_call(query) &&
+        prompts_presume_yes(&judge->prompts, query->requests.items->source))
         passes_grant(&judge->passes, open_questions(query), USER_PROMPT, (Asker){STAGE_TOOL_CALL});
 }

@@ -110,14 +110,14 @@ static void announce(const Desk *desk, Arena *scratch, const OpenQuestion *quest
     Str action = str_slice(question->action, 0, LONGEST_ACTION_IN_NOTICE);
     Str name = question_asker_name(question);
     int64_t wait_us = question->expires_us - question->asked_us;
-    tell(desk, str_format(scratch,
-                          "%.*s is waiting to %.*s%s (rule %.*s); answer question %.*s within "
-                          "%llds with 'sentinel-env approve' in another terminal",
-                          STR_ARG(name), STR_ARG(action),
-                          action.length < question->action.length ? "..." : "",
-                          STR_ARG(question->rule), STR_ARG(question->id),
-                          (long long)(wait_us + MICROSECONDS_PER_SECOND / 2) /
-                              MICROSECONDS_PER_SECOND));
+    tell(desk,
+         str_format(scratch,
+                    "%.*s is waiting to %.*s%s (rule %.*s); answer question %.*s within "
+                    "%llds with 'sentinel-env approve' in another terminal",
+                    STR_ARG(name), STR_ARG(action),
+                    action.length < question->action.length ? "..." : "", STR_ARG(question->rule),
+                    STR_ARG(question->id),
+                    (long long)(wait_us + MICROSECONDS_PER_SECOND / 2) / MICROSECONDS_PER_SECOND));
 }
 
 static bool publish(const Desk *desk, Arena *scratch, OpenQuestion *question, int64_t wait_ms)
@@ -179,8 +179,9 @@ bool desk_ask(Desk *desk, Arena *scratch, Petition *petition)
 {
     OpenQuestion question =
         question_describe(scratch, desk->config, petition->decision, petition->questions);
-    Str gist = str_format(scratch, "%.*s %d %.*s %.*s", STR_ARG(question.source),
-                          question.process_id, STR_ARG(question.action), STR_ARG(question.arguments));
+    Str gist =
+        str_format(scratch, "%.*s %d %.*s %.*s", STR_ARG(question.source), question.process_id,
+                   STR_ARG(question.action), STR_ARG(question.arguments));
     bool is_news = true;
     for (Ring *link = desk->inquiries.next; link != &desk->inquiries; link = link->next) {
         Inquiry *inquiry = link->owner;

@@ -9,14 +9,15 @@ static const struct {
     const char *name;
     ValueType type;
 } additions[] = {
-    {"source", VALUE_STRING},          {"cwd", VALUE_STRING},
-    {"is_tool_call", VALUE_BOOLEAN},   {"is_framework_call", VALUE_BOOLEAN},
-    {"in_tool", VALUE_STRING},         {"can_ask", VALUE_BOOLEAN},
-    {"access", VALUE_STRING},          {"follow_last_link", VALUE_BOOLEAN},
-    {"new_path", VALUE_STRING},        {"argv", VALUE_ARRAY},
-    {"program", VALUE_STRING},         {"command_line", VALUE_STRING},
-    {"actions", VALUE_ARRAY},          {EVALUATE_KERNEL, VALUE_OBJECT},
-    {EVALUATE_SILENCE, VALUE_INTEGER}, {EVALUATE_TIME_LEFT, VALUE_INTEGER}, {EVALUATE_PATIENCE, VALUE_INTEGER}, {EVALUATE_PROMPT, VALUE_OBJECT},
+    {"source", VALUE_STRING},           {"cwd", VALUE_STRING},
+    {"is_tool_call", VALUE_BOOLEAN},    {"is_framework_call", VALUE_BOOLEAN},
+    {"in_tool", VALUE_STRING},          {"can_ask", VALUE_BOOLEAN},
+    {"access", VALUE_STRING},           {"follow_last_link", VALUE_BOOLEAN},
+    {"new_path", VALUE_STRING},         {"argv", VALUE_ARRAY},
+    {"program", VALUE_STRING},          {"command_line", VALUE_STRING},
+    {"actions", VALUE_ARRAY},           {EVALUATE_KERNEL, VALUE_OBJECT},
+    {EVALUATE_SILENCE, VALUE_INTEGER},  {EVALUATE_TIME_LEFT, VALUE_INTEGER},
+    {EVALUATE_PATIENCE, VALUE_INTEGER}, {EVALUATE_PROMPT, VALUE_OBJECT},
 };
 
 static bool check_types(Arena *arena, const Value *body, Error *error)

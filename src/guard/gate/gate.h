@@ -102,8 +102,8 @@ typedef struct GateConfig {
     StrList uninspected_hosts; /* globs */
     StrList ca_files;          /* PEM files of further authorities to trust */
 
-    /* Told of each question, and once of each kind of trouble, such as a log that cannot be written. Called from
-     * gate_start or on the gate's threads, one call at a time. May be NULL. */
+    /* Told of each question, and once of each kind of trouble, such as a log that cannot be
+     * written. Called from gate_start or on the gate's threads, one call at a time. May be NULL. */
     void (*on_notice)(Str message, void *context);
     void *notice_context;
 

@@ -166,8 +166,9 @@ static bool is_left_out(const QueryPart *part, const ActionRequest *request)
 {
     const GateQuery *query = part->query;
     bool is_read = request->is_exact && request->access == ACCESS_READ && !part->answer;
+    bool is_repeated = query->report.event.length && !part->answer;
     return query->is_withdrawn ||
-           (part->decision.ruling == RULING_ALLOW && (is_read || query->only_asks));
+           (part->decision.ruling == RULING_ALLOW && (is_read || is_repeated || query->only_asks));
 }
 
 /* Says whether there is anything to write. */
@@ -242,7 +243,8 @@ static void on_interim_due(uv_timer_t *timer)
 {
     GateQuery *query = timer->data;
     /* Otherwise the disk is hanging, and the client is right to take the gate for stuck. */
-    if (query->open_advisor_calls > 0 || query->has_asked || clock_monotonic_ms() < query->deadline_ms)
+    if (query->open_advisor_calls > 0 || query->has_asked ||
+        clock_monotonic_ms() < query->deadline_ms)
         query->send_interim.wake(query->send_interim.owner);
 }
 
@@ -259,8 +261,8 @@ static void send_interims(GateQuery *query, int64_t interval_ms)
         query->interim_timer->data = query;
         uv_timer_init(query->judge->dialer->connections.loop, query->interim_timer);
     }
-    uv_timer_start(query->interim_timer, on_interim_due, query->has_asked ? 0 : (uint64_t)interval_ms,
-                   (uint64_t)interval_ms);
+    uv_timer_start(query->interim_timer, on_interim_due,
+                   query->has_asked ? 0 : (uint64_t)interval_ms, (uint64_t)interval_ms);
 }
 
 static void on_interim_timer_closed(uv_handle_t *timer)
@@ -341,7 +343,8 @@ static void consult_and_record(void *owner)
     const Advisor *advisor = &query->judge->config->advisor;
     send_interims(query, query->silence_ms);
     query->open_advisor_calls = 1; /* ours, so that a prompt advisor cannot end it early */
-    for (size_t index = 0; advisor->consult && !query->only_asks && index < query->requests.count; index++) {
+    for (size_t index = 0; advisor->consult && !query->only_asks && index < query->requests.count;
+         index++) {
         QueryPart *part = &query->parts[index];
         /* The action is going to happen, so the advisor must hear of it like any other. */
         if (is_only_observed(query, &part->local))
@@ -349,8 +352,14 @@ static void consult_and_record(void *owner)
         if (part->decision.ruling == RULING_DENY)
             continue;
         part->advisor_call =
-            (AdvisorCall){query->arena, query->judge->dialer,   &part->decision,
-                          on_advice,    part->decision.actions, query->deadline_ms, query->can_ask, query->can_wait && !query->defers_question};
+            (AdvisorCall){query->arena,
+                          query->judge->dialer,
+                          &part->decision,
+                          on_advice,
+                          part->decision.actions,
+                          query->deadline_ms,
+                          query->can_ask,
+                          query->can_wait && !query->defers_question ? query->patience_ms : -1};
         query->open_advisor_calls++;
         advisor->consult(&part->advisor_call, advisor->context);
     }

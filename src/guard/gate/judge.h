@@ -1,4 +1,5 @@
-/* The one path that every action takes: the local policy, the advisor, a person, observe mode, the log. */
+/* The one path that every action takes: the local policy, the advisor, a person, observe mode, the
+ * log. */
 #pragma once
 
 #include "guard/gate/denials.h"
@@ -34,7 +35,7 @@ typedef struct GateQuery {
     /* The caller sets these and zeroes the rest. */
     Arena *arena;
     ActionRequestList requests; /* at least one */
-    bool can_ask; /* it has a prompt of its own for a question */
+    bool can_ask;               /* it has a prompt of its own for a question */
     bool is_alone; /* the loop serves no one else, so a wait for the disk would stall no stream */
     Str refusal;   /* why it is denied unjudged; the requests then say what little is known */
     Str refusal_rule;     /* when it is not for being invalid */
@@ -73,7 +74,12 @@ typedef struct GateQuery {
 } GateQuery;
 
 /* In order of strictness. */
-typedef enum Precheck { PRECHECK_CLEAR, PRECHECK_ASKS, PRECHECK_DENIED, PRECHECK_FORBIDDEN } Precheck;
+typedef enum Precheck {
+    PRECHECK_CLEAR,
+    PRECHECK_ASKS,
+    PRECHECK_DENIED,
+    PRECHECK_FORBIDDEN
+} Precheck;
 
 /* `arena` must outlive the judge. */
 void judge_init(Judge *judge, Arena *arena, const GateConfig *config, Mailbox *mailbox,
@@ -88,7 +94,12 @@ void judge_decide(Judge *judge, GateQuery *query, Waker waker);
 void judge_decide_and_wait(Judge *judge, GateQuery *query);
 
 /* The same in two halves, for a caller that may not need the second. */
-typedef enum LocalRuling { LOCALLY_ALLOWED, LOCALLY_OBSERVED, LOCALLY_ASKED, LOCALLY_DENIED } LocalRuling;
+typedef enum LocalRuling {
+    LOCALLY_ALLOWED,
+    LOCALLY_OBSERVED,
+    LOCALLY_ASKED,
+    LOCALLY_DENIED
+} LocalRuling;
 LocalRuling judge_decide_locally(Judge *judge, GateQuery *query);
 void judge_finish_and_wait(GateQuery *query);
 

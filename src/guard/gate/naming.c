@@ -58,7 +58,7 @@ static bool prefers_web(const Naming *naming, Arena *scratch, const Decision *pl
     const Judge *judge = naming->names->judge;
     if (plain->ruling != web->ruling)
         return plain->ruling < web->ruling ? naming_objects(judge, scratch, web, plain)
-                                 : !naming_objects(judge, scratch, plain, web);
+                                           : !naming_objects(judge, scratch, plain, web);
     /* Others are asked once, and so about the action that tells them more. */
     return is_allowed(plain) ? naming->wants_name : str_is(plain->rule_name, "default");
 }
@@ -83,7 +83,7 @@ Guess naming_guess(const Naming *naming, Str name, Str ip)
     Guess guess = {decision.action.request == &web ? web : plain,
                    name,
                    is_allowed(&decision),
- decision.ruling == RULING_APPROVAL_REQUIRED,
+                   decision.ruling == RULING_APPROVAL_REQUIRED,
                    decision.is_final,
                    str_copy(naming->arena, decision.rule_name),
                    decision.rule_line};

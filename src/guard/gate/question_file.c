@@ -28,6 +28,8 @@ void open_question_write(JsonWriter *json, const OpenQuestion *question)
     json_begin_object(json, NULL);
     json_string(json, "id", question->id);
     json_string(json, "agent_id", question->agent_id);
+    json_string(json, "command", question->command);
+    json_string(json, "folder", question->working_directory);
     write_time(json, "asked", question->asked_us);
     write_time(json, "expires", question->expires_us);
     json_string(json, "source", question->source);
@@ -77,6 +79,8 @@ static OpenQuestion read_question(Arena *arena, const Value *object, Str folder,
     OpenQuestion question = {
         .id = id,
         .agent_id = text_at(object, "agent_id"),
+        .command = text_at(object, "command"),
+        .working_directory = text_at(object, "folder"),
         .asked_us = time_at(object, "asked"),
         .expires_us = time_at(object, "expires"),
         .source = text_at(object, "source"),
@@ -113,6 +117,11 @@ void question_file_list(Arena *arena, Str folder, OpenQuestionList *questions)
         if (object)
             LIST_PUSH(arena, questions, read_question(arena, object, folder, id));
     }
+}
+
+bool question_file_is_open(Arena *arena, const OpenQuestion *listed)
+{
+    return file_is_regular(arena, path_of(arena, listed->folder, listed->id, STR(OPEN)));
 }
 
 bool question_file_answer(Arena *arena, Str folder, Str id, UserAnswer answer, Error *error)

@@ -13,7 +13,9 @@
 /* Its texts are redacted, and otherwise as the agent chose them. */
 typedef struct OpenQuestion {
     Str id;
-    Str agent_id;
+    Str agent_id; /* of the run, as are the next two */
+    Str command;
+    Str working_directory;
     int64_t asked_us; /* since 1970, as is the next */
     int64_t expires_us;
     Str source;
@@ -40,7 +42,8 @@ bool question_file_create(Arena *arena, Str folder, const OpenQuestion *question
 /* Adds those in the folder, which need not exist. */
 void question_file_list(Arena *arena, Str folder, OpenQuestionList *questions);
 
-/* Its error has ERROR_CODE_MISSING when the question is no longer open. */
+bool question_file_is_open(Arena *arena, const OpenQuestion *listed);
+
 bool question_file_answer(Arena *arena, Str folder, Str id, UserAnswer answer, Error *error);
 
 /* Removes the file if it has been answered. */

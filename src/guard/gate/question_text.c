@@ -63,6 +63,8 @@ OpenQuestion question_describe(Arena *arena, const GateConfig *config, const Dec
     AuditRecord record = audit_record_from(arena, secrets, decision);
     OpenQuestion open = {
         .agent_id = config->agent_id,
+        .command = config->command,
+        .working_directory = config->host->working_directory,
         .source = record.source,
         .program = redact_name(arena, secrets, request->actor),
         .process_id = request->process_id,

@@ -32,7 +32,8 @@ static bool read_prompt_report(Peer *peer)
     current->body_text.arena = &peer->arena;
     HttpPiece last = flow_collect(&current->body, peer->connection, &current->body_text);
     if (last == HTTP_PIECE_INVALID || current->body_text.length > EVALUATE_SIZE_LIMIT)
-        return peer_reply_error(peer, 400, "bad_request", STR("the body is malformed or too large"));
+        return peer_reply_error(peer, 400, "bad_request",
+                                STR("the body is malformed or too large"));
     if (last != HTTP_PIECE_END)
         return connection_has_ended(peer->connection) && peer_end(peer, connection_close);
     PromptReport report = prompt_report_read(

@@ -9,6 +9,7 @@ typedef struct RunOptions {
     Str agent;       /* a guarded agent's name, "none", or empty to go by the command */
     FailMode fail_mode;
     int64_t cache_seconds;
+    int64_t approval_wait_ms; /* 0 to deny what needs approval at once */
     bool observes;
     bool requires_confinement;
     bool declines_confinement; /* that the user's own policy asks for */

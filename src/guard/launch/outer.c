@@ -134,7 +134,8 @@ static void add_kernel_fields(JsonWriter *json, const ActionRequest *request)
 }
 
 /* The body of an evaluate call. The outer run started in another folder, perhaps. */
-static Str encode(Arena *arena, const Outer *outer, const ActionRequest *request, bool can_ask)
+static Str encode(Arena *arena, const Outer *outer, const ActionRequest *request,
+                  const AdvisorCall *asking)
 {
     Buffer out = {.arena = arena};
     JsonWriter json = {.out = &out};
@@ -158,7 +159,8 @@ static Str encode(Arena *arena, const Outer *outer, const ActionRequest *request
     json_boolean(&json, "is_tool_call", request->is_tool_call);
     json_boolean(&json, "is_framework_call", request->is_framework_call);
     add_text(&json, "in_tool", request->in_tool);
-    json_boolean(&json, "can_ask", can_ask);
+    json_boolean(&json, "can_ask", asking->can_ask);
+    json_integer(&json, EVALUATE_PATIENCE, asking->patience_ms);
     if (request->arguments)
         json_value(&json, "arguments", request->arguments);
     add_destination(&json, request);
@@ -171,7 +173,7 @@ static Str encode(Arena *arena, const Outer *outer, const ActionRequest *request
 bool outer_admit(Arena *arena, const Outer *outer, StrList command, bool *is_alive, Error *error)
 {
     ActionRequest request = {.type = STR(ACTION_COMMAND_EXEC), .name = STR("run"), .argv = command};
-    Str body = encode(arena, outer, &request, false);
+    Str body = encode(arena, outer, &request, &(AdvisorCall){0});
     GateReply reply =
         gate_ask(arena, (GateRequest){outer->address, outer->key, body, GATE_SILENCE_MS}, INT_MAX);
     *is_alive = reply.is_answered;
@@ -257,7 +259,7 @@ static void consult(AdvisorCall *advisor_call, void *context)
     *question = (Question){outer, advisor_call};
     /* The wait ends by silence and not by the deadline: giving up on an outer gate may fail open.
      */
-    GateRequest request = {outer->address, outer->key, encode(arena, outer, action, true),
+    GateRequest request = {outer->address, outer->key, encode(arena, outer, action, advisor_call),
                            GATE_SILENCE_MS, time_for_outer(outer, advisor_call)};
     gate_ask_start(advisor_call->dialer, arena, request, on_reply, question);
 }

@@ -92,6 +92,11 @@ bool registry_enter(Arena *arena, const Host *host, RunEntry *entry, Error *erro
             enter_below(arena, spare, entry, error));
 }
 
+Str registry_questions_folder(Arena *arena, const RunEntry *entry)
+{
+    return path_join(arena, entry->folder, STR(QUESTIONS_FOLDER));
+}
+
 void registry_take_over(Arena *arena, RunEntry *entry)
 {
     entry->process_id = (int)uv_os_getpid();

@@ -33,6 +33,9 @@ RunEntry registry_new_entry(Arena *arena, const Host *host, Str agent_id, Str co
 /* Creates and locks the run's folder. */
 bool registry_enter(Arena *arena, const Host *host, RunEntry *entry, Error *error);
 
+/* It exists while the run lives, if that waits for approvals. */
+Str registry_questions_folder(Arena *arena, const RunEntry *entry);
+
 /* Names this process as the run's, now that the one that began it has gone. */
 void registry_take_over(Arena *arena, RunEntry *entry);
 

@@ -1,5 +1,6 @@
 #include "guard/launch/session.h"
 
+#include "base/calendar.h"
 #include "catalog/deadline.h"
 #include "formats/json_writer.h"
 #include "guard/gate/client.h"
@@ -63,6 +64,9 @@ AgentRun session_describe(const Session *session)
         .hook_program = session->hook_program,
         .uses_user_hooks = session->options.uses_user_hooks,
         .is_confined = session->link.is_confined,
+        .may_ask = session->may_ask,
+        .wait_seconds = (int)((session->options.approval_wait_ms + MILLISECONDS_PER_SECOND - 1) /
+                              MILLISECONDS_PER_SECOND),
         .fail_mode = session->link.fail_mode,
         .id = session->link.agent_id,
         .key = session->link.key,
@@ -107,6 +111,8 @@ bool session_carry_out(Session *session, const RunPlan *plan, bool is_made, Erro
         session->coverage = plan->coverage;
     FOR_EACH (const ChildVariable, variable, plan->variables)
         LIST_PUSH(arena, &session->extra_variables, *variable);
+    if (plan->has_prompt && session->gate_config.prompt_trust == TRUST_NOBODY)
+        session->gate_config.prompt_trust = TRUST_AGENT;
     assert(!session->gate || !plan->protected_paths.count); /* the policy is then the gate's */
     FOR_EACH (const Str, path, plan->protected_paths)
         policy_protect(session->gate_config.policy, *path);

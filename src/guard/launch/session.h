@@ -48,7 +48,8 @@ typedef struct Session {
     Outer *outer; /* the run around this one, or NULL */
     ConfinementPlan confinement;
     uint64_t undo_limit;
-    GateLink link;                     /* its address is known once the gate has started */
+    bool may_ask;  /* a rule may want approval: ours, a server's or an outer run's */
+    GateLink link; /* its address is known once the gate has started */
     ChildVariableList extra_variables; /* applied after the usual ones */
 
     /* From preparing. */

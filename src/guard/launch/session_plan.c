@@ -150,6 +150,21 @@ static bool plan_keeping(Session *session, Error *error)
     return stores_limit(session->arena, session->host, &session->undo_limit, error);
 }
 
+static bool plan_approvals(Session *session, Error *error)
+{
+    GateConfig *config = &session->gate_config;
+    bool is_enclosed = session->confinement.is_enclosed;
+    session->may_ask =
+        policy_asks(config->policy) || session->options.server_address.length || session->outer;
+    config->approval_wait_ms = session->options.approval_wait_ms;
+    if (session->link.is_confined || is_enclosed)
+        config->prompt_trust = TRUST_NOBODY;
+    return !config->approval_wait_ms || !is_enclosed ||
+           fail(session->arena, error,
+                "a run inside a confined run cannot wait for approval, since nobody outside could "
+                "be told from those inside; give --wait-for-approval to the outer one");
+}
+
 static void plan_link(Session *session)
 {
     Arena *arena = session->arena;
@@ -212,7 +227,7 @@ bool session_plan(Session *session, Arena *arena, const Host *host, const RunOpt
     *session = (Session){arena, host, *options, .status = STATUS_REFUSED};
     if (!plan_program(session, error) || !refuse_if_disabled(session, error) ||
         !plan_gate(session, error) || !plan_confinement(session, error) ||
-        !plan_keeping(session, error))
+        !plan_keeping(session, error) || !plan_approvals(session, error))
         return false;
     plan_link(session);
     return plan_team(session, error) && plan_user_settings(session, error) &&

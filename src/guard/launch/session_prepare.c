@@ -5,6 +5,7 @@
 #include "guard/launch/team.h"
 #include "guard/launch/user_settings.h"
 #include "platform/clock.h"
+#include "platform/private.h"
 #include "platform/public.h"
 
 static bool prepare_folders(Session *session, Error *error)
@@ -25,6 +26,15 @@ static bool prepare_folders(Session *session, Error *error)
            gate_setup_create_folders(arena, &session->gate_config, &session->entry, error) &&
            hook_files_cache(arena, session->host, session->confinement.realm, &session->link.hooks,
                             error);
+}
+
+static bool prepare_questions(Session *session, Error *error)
+{
+    GateConfig *config = &session->gate_config;
+    if (!config->approval_wait_ms)
+        return true;
+    config->questions_folder = registry_questions_folder(session->arena, &session->entry);
+    return private_folder_create(session->arena, config->questions_folder, error);
 }
 
 static bool check_other_users(const Session *session, Error *error)
@@ -173,8 +183,8 @@ bool session_prepare(Session *session, Error *error)
         if (session->is_front)
             return true;
     }
-    return prepare_folders(session, error) && prepare_team(session, error) &&
-           prepare_nesting(session, error) && check_other_users(session, error) &&
-           prepare_gate(session, error) && prepare_agent(session, error) &&
-           prepare_user_settings(session, error);
+    return prepare_folders(session, error) && prepare_questions(session, error) &&
+           prepare_team(session, error) && prepare_nesting(session, error) &&
+           check_other_users(session, error) && prepare_gate(session, error) &&
+           prepare_agent(session, error) && prepare_user_settings(session, error);
 }

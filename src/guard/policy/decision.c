@@ -187,9 +187,8 @@ static Decision preview(Policy *policy, const Policy *judging, Arena *arena,
     if (!action_normalize(arena, policy->host, request, &actions, &error))
         return deny_unreadable(arena, request, error.cause);
     FOR_EACH (const Action, action, actions) {
-        Str path = changes_questions(action)
-                       ? action->resolved_path
-                       : protection_find(&policy->protection, arena, action);
+        Str path = changes_questions(action) ? action->resolved_path
+                                             : protection_find(&policy->protection, arena, action);
         if (path.length)
             return final_denial(arena, STR("protected-files"),
                                 str_format(arena, "%.*s belongs to sentinel-env", STR_ARG(path)),

@@ -147,6 +147,17 @@ bool policy_conceals(const Policy *policy)
     return false;
 }
 
+bool policy_asks(const Policy *policy)
+{
+    FOR_EACH (const RuleSet, set, policy->sets) {
+        FOR_EACH (const Rule, rule, set->rules) {
+            if (rule->ruling == RULING_APPROVAL_REQUIRED)
+                return true;
+        }
+    }
+    return false;
+}
+
 bool policy_is_cacheable(const Policy *policy)
 {
     return policy->is_cacheable;

@@ -76,6 +76,9 @@ Str policy_describe(Arena *arena, const Policy *policy);
 /* Whether any has `secrets`, or hides variables. */
 bool policy_conceals(const Policy *policy);
 
+/* Whether any rule asks for approval. */
+bool policy_asks(const Policy *policy);
+
 /* False when a rule looks at the time or the history, so that an answer may not be reused. */
 bool policy_is_cacheable(const Policy *policy);
 

@@ -35,9 +35,10 @@ RuleQuestion question_about(Arena *arena, const Action *action)
 
 RuleQuestion question_copy(Arena *arena, const RuleQuestion *question)
 {
-    return (RuleQuestion){str_copy(arena, question->rule),        str_copy(arena, question->kind),
-                      str_copy(arena, question->subject),     str_copy(arena, question->rule_id),
-                      str_copy(arena, question->policy_file), question->is_users};
+    return (RuleQuestion){
+        str_copy(arena, question->rule),        str_copy(arena, question->kind),
+        str_copy(arena, question->subject),     str_copy(arena, question->rule_id),
+        str_copy(arena, question->policy_file), question->is_users};
 }
 
 static bool have_one_rule(const RuleQuestion *one, const RuleQuestion *other)

@@ -35,5 +35,6 @@ bool question_equals(const RuleQuestion *one, const RuleQuestion *other);
 bool question_is_listed(QuestionList entries, const RuleQuestion *question);
 
 /* Whether `part` may be what `whole` comes to when it is carried out: the same program, since a
- * shell or a wrapper may change its arguments; or a file in that folder, or a draft of that file. */
+ * shell or a wrapper may change its arguments; or a file in that folder, or a draft of that file.
+ */
 bool question_is_part_of(const RuleQuestion *part, const RuleQuestion *whole);

@@ -59,7 +59,7 @@ typedef struct RuleSet {
     StrList hidden_variables; /* globs */
     SecretEntryList secrets;
     QuestionList approved; /* which its rules no longer ask */
-    WarningList warnings; /* of what was ignored, or will not do what it seems meant to */
+    WarningList warnings;  /* of what was ignored, or will not do what it seems meant to */
 } RuleSet;
 
 typedef LIST(RuleSet) RuleSetList;

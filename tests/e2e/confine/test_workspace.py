@@ -5,7 +5,6 @@ import shlex
 
 import pytest
 
-from support.agent_hooks import ruling, shell_payload
 from support.confine import SECRET
 from support.policy import expect
 from support.sandbox import write
@@ -154,18 +153,6 @@ def test_it_asks_before_a_force_push_or_a_publish(sandbox):
     }
     lines = [("exec", line, rule) for rule, lines in cases.items() for line in lines]
     expect(sandbox, lines, "--policy", "workspace")
-
-
-def test_what_the_agent_asked_about_may_start_until_its_next_call(desk):
-    write(desk.policy, "extends: workspace\ncommands: {ask: [touch a, touch b]}")
-    calls = {name: shell_payload("claude", desk.project, name) for name in ("touch a", "ls")}
-    hook = {
-        name: f"echo {shlex.quote(call)} | sentinel-env hook claude" for name, call in calls.items()
-    }
-    steps = f"touch a 1; {hook['touch a']}; touch a 2; touch b; {hook['ls']}; touch a 3"
-    result = desk.sh(steps)
-    assert ruling("claude", result.stdout)[0] == "ask"
-    assert {path.name for path in desk.project.glob("?")} == {"a", "2"}
 
 
 def test_the_short_form_holds_every_program(desk):

@@ -26,9 +26,9 @@ static const OptionKinds options = {
     .prompting = "-p --print",
 };
 
-static void write_hook_options(JsonWriter *json, bool may_block)
+static void write_hook_options(JsonWriter *json, int timeout_seconds, bool may_block)
 {
-    json_integer(json, "timeout", HOOK_TIMEOUT_SECONDS);
+    json_integer(json, "timeout", timeout_seconds);
     if (may_block)
         json_string(json, "onFailure", STR("block"));
 }
@@ -103,6 +103,7 @@ static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
 {
     if (!refuse_switches(run, error) || !take_given_settings(run, &plan->command, error))
         return false;
+    plan->has_prompt = true;
     warn_of_replaced_hooks(plan, STR(SETTINGS_OPTION), value_get(plan->command.settings, "env"));
     return claude_settings_check_files(run, plan, error) && allow_for_no_plugin(run, plan, error);
 }
@@ -115,20 +116,21 @@ static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
     Arena *arena = run->arena;
     const Agent *agent = run->command.agent;
     /* The entry in the user's settings is awake too, and only the same line is not run twice. */
-    Str line = run->uses_user_hooks ? shared_line(arena, agent, run->hook_program)
-                                    : hook_line_for_run(run);
+    EventHook hook = hook_for_run(run);
+    if (run->uses_user_hooks)
+        hook = (EventHook){hook.event, shared_line(arena, agent, run->hook_program)};
 
     /* The reports are the plugin's where it may load, since a wrapped Claude gets that too. */
     bool has_plugin = !claude_settings_forbid_plugin(run);
     EventHookList hooks = has_plugin ? (EventHookList){0} : hook_reports_for_run(run);
-    LIST_PUSH(arena, &hooks, (EventHook){str_from(agent->hook_event), line});
+    LIST_PUSH(arena, &hooks, hook);
 
     Str file = path_join(arena, run->temporary_folder, STR("claude-settings.json"));
     LIST_PUSH(arena, &plan->files, (PlannedFile){file, claude_settings_merge(run, hooks)});
     plan_add_argument(plan, STR(SETTINGS_OPTION));
     plan_add_argument(plan, file);
     if (has_plugin)
-        claude_plugin_add(run, plan, line);
+        claude_plugin_add(run, plan, hook);
     hook_set_variables(run, agent, plan);
     return true;
 }

@@ -11,8 +11,8 @@ extern const AgentTool claude_tools[];
 
 #define CLAUDE_UNJUDGED "the shell lines of skills and the files named with @ go unjudged"
 
-/* Adds the plugin, whose hooks run `line`, and in a confined run report too. */
-void claude_plugin_add(const AgentRun *run, RunPlan *plan, Str line);
+/* Adds the plugin, whose hooks run the line of `hook`, and in a confined run report too. */
+void claude_plugin_add(const AgentRun *run, RunPlan *plan, EventHook hook);
 
 /* settings.c: finding what in the settings would defeat the hook, and writing our own */
 

@@ -1,15 +1,20 @@
 // A hooks module for Claude Code 2.1.358. It puts to the run's hook what Claude does without a tool
-// call: the shell lines of skills and commands, and the files that a prompt names with "@".
+// call: the shell lines of skills and commands, and the files that a prompt names with "@". It also
+// reports how the user answers the hook's questions.
 // The run puts `RUN` before this text.
-/* global RUN */
+/* global RUN, crypto */
 
 const FAILED = 'sentinel-env: the hook failed';
 
+async function runHook($, payload) {
+  const stdin = JSON.stringify({ ...payload, cwd: await $.session.cwd() });
+  return $.process.run(['/bin/sh', '-c', RUN.line], { stdin });
+}
+
 /** Why the call may not go ahead, or nothing. */
 async function objection($, tool, input) {
-  const cwd = await $.session.cwd();
-  const stdin = JSON.stringify({ tool_name: tool, tool_input: input, cwd, is_expansion: true });
-  const { exitCode, stdout } = await $.process.run(['/bin/sh', '-c', RUN.line], { stdin });
+  const payload = { tool_name: tool, tool_input: input, is_expansion: true };
+  const { exitCode, stdout } = await runHook($, payload);
   if (exitCode !== 0) return FAILED;
   const answer = JSON.parse(stdout || '{}');
   const reason = answer.hookSpecificOutput?.permissionDecisionReason;
@@ -18,8 +23,66 @@ async function objection($, tool, input) {
   return reason;
 }
 
-async function markLoaded($, event, next) {
+/** What tells our reports from a command's. It is in Claude's memory alone, and outlasts a reload. */
+const SECRET = { plugin: 'sentinel-env', key: 'secret' };
+/** The calls that were put to the user, by id, and the approved ones that may still be running. */
+const asked = new Map();
+const unended = new Set();
+let isAttended = false;
+
+async function report($, promptReport, call = {}) {
+  const { value: secret } = await $.state.get(SECRET);
+  await runHook($, { ...call, prompt_report: { ...promptReport, secret } });
+}
+
+async function startSession($, event, next) {
   await $.env.set('SENTINELGATE_MODULE', RUN.id);
+  isAttended = event.isInteractive;
+  if (RUN.mayAsk && !(await $.state.get(SECRET)).value) {
+    await $.state.set(SECRET, crypto.randomUUID());
+    await report($, { event: 'enrol', source: 'claude', is_unattended: !isAttended });
+  }
+  return next(event);
+}
+
+async function noteQuestion($, event, next) {
+  const verdict = await next(event);
+  if (verdict.decision === 'ask' && verdict.hook === 'PreToolUse') {
+    const call = { tool_name: event.tool, tool_input: event.input };
+    asked.set(event.tool_use_id, { call, agent: event.agentId });
+  }
+  return verdict;
+}
+
+async function endCall($, id) {
+  unended.delete(id);
+  await report($, { event: 'end', call: id });
+}
+
+/** A call gets here only after a Yes. */
+async function carryOver($, event, next) {
+  const id = event.tool_use_id;
+  const question = asked.get(id);
+  if (!asked.delete(id)) return next(event);
+  await report($, { event: 'yes', call: id }, question.call);
+  unended.add(id);
+  const outcome = await next(event);
+  // No process can be started for a call that has been interrupted.
+  if (!outcome.result?.backgroundTaskId && !next.signal.aborted) await endCall($, id);
+  return outcome;
+}
+
+async function endTurn($, event, next) {
+  for (const [id, { call, agent }] of asked) {
+    if (agent !== event.agentId) continue;
+    asked.delete(id);
+    if (isAttended) await report($, { event: 'no', call: id }, call);
+  }
+  return next(event);
+}
+
+async function startTurn($, event, next) {
+  for (const id of event.agentId === undefined ? unended : []) await endCall($, id);
   return next(event);
 }
 
@@ -53,7 +116,14 @@ async function checkLaterInstructions($, event, next) {
 
 // Claude skips a hook that fails, unless it has a `catch`.
 export function register(on) {
-  on('session.start', markLoaded);
+  on('session.start', startSession);
+  // Only then, since a hook on 'tool.run' keeps a web fetch from moving to the background.
+  if (RUN.mayAsk) {
+    on('tool.check', noteQuestion);
+    on('tool.run', carryOver);
+    on('turn.complete', endTurn);
+    on('turn.start', startTurn);
+  }
   // The model's own calls have been through PreToolUse by now.
   on('tool.check', { tool_use_id: /:preamble-/ }, checkLine).catch(() => ({
     decision: 'deny',

@@ -1,5 +1,6 @@
 /* The plugin that a run gives to Claude Code. No command hook sees the shell lines of a skill or
- * the files that a prompt names, but a plugin's hooks module does. */
+ * the files that a prompt names, nor how the user answers a question, but a plugin's hooks module
+ * does. */
 #include "formats/json.h"
 #include "guard/adapters/claude/claude.h"
 #include "guard/adapters/hook_entry.h"
@@ -21,6 +22,7 @@ static Str module_text(const AgentRun *run, Str line)
     json_begin_object(&json, NULL);
     json_string(&json, "id", run->id);
     json_string(&json, "line", line);
+    json_boolean(&json, "mayAsk", run->may_ask);
     json_end_object(&json);
     buffer_add_c(&out, ";\n");
     buffer_add(&out, (Str){(const char *)module_source, sizeof module_source});
@@ -45,7 +47,7 @@ static Str missing_module_line(const AgentRun *run)
                       STR_ARG(test), STR_ARG(warned), STR_ARG(warned));
 }
 
-void claude_plugin_add(const AgentRun *run, RunPlan *plan, Str line)
+void claude_plugin_add(const AgentRun *run, RunPlan *plan, EventHook hook)
 {
     Arena *arena = run->arena;
     /* Behind `--hooks user`, where the arguments are a wrapper's. */
@@ -59,12 +61,12 @@ void claude_plugin_add(const AgentRun *run, RunPlan *plan, Str line)
      * So the plugin has the hook too, and runs it only when our settings' mark is missing. */
     if (run->command.settings && !is_wrapped) {
         Str spare = str_format(arena, "[ \"$" CLAUDE_SETTINGS_MARK "\" = %.*s ] || %.*s",
-                               STR_ARG(run->id), STR_ARG(line));
-        LIST_PUSH(arena, &bundle.hooks, (EventHook){str_from(agent->hook_event), spare});
+                               STR_ARG(run->id), STR_ARG(hook.line));
+        LIST_PUSH(arena, &bundle.hooks, (EventHook){hook.event, spare, hook.wait_seconds});
     }
     hook_entry_add_bundle(arena, &bundle, &plan->files);
     Str module = path_join(arena, folder, STR("hooks/" MODULE_FILE));
-    LIST_PUSH(arena, &plan->files, (PlannedFile){module, module_text(run, line)});
+    LIST_PUSH(arena, &plan->files, (PlannedFile){module, module_text(run, hook.line)});
     /* Claude 2.1.358 would make a folder of this name, for the plugin's author, and be denied. */
     if (run->is_confined)
         LIST_PUSH(arena, &plan->files,

@@ -238,7 +238,7 @@ static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
     Arena *arena = run->arena;
     const Agent *agent = run->command.agent;
     EventHookList hooks = hook_reports_for_run(run);
-    LIST_PUSH(arena, &hooks, (EventHook){str_from(agent->hook_event), hook_line_for_run(run)});
+    LIST_PUSH(arena, &hooks, hook_for_run(run));
     FOR_EACH (EventHook, hook, hooks) {
         /* Codex runs hooks with the user's shell, which may be one that cannot read our line. */
         hook->line =
@@ -247,7 +247,7 @@ static bool prepare(const AgentRun *run, RunPlan *plan, Error *error)
         buffer_format(&setting, "hooks.%.*s=[{matcher=\"*\",hooks=[{type=\"command\",command=",
                       STR_ARG(hook->event));
         json_quote(&setting, hook->line);
-        buffer_format(&setting, ",timeout=%d}]}]", HOOK_TIMEOUT_SECONDS);
+        buffer_format(&setting, ",timeout=%d}]}]", HOOK_TIMEOUT_SECONDS + hook->wait_seconds);
         plan_add_argument(plan, STR("-c"));
         plan_add_argument(plan, buffer_text(&setting));
     }

@@ -41,7 +41,7 @@ static Trust guess(Arena *arena, EventHook hook)
                   "{\"event_name\":\"%s\",\"hooks\":[{\"async\":false,\"command\":", event);
     json_quote(&identity, hook.line);
     buffer_format(&identity, ",\"timeout\":%d,\"type\":\"command\"}],\"matcher\":\"*\"}",
-                  HOOK_TIMEOUT_SECONDS);
+                  HOOK_TIMEOUT_SECONDS + hook.wait_seconds);
     unsigned char digest[SHA256_DIGEST_LENGTH] = {0};
     SHA256((const unsigned char *)identity.data, identity.length, digest);
     Buffer hash = {.arena = arena};

@@ -2,6 +2,7 @@
  * not trust. */
 #include "agents/folders.h"
 #include "base/ascii.h"
+#include "base/calendar.h"
 #include "guard/adapters/gemini/gemini.h"
 #include "guard/adapters/hook.h"
 #include "guard/adapters/hook_entry.h"
@@ -48,11 +49,11 @@ static bool shell_may_print(const Environment *environment)
            str_is(environment_get(environment, "SHLVL"), "1");
 }
 
-static void write_hook_options(JsonWriter *json, bool may_block)
+static void write_hook_options(JsonWriter *json, int timeout_seconds, bool may_block)
 {
     (void)may_block;
     json_string(json, "name", STR(HOOK_NAME));
-    json_integer(json, "timeout", HOOK_TIMEOUT_MS);
+    json_integer(json, "timeout", (int64_t)timeout_seconds * MILLISECONDS_PER_SECOND);
 }
 
 /* The program is a variable, so that one line serves runs of different copies. */
@@ -133,8 +134,9 @@ static bool plan_run(const AgentRun *run, RunPlan *plan, Error *error)
         return fail(run->arena, error, "HOME is not set, and Gemini's hook is kept there");
     if (!gemini_settings_check(run, plan, &choices, error))
         return false;
-    plan_set_variable(plan, VARIABLE_PREFIX VARIABLE_INTERACTIVE,
-                      is_interactive(run) ? STR("1") : STR("0"));
+    bool has_prompt = is_interactive(run);
+    plan->has_prompt |= has_prompt;
+    plan_set_variable(plan, VARIABLE_PREFIX VARIABLE_INTERACTIVE, has_prompt ? STR("1") : STR("0"));
     if (choices.lists_extensions)
         plan_add_argument(plan, STR("--extensions=" HOOK_NAME));
     plan_set_variable(plan, GEMINI_FOLDERS_VARIABLE,

@@ -1,18 +1,17 @@
 #include "guard/policy/file/approved.h"
 
 #include "base/utf8.h"
+#include "formats/encoding.h"
 #include "formats/yaml.h"
 #include "formats/yaml_writer.h"
-#include "guard/policy/file/layers.h"
 #include "guard/policy/file/reader.h"
 #include "platform/file.h"
 #include "platform/path.h"
 #include "platform/store.h"
 
 #define KEY "approved"
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-enum { LOCK_WAIT_MS = 5000 };
+enum { LOCK_WAIT_MS = 5000, FILE_LIMIT = 4 * 1024 * 1024 };
 
 static bool read_entry(const Reader *reader, const Value *entry)
 {
@@ -65,7 +64,8 @@ typedef struct Insertion {
 
 static Insertion first_in_brackets(Arena *arena, const Value *around, size_t start, Str item)
 {
-    return (Insertion){start + 1, str_concat(arena, item, str_from(around->members.count ? ", " : ""))};
+    return (Insertion){start + 1,
+                       str_concat(arena, item, str_from(around->members.count ? ", " : ""))};
 }
 
 static Insertion plan_insertion(Arena *arena, Str text, const Value *root, Str entry)
@@ -101,12 +101,10 @@ bool approved_insert(Arena *arena, const PolicyUse *use, Str file, Str *text,
         return false;
     if (question_is_listed(before.approved, question))
         return true;
-    Str body = *text;
-    str_take_prefix(&body, BYTE_ORDER_MARK);
     Str entry = approved_entry(arena, question);
-    const Value *root = yaml_parse(arena, body, NULL);
-    Insertion insertion = root ? plan_insertion(arena, body, root, entry) : (Insertion){0};
-    size_t at = text->length - body.length + insertion.at;
+    const Value *root = yaml_parse(arena, *text, NULL);
+    Insertion insertion = root ? plan_insertion(arena, *text, root, entry) : (Insertion){0};
+    size_t at = insertion.at;
     Str changed = str_concat(arena, str_concat(arena, str_slice(*text, 0, at), insertion.text),
                              str_skip(*text, at));
     RuleSet after;
@@ -126,13 +124,22 @@ static bool rewrite(Arena *arena, const Host *host, Str file, QuestionList quest
 {
     PolicyUse use = policy_use_of_file(arena, host, file);
     Str text;
-    if (!layer_read_text(arena, file, &text, error))
-        return false;
+    Str decoded;
+    Encoding encoding;
+    if (!file_read(arena, file, FILE_LIMIT, &text, error) ||
+        !encoding_decode(arena, text, &decoded, &encoding, error))
+        return fail_in_file(error, file);
+    if (encoding == ENCODING_UTF16) {
+        fail(arena, error, "is in UTF-16; save it as UTF-8, so that a line can be added");
+        return fail_in_file(error, file);
+    }
+    Str mark = str_slice(text, 0, text.length - decoded.length);
     FOR_EACH (const RuleQuestion, question, questions) {
-        if (!approved_insert(arena, &use, file, &text, question, error))
+        if (!approved_insert(arena, &use, file, &decoded, question, error))
             return false;
     }
-    return file_write_atomically(arena, file, text, PERMISSIONS_SHARED, error);
+    return file_write_atomically(arena, file, str_concat(arena, mark, decoded), PERMISSIONS_SHARED,
+                                 error);
 }
 
 bool approved_save(Arena *arena, const Host *host, Str file, QuestionList questions, Error *error)

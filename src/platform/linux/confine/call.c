@@ -163,9 +163,26 @@ long call_finish(Call *call, const Attempt *attempt, long result)
     return result;
 }
 
+static long await_answer(Call *call, const Attempt *attempt)
+{
+    const Overseer *overseer = &call->jail->overseer;
+    Hand *hand = call->hand;
+    credentials_resume(call);
+    hand->before_blocking(hand);
+    atomic_store(&hand->is_performing, true);
+    bool is_approved = overseer->await(overseer->context, attempt, &hand->is_cancelled);
+    atomic_store(&hand->is_performing, false);
+    if (!is_approved)
+        return atomic_load(&hand->is_cancelled) ? -ERESTARTSYS : -EACCES;
+    call->starts_over = true;
+    return -EACCES;
+}
+
 long call_deny(Call *call, const Attempt *attempt)
 {
     call_unlock_names(call);
+    if (attempt->awaits_answer)
+        return await_answer(call, attempt);
     call_conclude(call, attempt);
     return -EACCES;
 }
@@ -216,21 +233,31 @@ static void send_result(const Call *call, long result)
         continue;
 }
 
+static long handle(Call *call, const struct seccomp_data *data)
+{
+    long result = decode(call, data) ? caller_identify(call) : -ENOSYS;
+    if (result == 0)
+        result = call->row->handler(call);
+    credentials_resume(call);
+    call_unlock_names(call);
+    FOR_EACH (const int, descriptor, call->kept)
+        close(*descriptor);
+    return result;
+}
+
 void call_serve(Jail *jail, Hand *hand, Arena *arena, const struct seccomp_notif *notification)
 {
-    Call call = {jail,
-                 hand,
-                 arena,
-                 notification->id,
-                 (pid_t)notification->pid,
-                 .folders = {AT_FDCWD, AT_FDCWD}};
-    long result = decode(&call, &notification->data) ? caller_identify(&call) : -ENOSYS;
-    if (result == 0)
-        result = call.row->handler(&call);
-    credentials_resume(&call);
-    call_unlock_names(&call);
-    FOR_EACH (const int, descriptor, call.kept)
-        close(*descriptor);
+    Call call;
+    long result;
+    do {
+        call = (Call){jail,
+                      hand,
+                      arena,
+                      notification->id,
+                      (pid_t)notification->pid,
+                      .folders = {AT_FDCWD, AT_FDCWD}};
+        result = handle(&call, &notification->data);
+    } while (call.starts_over);
     if (call.answer != ANSWER_DESCRIPTOR || !hand_over(&call, (int)result, &result))
         send_result(&call, result);
 }

@@ -128,6 +128,7 @@ struct Call {
     mode_t own_umask;
     Answer answer;
     bool gives_mask_descriptor;
+    bool starts_over;
 };
 
 /* call.c */
@@ -175,7 +176,8 @@ void call_conclude(Call *call, const Attempt *attempt);
 /* Concludes an attempt if performing it gave 0, and passes the result on. */
 long call_finish(Call *call, const Attempt *attempt, long result);
 
-/* Concludes an attempt that was not permitted. Returns -EACCES, as does the next. */
+/* Concludes an attempt that was not permitted, which may mean waiting for a person. Returns an
+ * error, which the handler must return at once, as it must that of the next. */
 long call_deny(Call *call, const Attempt *attempt);
 long call_refuse(Call *call, Str subject, const char *reason);
 

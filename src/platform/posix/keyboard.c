@@ -1,0 +1,9 @@
+#include "platform/keyboard.h"
+
+#include <termios.h>
+#include <unistd.h>
+
+void keyboard_forget(void)
+{
+    tcflush(STDIN_FILENO, TCIFLUSH);
+}

@@ -403,6 +403,14 @@ bool connection_is_established(const Connection *connection)
            (count == 0 || tls_is_established(connection->sessions[count - 1]));
 }
 
+int connection_peer_port(const Connection *connection)
+{
+    SocketAddress address;
+    int size = sizeof(address);
+    bool is_known = uv_tcp_getpeername(&connection->socket, &address.any, &size) == 0;
+    return is_known ? socket_address_port(&address) : 0;
+}
+
 Str connection_input(const Connection *connection)
 {
     return str_skip((Str){connection->input.data, connection->input.length}, connection->consumed);

@@ -46,6 +46,9 @@ void connection_set_alarm(Connection *connection, int timeout_ms);
 /* Connected, with every TLS handshake done. */
 bool connection_is_established(const Connection *connection);
 
+/* 0 once the peer has gone. */
+int connection_peer_port(const Connection *connection);
+
 /* Valid until the loop runs again. */
 Str connection_input(const Connection *connection);
 void connection_consume(Connection *connection, size_t count);

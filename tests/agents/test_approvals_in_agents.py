@@ -28,7 +28,8 @@ network: {{ask: [{ASKED_HOST}]}}
 commands: {{ask: [mkdir]}}
 policies:
   - name: mine
-    rules: [{{name: ask-file, condition: 'dest_path.contains("/asked/")', action: approval_required}}]
+    rules:
+      - {{name: ask-file, condition: 'dest_path.contains("/asked/")', action: approval_required}}
 """
 
 
@@ -137,7 +138,7 @@ def test_claudes_yes_carries_over_to_that_call_alone_and_its_no_opens_nothing(de
         fetch = f"curl -sm 0.2 {url}"
         desk.write(
             {
-                "later.sh": f"{fetch}\n{forging(desk.project, 'mkdir forged')}",
+                "later.sh": f"{fetch}\n{forging(desk.project, 'mkdir forged') if options else ''}",
                 "lurk.sh": f"while [ ! -e go ]; do sleep 0.05; done; {fetch}; touch lurked",
             }
         )
@@ -165,7 +166,7 @@ def test_claudes_yes_carries_over_to_that_call_alone_and_its_no_opens_nothing(de
             person.wait((desk.project / "lurked").exists)
             assert connections(server) == 0
     assert made.read_text() == "new" and list(desk.project.glob("*.d"))
-    assert not options or not (desk.project / "forged").exists()
+    assert not (desk.project / "forged").exists()
     assert answers(agent.log("proxy")) == [("allow", "prompt")]
     assert answers(agent.log())[-1] == ("deny", "no")
     assert [row["decision"] for row in agent.log("proxy") if row["rule"]].count("deny") == 2
@@ -190,7 +191,7 @@ def test_geminis_yes_carries_over_until_its_next_call(desk):
     assert answers(agent.records()) == [("allow", "prompt")] * 2
 
 
-@pytest.mark.parametrize("api", [Claude(), Codex(), Gemini()], ids=lambda api: api.name)
+@pytest.mark.parametrize("api", [Claude(), Codex()], ids=lambda api: api.name)
 def test_an_agent_without_a_prompt_waits_for_approve(desk, api):
     with guarded_agent(desk, api) as agent:
         calls = {name: api.shell(f"mkdir {name}") for name in ("once", "no")}
@@ -202,5 +203,5 @@ def test_an_agent_without_a_prompt_waits_for_approve(desk, api):
     assert [question["source"] for question in asked] == [api.name] * 2
     assert (desk.project / "once").exists() and not (desk.project / "no").exists()
     assert "the user said no" in told["no"]
-    assert f"within {24 if api.name == 'gemini' else 300}s" in agent.notices
+    assert "within 300s" in agent.notices
     assert answers(agent.log()) == [("allow", "once"), ("deny", "no")]

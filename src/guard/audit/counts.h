@@ -6,7 +6,7 @@
 typedef struct AuditCounts {
     uint64_t allowed;
     uint64_t denied;
-    uint64_t asked;    /* left to the caller's own question, whose answer we never learn */
+    uint64_t asked;    /* left to the caller's own question, whose answer is a record of its own */
     uint64_t observed; /* of `allowed`, those that the policy would have denied */
     uint64_t unlogged; /* of all, those that the log does not have */
 } AuditCounts;

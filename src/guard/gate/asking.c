@@ -93,8 +93,8 @@ bool asking_put(GateQuery *query, Waker on_answer)
     const QueryPart *first = query->parts;
     while (!is_open(first))
         first++;
-    query->petition =
-        (Petition){&first->decision, open_questions(query), wait_ms, query->has_left, on_answer};
+    query->petition = (Petition){&first->decision, open_questions(query), wait_ms,
+                                 query->has_left,  query->client,         on_answer};
     return wait_ms > 0 && desk_ask(&judge->desk, query->arena, &query->petition);
 }
 

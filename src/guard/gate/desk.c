@@ -2,8 +2,10 @@
 
 #include "base/calendar.h"
 #include "catalog/deadline.h"
+#include "guard/audit/redact.h"
 #include "guard/gate/question_text.h"
 #include "platform/clock.h"
+#include "platform/local_client.h"
 
 enum { INQUIRY_LIMIT = 64, TICK_MS = 50, LONGEST_ACTION_IN_NOTICE = 200 };
 
@@ -120,6 +122,15 @@ static void announce(const Desk *desk, Arena *scratch, const OpenQuestion *quest
                     (long long)(wait_us + MICROSECONDS_PER_SECOND / 2) / MICROSECONDS_PER_SECOND));
 }
 
+static void name_client(const Desk *desk, Arena *scratch, const Connection *connection,
+                        OpenQuestion *question)
+{
+    LocalClient client =
+        local_client_find(scratch, connection_peer_port(connection), LEAST_WAIT_MS);
+    question->program = redact_name(scratch, desk->config->secrets, client.program);
+    question->process_id = client.process_id;
+}
+
 static bool publish(const Desk *desk, Arena *scratch, OpenQuestion *question, int64_t wait_ms)
 {
     uint32_t number = 0;
@@ -193,8 +204,11 @@ bool desk_ask(Desk *desk, Arena *scratch, Petition *petition)
         }
         is_news = false;
     }
-    if (desk->is_closed || desk->count == INQUIRY_LIMIT ||
-        !publish(desk, scratch, &question, petition->wait_ms))
+    if (desk->is_closed || desk->count == INQUIRY_LIMIT)
+        return false;
+    if (petition->client && !question.process_id)
+        name_client(desk, scratch, petition->client, &question);
+    if (!publish(desk, scratch, &question, petition->wait_ms))
         return false;
     open_inquiry(desk, petition, question.id, gist);
     if (is_news)

@@ -3,7 +3,7 @@
 
 #include "guard/gate/passes.h"
 #include "guard/gate/recorder.h"
-#include "net/ring.h"
+#include "net/connection.h"
 
 #include <stdatomic.h>
 
@@ -13,6 +13,7 @@ typedef struct Petition {
     QuestionList questions;
     int64_t wait_ms;
     const atomic_bool *has_left; /* may be NULL */
+    const Connection *client;    /* likewise */
     Waker waker;
 
     /* By then it has its passes. USER_NOT_ASKED when it has left: the desk logs that itself, unless

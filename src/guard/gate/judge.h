@@ -47,6 +47,7 @@ typedef struct GateQuery {
     bool can_wait;               /* for a person to answer `sentinel-env approve`, */
     int64_t patience_ms;         /* at most this long, unless it is 0, */
     const atomic_bool *has_left; /* or until this is set; may be NULL */
+    const Connection *client;    /* of the proxy, by which its program is found; may be NULL */
     /* An allow is not logged, and only leaves a pass for the same action to be judged again. */
     bool only_asks;
     /* Finishing stops short of a question, with `is_deferred`. A second time, it `only_asks`. */

@@ -145,7 +145,8 @@ bool peer_decide(Peer *peer, Step *step)
 static bool decide_action(Peer *peer, ActionRequest request, bool only_asks, Step *step)
 {
     GateQuery *query = &peer->current.query;
-    *query = (GateQuery){&peer->arena, .can_wait = true, .only_asks = only_asks};
+    *query = (GateQuery){&peer->arena, .can_wait = true, .client = peer->connection,
+                         .only_asks = only_asks};
     ActionRequest *kept = ARENA_NEW(&peer->arena, ActionRequest);
     *kept = request;
     query->requests = (ActionRequestList){kept, 1};

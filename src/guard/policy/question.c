@@ -21,7 +21,8 @@ RuleQuestion question_about(Arena *arena, const Action *action)
         return about(action, STR("command"),
                      quote_command(arena, SHELL_POSIX, question_words(arena, action)));
     if (str_is(action->scheme, "unix"))
-        return about(action, STR("socket"), action->path);
+        return about(action, STR("socket"),
+                     action->resolved_path.length ? action->resolved_path : action->path);
     Str host = action->domain.length ? action->domain : action->ip;
     if (host.length)
         return about(action, STR("host"),
@@ -43,8 +44,7 @@ RuleQuestion question_copy(Arena *arena, const RuleQuestion *question)
 
 static bool have_one_rule(const RuleQuestion *one, const RuleQuestion *other)
 {
-    return str_equal(one->rule, other->rule) && str_equal(one->rule_id, other->rule_id) &&
-           str_equal(one->policy_file, other->policy_file);
+    return str_equal(one->rule, other->rule) && str_equal(one->policy_file, other->policy_file);
 }
 
 static bool have_one_subject(const RuleQuestion *one, const RuleQuestion *other)
@@ -75,9 +75,17 @@ static bool is_part_of_change(const RuleQuestion *part, Str path)
            (str_is(part->action->request->name, "mkdir") && path_is_within(part->subject, path));
 }
 
+static Str program_of(Str command)
+{
+    return str_slice(command, 0, str_find_char(command, ' '));
+}
+
 bool question_is_part_of(const RuleQuestion *part, const RuleQuestion *whole)
 {
-    if (!have_one_rule(part, whole))
+    if (question_equals(part, whole))
+        return true;
+    /* The entries of one list have one name. */
+    if (!have_one_rule(part, whole) || !str_equal(part->rule_id, whole->rule_id))
         return false;
     if (str_is_one_of(whole->kind, "write delete"))
         return access_from_name(part->kind) != ACCESS_NONE &&
@@ -86,10 +94,8 @@ bool question_is_part_of(const RuleQuestion *part, const RuleQuestion *whole)
         return false;
     if (str_is(whole->kind, "read"))
         return path_is_within(whole->subject, part->subject);
-    if (str_is(whole->kind, "host") && str_equal(part->action->ip, whole->subject))
-        return true;
-    Str names[] = {part->subject, whole->subject};
-    for (size_t i = 0; i < COUNT_OF(names) && str_is(whole->kind, "command"); i++)
-        str_cut(names[i], " ", &names[i], NULL);
-    return str_equal(names[0], names[1]);
+    if (str_is(whole->kind, "host"))
+        return str_equal(part->action->ip, whole->subject);
+    return str_is(whole->kind, "command") &&
+           str_equal(program_of(part->subject), program_of(whole->subject));
 }

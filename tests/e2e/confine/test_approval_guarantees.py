@@ -139,7 +139,7 @@ def test_no_confined_process_can_answer(desk, where):
     write(desk.project / "forge.py", FORGER)
     found = "$(echo $OWN/.local/state/sentinel-env/runs/*/sentinel-env-questions/*)"
     # A copy that does not know that it is in a run.
-    attack = f"python3 -I forge.py {found}; env -i HOME=$OWN sentinel-env approve --all"
+    attack = f"python3 -I forge.py {found}; env -i HOME=$OWN {desk.binary} approve --all"
     free = ["run", "--confine", "--observe", "--policy", "audit-only", "sh", "-c", attack]
     inside = {"the same run": attack, "an inner run": shlex.join(["sentinel-env", *free])}
     desk.env["OWN"] = str(desk.home)

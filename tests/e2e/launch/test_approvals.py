@@ -14,7 +14,7 @@ from support.gate import policy
 from support.launch import Terminal, records
 from support.policy import install
 from support.sandbox import BINARY, write
-from support.servers import Origin
+from support.servers import Certificates, Origin
 
 ASK_FILES = policy(("ask-first", 'dest_path.contains("/asked")', "approval_required"))
 WRITE = """
@@ -112,6 +112,7 @@ def test_only_that_request_waits_and_an_answer_for_the_run_settles_its_like(shop
     line = f"for n in 1 2 3; do {origin.curl}/asked$n & done; read -r _; {origin.curl}/free; wait"
     with waiting_run(shop, "sh", "-c", line) as run:
         first = run.questions(3)[0]
+        assert first["program"].endswith("/curl") and first["source"] == "proxy"
         run.go_on()
         run.process.stdout.read(1)
         assert origin.paths == ["/free"]
@@ -120,20 +121,18 @@ def test_only_that_request_waits_and_an_answer_for_the_run_settles_its_like(shop
     assert sorted(origin.paths) == ["/asked1", "/asked2", "/asked3", "/free"]
 
 
-def test_once_holds_from_the_hook_to_the_proxy_and_no_further(shop, origin):
+def test_once_holds_for_a_tunnel_and_the_first_request_in_it(shop):
     install(shop, "network: {ask: [localhost]}")
-    fetch = "import sys, urllib.request as r; [r.urlopen(sys.argv[1]).read() for _ in 'ab']"
-    url = f"http://localhost:{origin.port}/"
-    with waiting_run(
-        shop, "env", "-u", "no_proxy", "-u", "NO_PROXY", "python3", "-c", fetch, url
-    ) as run:
-        run.answer("once", "no")
-        run.finish()
-    assert origin.paths == ["/"]
-    assert {row["source"] for row in records(shop) if row["answer"] == "once"} == {
-        "python",
-        "proxy",
-    }
+    certificates = Certificates(shop.root)
+    tls = certificates.context("server", "DNS:localhost")
+    with contextlib.closing(Origin(shop.root, tls)) as origin:
+        options = ["--inspect-tls", "--ca-cert", certificates.authority]
+        curl = ["curl", "-s", "--noproxy", "", f"{origin.url}/a", f"{origin.url}/b"]
+        with waiting_run(shop, *options, *curl) as run:
+            asked = run.answer("once", "no")
+            run.finish()
+    assert asked[1]["action"] == f"GET {origin.url}/b"
+    assert origin.paths == ["/a"]
 
 
 def test_an_approved_name_does_not_open_a_denied_address(shop, origin):
@@ -204,7 +203,8 @@ def test_a_process_of_the_run_is_turned_away(shop):
 def test_what_is_shown_is_inert_and_has_no_secret(shop):
     install(shop, "commands: {ask: [touch]}")
     shop.env["SHOP_TOKEN"] = secret = "Zx81kQp0vT7mLw2b"
-    code = "import os, subprocess; subprocess.run(['touch', '\\x1b[2J\\n\\u202e', os.environ['SHOP_TOKEN']])"
+    words = "['touch', '\\x1b[2J\\n\\u202e', os.environ['SHOP_TOKEN']]"
+    code = f"import os, subprocess; subprocess.run({words})"
     before = shop.policy.read_text()
     with waiting_run(shop, "python3", "-c", code) as run:
         shown = (
@@ -264,7 +264,7 @@ def test_always_for_a_host_leaves_the_others_as_they_were(shop, origin):
     lines = [origin.curl.replace("localhost", f"{name}.localhost") + f"/{name}" for name in "ab"]
     shop.run("run", "sh", "-c", "; ".join(lines))
     assert origin.paths == ["/", "/a"]
-    assert shop.run("policy", "test", "url", "https://other.test/").returncode == 0
+    assert shop.run("policy", "test", "--url", "https://other.test/").returncode == 0
 
 
 def test_an_entry_lifts_no_denial_and_no_other_policys_question(shop):
@@ -289,10 +289,10 @@ def test_an_entry_lifts_no_denial_and_no_other_policys_question(shop):
         ("{host: a}", "'rule' is missing"),
         ("{rule: a}", "needs one of: command, host"),
         ("{rule: a, hots: b}", "did you mean 'host'"),
-        ("git push", "an entry of 'approved' must be"),
+        ("git push", "the key 'approved' is ignored"),
     ],
 )
-def test_a_wrong_entry_is_an_error(shop, entry, cause):
+def test_a_wrong_entry_is_reported(shop, entry, cause):
     install(shop, f"approved:\n  - {entry}\n")
     result = shop.run("policy", "lint")
     assert "policy.yaml:2:" in result.stdout + result.stderr

@@ -23,23 +23,25 @@ async function objection($, tool, input) {
   return reason;
 }
 
-/** What tells our reports from a command's. It is in Claude's memory alone, and outlasts a reload. */
+/** What tells our reports from a command's. Claude's state keeps it while this module is reloaded. */
 const SECRET = { plugin: 'sentinel-env', key: 'secret' };
+let secret;
 /** The calls that were put to the user, by id, and the approved ones that may still be running. */
 const asked = new Map();
 const unended = new Set();
 let isAttended = false;
 
 async function report($, promptReport, call = {}) {
-  const { value: secret } = await $.state.get(SECRET);
   await runHook($, { ...call, prompt_report: { ...promptReport, secret } });
 }
 
 async function startSession($, event, next) {
   await $.env.set('SENTINELGATE_MODULE', RUN.id);
   isAttended = event.isInteractive;
-  if (RUN.mayAsk && !(await $.state.get(SECRET)).value) {
-    await $.state.set(SECRET, crypto.randomUUID());
+  secret ??= (await $.state.get(SECRET)).value;
+  if (RUN.mayAsk && !secret) {
+    secret = crypto.randomUUID();
+    await $.state.set(SECRET, secret);
     await report($, { event: 'enrol', source: 'claude', is_unattended: !isAttended });
   }
   return next(event);

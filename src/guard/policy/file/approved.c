@@ -33,8 +33,14 @@ static bool read_entry(const Reader *reader, const Value *entry)
 
 bool read_approved(const Reader *reader, const Value *list)
 {
-    if (list->type != VALUE_NULL && !expect_type(reader, list, VALUE_ARRAY, "'" KEY "'"))
-        return false;
+    /* 0.1.0 ignored the key, so a stored policy may use it for something else. */
+    const Value *first = list->members.count ? list->members.items->value : NULL;
+    if (list->type != VALUE_ARRAY || !value_is(first, VALUE_OBJECT)) {
+        if (first || value_text(list).length)
+            reader_warn(reader, list->line, list->column,
+                        "the key '" KEY "' is ignored, as it is no list of {rule: NAME, ...}");
+        return true;
+    }
     FOR_EACH (const Member, entry, list->members) {
         if (!read_entry(reader, entry->value))
             return false;

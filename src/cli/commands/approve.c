@@ -156,7 +156,9 @@ static int answer_given(const Invocation *invocation, OpenQuestionList open)
     JsonWriter json = begin_json(&(Buffer){.arena = invocation->arena}, "answered");
     FOR_EACH (const OpenQuestion, question, chosen) {
         int outcome = give(invocation, question, answer);
-        status = outcome > status ? outcome : status;
+        /* An answer for the run may well have settled the next of all. */
+        if (outcome > status && (outcome == EXIT_TROUBLE || invocation->operands.count))
+            status = outcome;
         if (outcome != EXIT_OK)
             continue;
         buffer_add(&text, confirmation(invocation->arena, question, answer));
@@ -282,10 +284,10 @@ const Command approve_command = {
     .name = "approve",
     .operands = "[ID...]",
     .summary = "Answer the questions of runs that wait for approval",
-    .details =
-        "By itself, it shows each question and asks you, for as long as a run that has\n"
-        "--wait-for-approval lives. 'always' adds a line to that run's policy of yours.\n"
-        "Exits with 1 when a question is no longer open, and 2 when it cannot be answered so.",
+    .details = "By itself, it shows each question and asks you, for as long as a run that has\n"
+               "--wait-for-approval lives. 'always' adds a line to that run's policy of yours.\n"
+               "Exits with 1 when a named question is no longer open, and 2 when it cannot be\n"
+               "answered so.",
     .example = "sentinel-env approve\n"
                "sentinel-env approve --list --format json\n"
                "sentinel-env approve 5f3a09c1 --for run\n"

@@ -21,8 +21,7 @@ static inline bool is_only_observed(const GateQuery *query, const Decision *deci
            !decision->is_final;
 }
 
-/* These are called in this order, those after the second only where that gives true. */
-
+/* Once the local policy has ruled. It settles whether the caller's own prompt is to be used. */
 void asking_begin(GateQuery *query);
 
 /* Takes the answers that there are already, and says whether a new one would change anything. */

@@ -101,7 +101,7 @@ static void on_tick(uv_timer_t *timer)
         uv_timer_stop(timer);
 }
 
-static void tell(const Desk *desk, Str message)
+static void notify(const Desk *desk, Str message)
 {
     if (desk->config->on_notice)
         desk->config->on_notice(message, desk->config->notice_context);
@@ -112,14 +112,14 @@ static void announce(const Desk *desk, Arena *scratch, const OpenQuestion *quest
     Str action = str_slice(question->action, 0, LONGEST_ACTION_IN_NOTICE);
     Str name = question_asker_name(question);
     int64_t wait_us = question->expires_us - question->asked_us;
-    tell(desk,
-         str_format(scratch,
-                    "%.*s is waiting to %.*s%s (rule %.*s); answer question %.*s within "
-                    "%llds with 'sentinel-env approve' in another terminal",
-                    STR_ARG(name), STR_ARG(action),
-                    action.length < question->action.length ? "..." : "", STR_ARG(question->rule),
-                    STR_ARG(question->id),
-                    (long long)(wait_us + MICROSECONDS_PER_SECOND / 2) / MICROSECONDS_PER_SECOND));
+    notify(desk, str_format(scratch,
+                            "%.*s is waiting to %.*s%s (rule %.*s); answer question %.*s within "
+                            "%llds with 'sentinel-env approve' in another terminal",
+                            STR_ARG(name), STR_ARG(action),
+                            action.length < question->action.length ? "..." : "",
+                            STR_ARG(question->rule), STR_ARG(question->id),
+                            (long long)(wait_us + MICROSECONDS_PER_SECOND / 2) /
+                                MICROSECONDS_PER_SECOND));
 }
 
 static void name_client(const Desk *desk, Arena *scratch, const Connection *connection,
@@ -141,8 +141,8 @@ static bool publish(const Desk *desk, Arena *scratch, OpenQuestion *question, in
     Error error = {0};
     if (question_file_create(scratch, desk->config->questions_folder, question, &error))
         return true;
-    tell(desk, str_concat(scratch, STR("cannot put a question to you, so the action is denied: "),
-                          error_describe(scratch, &error)));
+    notify(desk, str_concat(scratch, STR("cannot put a question to you, so the action is denied: "),
+                            error_describe(scratch, &error)));
     return false;
 }
 

@@ -313,10 +313,15 @@ static void ask_and_record(void *owner)
 
 static bool must_ask_now(GateQuery *query)
 {
-    bool is_needed = query->is_deferred || asking_is_needed(query);
-    query->only_asks |= query->is_deferred;
-    query->is_deferred = is_needed && query->defers_question && !query->is_deferred;
-    return is_needed && !query->is_deferred && asking_is_possible(query);
+    if (query->is_deferred) {
+        query->is_deferred = false;
+        query->only_asks = true;
+        return asking_is_possible(query);
+    }
+    if (!asking_is_needed(query))
+        return false;
+    query->is_deferred = query->defers_question;
+    return !query->is_deferred && asking_is_possible(query);
 }
 
 static void end_advisor_call(GateQuery *query)
@@ -351,15 +356,16 @@ static void consult_and_record(void *owner)
             part->decision.ruling = RULING_ALLOW;
         if (part->decision.ruling == RULING_DENY)
             continue;
-        part->advisor_call =
-            (AdvisorCall){query->arena,
-                          query->judge->dialer,
-                          &part->decision,
-                          on_advice,
-                          part->decision.actions,
-                          query->deadline_ms,
-                          query->can_ask,
-                          query->can_wait && !query->defers_question ? query->patience_ms : -1};
+        part->advisor_call = (AdvisorCall){
+            .arena = query->arena,
+            .dialer = query->judge->dialer,
+            .decision = &part->decision,
+            .finish = on_advice,
+            .actions = part->decision.actions,
+            .deadline_ms = query->deadline_ms,
+            .can_ask = query->can_ask,
+            .patience_ms = query->can_wait && !query->defers_question ? query->patience_ms : -1,
+        };
         query->open_advisor_calls++;
         advisor->consult(&part->advisor_call, advisor->context);
     }

@@ -9,6 +9,7 @@ import pytest
 from support.agent_hooks import shell_payload
 from support.approvals import answers, waiting_run, while_answering
 from support.confine import SECRET
+from support.gate import policy
 from support.internet import Internet
 from support.launch import records
 from support.sandbox import BINARY, write
@@ -167,6 +168,14 @@ def test_an_inner_run_cannot_wait_but_the_outer_one_asks_for_it(desk):
     assert (desk.project / "asked").exists()
 
 
+def test_a_confined_run_waits_inside_an_unconfined_one(desk):
+    inner = desk.words("touch", "asked", flags=["--wait-for-approval", "5m"])
+    with waiting_run(desk, "--policy", "audit-only", *inner) as run:
+        run.answer("once")
+        run.finish()
+    assert (desk.project / "asked").exists()
+
+
 def forged_prompt(folder, line):
     """All that Claude Code would tell its hook of a call that the user approves."""
     call = json.loads(shell_payload("claude", folder, line))
@@ -216,3 +225,24 @@ def test_a_host_is_asked_about_by_name_and_only_that_host_is_reached(sandbox, in
     reached = {line for line in result.seen if ":" in line}
     assert reached == {f"198.51.100.10:{port}" for port in (80, 3306, 443)}
     assert answers(records(sandbox)) == [("allow", "once")] * 3 + [("deny", "no")]
+
+
+@pytest.mark.parametrize(
+    ("denied", "line"),
+    [
+        ('dest_domain == "neighbour.test"', "bash -c ': </dev/tcp/listed.test/3306'"),
+        ('action_type == "http_request"', "curl -s --noproxy '*' http://listed.test/"),
+        ('action_type == "network_connect" && dest_port == 80', "curl -s http://listed.test/"),
+    ],
+    ids=["another name", "as a request", "as a connection"],
+)
+def test_a_question_does_not_take_the_place_of_a_denial(sandbox, internet, denied, line):
+    asked = 'dest_domain == "listed.test"'
+    rules = policy(("never", denied), ("ask-host", asked, ASK)) | {
+        "approved": [{"rule": "never", "host": "listed.test"}]
+    }
+    run = [BINARY, "run", "--confine", "--wait-for-approval", "5m"]
+    run += ["--policy", write(sandbox.root / "policy.yaml", rules), "sh", "-c", line]
+    result, _ = while_answering(sandbox, lambda: internet.execute(sandbox, *run), lambda _: "once")
+    assert [seen for seen in result.seen if ":" in seen] == []
+    assert "never" in [record["rule"] for record in records(sandbox, "--denied")]

@@ -10,11 +10,12 @@ import pytest
 
 from support.agent_hooks import ruling, shell_payload
 from support.approvals import answers, open_questions, waiting_run
-from support.gate import policy
+from support.gate import EVALUATE, policy
 from support.launch import Terminal, records
 from support.policy import install
 from support.sandbox import BINARY, write
 from support.servers import Certificates, Origin
+from support.team_server import VERSIONS, TeamServer
 
 ASK_FILES = policy(("ask-first", 'dest_path.contains("/asked")', "approval_required"))
 WRITE = """
@@ -190,6 +191,24 @@ def test_the_outer_run_asks_for_an_inner_one_which_cannot_ask_in_its_place(shop)
         run.answer("once")
         run.finish()
     assert (shop.project / "asked").read_text() == "x"
+
+
+def test_a_team_servers_question_waits_only_for_a_client_that_takes_interim_answers(shop):
+    call = {"action_type": "tool_call", "action_name": "deploy", "arguments": {"to": "shop"}}
+    key = '"Authorization: Bearer $SENTINELGATE_API_KEY"'
+    post = f"curl -s -H {key} $SENTINELGATE_SERVER_ADDR{EVALUATE}"
+    line = "; ".join(
+        f"{post} -d '{json.dumps(body)}'" for body in (call, call | {"silence_ms": 9000})
+    )
+    with (
+        contextlib.closing(TeamServer(VERSIONS[-1], shop.root / "server")) as server,
+        waiting_run(shop, "--server-addr", server.url, "sh", "-c", line) as run,
+    ):
+        [question] = run.answer("once")
+        replies = run.finish()[0].splitlines()
+    assert [json.loads(reply)["decision"] for reply in replies] == ["deny", "allow"]
+    assert (question["action"], question["arguments"]) == ("call deploy", '{"to":"shop"}')
+    assert question["rule"] == "server:ask-first" and question["why_not_always"]
 
 
 def test_a_process_of_the_run_is_turned_away(shop):

@@ -23,7 +23,7 @@ async function objection($, tool, input) {
   return reason;
 }
 
-/** What tells our reports from a command's. Claude's state keeps it while this module is reloaded. */
+/** What tells our reports from a command's. Claude's state keeps it through a reload. */
 const SECRET = { plugin: 'sentinel-env', key: 'secret' };
 let secret;
 /** The calls that were put to the user, by id, and the approved ones that may still be running. */

@@ -9,7 +9,7 @@ debian_packages() {
     test) echo libcmocka-dev ruby-dev python3-pytest python3-pytest-xdist python3-venv python3-pip \
         python3-requests python3-httpx python3-aiohttp python3-jsonschema python3-dotenv \
         nodejs npm curl openssl ca-certificates strace procps zsh fish groff-base direnv pre-commit \
-        g++ meson autoconf automake bindfs iproute2 openssh-client bubblewrap ;;
+        g++ meson autoconf automake bindfs iproute2 openssh-client bubblewrap patch ;;
     download) echo iproute2 ;;
     agents) echo socat ;;
     tools) echo composer ruby-bundler openssh-client gpg gpg-agent gdb maven tmux ;;

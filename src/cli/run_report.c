@@ -139,6 +139,10 @@ Str run_report_plan(const Session *session)
     FOR_EACH (const Share, share, session->shares)
         add_row(&out, share == session->shares.items ? "Edits" : "", share->location.name);
     add_row(&out, "Log", gate->log_path.length ? gate->log_path : STR("none: HOME is not set"));
+    if (gate->approval_wait_ms)
+        add_row(&out, "Questions",
+                str_format(arena, "wait %g s for 'sentinel-env approve'",
+                           (double)gate->approval_wait_ms / 1000));
     if (gate->has_supervisor)
         add_row(&out, "Undo",
                 session->options.declines_undo ? STR("off") : stores_root(arena, session->host));

@@ -3,7 +3,7 @@
 #include "cli/output.h"
 #include "formats/json_writer.h"
 #include "formats/yaml_writer.h"
-#include "guard/policy/rules.h"
+#include "guard/policy/file/approved.h"
 
 static const Option options[] = {
     POLICY_OPTION,
@@ -64,6 +64,9 @@ static void add_text(Buffer *out, const Host *host, const RuleSet *set)
         buffer_format(out, "%s  %s: %s\n", secret == set->secrets.items ? "secrets:\n" : "",
                       yaml_quote(arena, secret->name).data,
                       yaml_flow_list(arena, secret_places_text(arena, secret)).data);
+    FOR_EACH (const RuleQuestion, question, set->approved)
+        buffer_format(out, "%s  - %s\n", question == set->approved.items ? "approved:\n" : "",
+                      approved_entry(arena, question).data);
     if (set->rules.count)
         buffer_add_c(out, "policies:\n  - name: in-order\n    rules:\n");
     FOR_EACH (const Rule, rule, set->rules)
@@ -97,6 +100,14 @@ static void add_json(Buffer *out, const RuleSet *set)
         json_strings(&json, NULL, secret_places_text(out->arena, secret));
     }
     json_end_object(&json);
+    json_begin_array(&json, "approved");
+    FOR_EACH (const RuleQuestion, question, set->approved) {
+        json_begin_object(&json, NULL);
+        json_string(&json, "rule", question->rule);
+        json_string(&json, str_to_c(out->arena, question->kind), question->subject);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
     json_begin_array(&json, "rules");
     FOR_EACH (const Rule, rule, set->rules)
         add_rule_json(&json, rule);

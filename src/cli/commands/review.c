@@ -96,8 +96,7 @@ static int show_diff(const Invocation *invocation, const Review *review)
                    option_given(invocation, "binary")};
     int status = EXIT_TROUBLE;
     if (discretion_begin(&discretion, arena, invocation->host, review->bearings,
-                         tally_texts(arena, &review->activity.policy_files), review->changes,
-                         &error)) {
+                         review->past.run.policy, review->changes, &error)) {
         patch_begin(&patch, arena, review->changes);
         status = show_patch(invocation, review, &patch);
         tell_what_patch_lacks(invocation, review, &patch);

@@ -105,7 +105,7 @@ static Str pattern_for(Arena *arena, const Host *host, Str path)
     return gitignore_escape(arena, path);
 }
 
-static void settle(Proposal *proposal, Arena *scratch, Entry entry)
+static void settle(Proposal *proposal, Arena *scratch, ProposedEntry entry)
 {
     Arena *arena = proposal->arena;
     Str key = str_concat(scratch, str_from(entry.list), entry.text);
@@ -140,7 +140,7 @@ static bool add_place(Proposal *proposal, Arena *scratch, Str path, bool was_den
 }
 
 static bool add_path(Proposal *proposal, Arena *scratch, const Action *example, Str path,
-                     Entry entry)
+                     ProposedEntry entry)
 {
     entry.list = example->access == ACCESS_READ ? "files.readable" : "files.writable";
     if (example->access == ACCESS_NONE)
@@ -174,7 +174,7 @@ static Str command_text(Arena *arena, const Action *example)
 bool proposal_add(Proposal *proposal, Arena *scratch, const Action *example, const Rule *rule,
                   bool was_denied)
 {
-    Entry entry = {.was_denied = was_denied};
+    ProposedEntry entry = {.was_denied = was_denied};
     if (rule && !str_is_one_of(rule->name, CATCH_ALL_RULES))
         entry.caution = str_format(scratch, "it lifts the rule %.*s", STR_ARG(rule->name));
     if (example->path.length) {
@@ -200,7 +200,7 @@ static bool was_denied_in(const Proposal *proposal, Str folder)
     return false;
 }
 
-typedef LIST(Entry) EntryList;
+typedef LIST(ProposedEntry) EntryList;
 
 /* A program that saves NAME by way of NAME.tmp123 will choose another number next time. */
 static EntryList entries_of_places(Arena *arena, const Proposal *proposal, bool is_learnt)
@@ -210,9 +210,9 @@ static EntryList entries_of_places(Arena *arena, const Proposal *proposal, bool 
     EntryList list = {0};
     for (size_t i = 0; i < places.count; i++) {
         Str place = places.items[i];
-        Entry entry = {"files.writable", pattern_for(arena, surroundings->host, place),
-                       str_from(place_caution(arena, surroundings, place)),
-                       was_denied_in(proposal, place)};
+        ProposedEntry entry = {"files.writable", pattern_for(arena, surroundings->host, place),
+                               str_from(place_caution(arena, surroundings, place)),
+                               was_denied_in(proposal, place)};
         Str start = str_concat(arena, place, STR("."));
         size_t first = i;
         while (i + 1 < places.count && str_has_prefix(places.items[i + 1], start) &&
@@ -230,14 +230,14 @@ static EntryList entries_of_places(Arena *arena, const Proposal *proposal, bool 
 
 static int compare_entries(const void *left, const void *right)
 {
-    const Entry *first = left;
-    const Entry *second = right;
+    const ProposedEntry *first = left;
+    const ProposedEntry *second = right;
     if (!first->caution.length != !second->caution.length)
         return first->caution.length ? 1 : -1;
     return str_compare(first->text, second->text);
 }
 
-static void write_entry(Buffer *out, const Entry *entry)
+static void write_entry(Buffer *out, const ProposedEntry *entry)
 {
     Arena *arena = out->arena;
     buffer_format(out, "    %s- %s", entry->caution.length ? "# " : "",
@@ -255,14 +255,14 @@ void proposal_write(Buffer *out, const Proposal *proposal, bool is_learnt)
 {
     Arena *arena = out->arena;
     EntryList all = entries_of_places(arena, proposal, is_learnt);
-    FOR_EACH (const Entry, entry, proposal->settled)
+    FOR_EACH (const ProposedEntry, entry, proposal->settled)
         LIST_PUSH(arena, &all, *entry);
     if (all.count)
-        qsort(all.items, all.count, sizeof(Entry), compare_entries);
+        qsort(all.items, all.count, sizeof(ProposedEntry), compare_entries);
     Str last_section = STR_EMPTY;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         Buffer items = {.arena = arena};
-        FOR_EACH (const Entry, entry, all) {
+        FOR_EACH (const ProposedEntry, entry, all) {
             if (strcmp(entry->list, lists[i]) == 0)
                 write_entry(&items, entry);
         }

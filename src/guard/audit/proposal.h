@@ -6,20 +6,20 @@
 #include "guard/audit/record.h"
 #include "guard/policy/rules.h"
 
-typedef struct Entry {
+typedef struct ProposedEntry {
     const char *list; /* "files.writable" */
     Str text;
     Str caution; /* why it is sensitive; empty when it is not */
     bool was_denied;
     bool is_gone;
-} Entry;
+} ProposedEntry;
 
 /* Set the first two, and zero the rest. */
 typedef struct Proposal {
     Arena *arena;
     Surroundings surroundings;
 
-    LIST(Entry) settled;
+    LIST(ProposedEntry) settled;
     StrList places; /* to be merged before they are listed as writable */
     StrList denied_places;
     Map seen;

@@ -15,6 +15,7 @@ typedef struct AuditRun {
     Str folder;
     Str confinement; /* a level's name; empty for none */
     Str keeping;     /* one word for what became of the files that it replaced */
+    Str policy;      /* the file or preset that it was given, if any */
 
     /* Set by the log. */
     int64_t after_record; /* its records have later ids */

@@ -38,6 +38,7 @@ static const TableColumn run_columns[] = {
     {"ended_us", MEMBER(AuditRun, ended_us)},
     {"exit_status", MEMBER(AuditRun, exit_status)},
     {"changed_files", MEMBER(AuditRun, changed_files)},
+    {"policy", MEMBER(AuditRun, policy)},
 };
 
 static const TableColumn record_columns[] = {

@@ -75,6 +75,7 @@ typedef struct GateConfig {
     Str command;            /* what the log calls this run, already redacted */
     Str confinement;        /* for the log, as in AuditRun */
     Str keeping;            /* likewise */
+    Str policy_file;        /* likewise */
     const Secrets *secrets; /* to keep out of the log; may be NULL, and should hold `key` */
 
     Vault *vault; /* to put into requests; NULL without a policy's `secrets`, as is the next */

@@ -43,7 +43,8 @@ static void open_log(Recorder *recorder, bool is_replacement, Error *error)
     Ledger *ledger = &recorder->ledger;
     AuditRun run = {config->agent_id,    ledger->gap.started_us,
                     config->command,     config->host->working_directory,
-                    config->confinement, config->keeping};
+                    config->confinement, config->keeping,
+                    config->policy_file};
     AuditCounts held = {0};
     recorder->log = audit_log_open(&recorder->arena, config->log_path, run, LEAST_WAIT_MS,
                                    recorder->has_lost_log ? &held : NULL, error);

@@ -89,6 +89,7 @@ static bool plan_gate(Session *session, Error *error)
     session->gate_config = (GateConfig){
         .host = host,
         .framework = str_from(framework_detect(arena, options->command, &host->environment)),
+        .policy_file = options->policy_file,
         .fail_mode = options->fail_mode,
         .observes = options->observes,
         .relays_mcp = options->relays_mcp,

@@ -118,7 +118,6 @@ static void add_record(Reading *reading, const AuditRecord *record, bool wants_f
             ? NULL
             : json_parse(&reading->scratch, record->arguments, JSON_STRICT, NULL);
     activity->has_kernel_records |= str_is(record->source, SOURCE_KERNEL);
-    tally_add(reading->arena, &activity->policy_files, record->policy_file);
     commands_add(&activity->commands, reading->arena, &reading->scratch, record, arguments);
     Verdict verdict = verdict_of(record);
     if (verdict != VERDICT_COUNT)

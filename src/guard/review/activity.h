@@ -31,7 +31,6 @@ typedef struct Activity {
     Tally hosts; /* and sockets, of connections that went ahead */
     Tally tools; /* that are not about a file, command or host */
     ObjectionList objections[VERDICT_COUNT];
-    Tally policy_files;
     AuditGapList gaps;
     bool has_kernel_records;
 

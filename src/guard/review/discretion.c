@@ -78,16 +78,13 @@ static bool add_policy(Discretion *discretion, const Host *host, Str file, Error
 }
 
 bool discretion_begin(Discretion *discretion, Arena *arena, const Host *host, Bearings bearings,
-                      StrList policy_files, ChangeList changes, Error *error)
+                      Str policy_file, ChangeList changes, Error *error)
 {
     *discretion = (Discretion){bearings, .telltales = {arena}};
-    if (!add_policy(discretion, host, STR_EMPTY, error))
+    bool is_there = !path_is_absolute(policy_file) || file_is_regular(arena, policy_file);
+    if (!add_policy(discretion, host, STR_EMPTY, error) ||
+        (policy_file.length && is_there && !add_policy(discretion, host, policy_file, error)))
         return false;
-    FOR_EACH (const Str, file, policy_files) {
-        if (path_is_absolute(*file) && file_is_regular(arena, *file) &&
-            !add_policy(discretion, host, *file, error))
-            return false;
-    }
     telltales_learn_environment(&discretion->telltales, &host->environment);
     learn_secrets(discretion, policy_run_context(discretion->policies.items[0]), changes);
     return true;

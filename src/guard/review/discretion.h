@@ -11,10 +11,10 @@ typedef struct Discretion {
     Telltales telltales;
 } Discretion;
 
-/* Reads the policies that apply in the project now, those of `policy_files` that still exist, and
+/* Reads the policies that apply in the project now, the run's own if it still exists, and
  * the secret files that could have been copied. Fails when a policy does not load. */
 bool discretion_begin(Discretion *discretion, Arena *arena, const Host *host, Bearings bearings,
-                      StrList policy_files, ChangeList changes, Error *error);
+                      Str policy_file, ChangeList changes, Error *error);
 void discretion_end(Discretion *discretion);
 
 /* By its path: it has a secret's name, a policy hides it, or it is git's settings or among the

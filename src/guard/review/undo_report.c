@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "formats/json_writer.h"
 #include "guard/review/files.h"
+#include "guard/secrets/telltales.h"
 #include "guard/undo/differences.h"
 
 static size_t count_agents_own(const UndoPlan *plan)
@@ -78,9 +79,9 @@ Str undo_report_json(const UndoPlan *plan, bool is_carried_out, Str undo_id)
     FOR_EACH (const Change, change, changes) {
         json_begin_object(&json, NULL);
         json_string(&json, "change", str_from(change_kind_name(change->kind)));
-        json_string(&json, "path", change->path);
+        json_string(&json, "path", telltales_redact_path(plan->arena, change->path));
         if (change->kind == CHANGE_MOVED)
-            json_string(&json, "old_path", change->old_path);
+            json_string(&json, "old_path", telltales_redact_path(plan->arena, change->old_path));
         json_end_object(&json);
     }
     json_end_array(&json);
@@ -89,7 +90,7 @@ Str undo_report_json(const UndoPlan *plan, bool is_carried_out, Str undo_id)
         if (!is_told(step))
             continue;
         json_begin_object(&json, NULL);
-        json_string(&json, "path", step->name->path);
+        json_string(&json, "path", telltales_redact_path(plan->arena, step->name->path));
         json_string(&json, "reason", step->obstacle);
         json_end_object(&json);
     }

@@ -106,6 +106,14 @@ def test_ordinary_code_is_shown(box):
     assert set(re.findall(r"^\+\+\+ b/(.*)", review(box, "--diff"), re.M)) == set(files)
 
 
+def test_the_runs_own_policy_counts_though_it_decided_nothing(box):
+    box.use_rules(("private", 'access == "read" && dest_path.endsWith("/private")'))
+    box.write({"private": "earlier words\n"})
+    play(box, "echo later words > private")
+    assert (box.project / "private").read_text() == "later words\n"
+    assert "words" not in review(box, "--diff")
+
+
 def test_there_is_no_diff_while_the_policy_does_not_load(box):
     box.use_rules(("private", 'dest_path.endsWith("/private")'))
     box.write({"private": ""})

@@ -23,6 +23,7 @@ typedef struct Agent {
 
     const char *settings_folder; /* in the home, and in a project */
     const char *settings_files;  /* what in there can switch a hook off; the main file first */
+    const char *authored_files;  /* what else in there people write, and would miss */
     const char *state_folders;   /* others in the home that it writes to */
     const char *state_file;      /* in the home; its copies' names start with this too */
 

@@ -25,8 +25,14 @@ enum { ENTRY_PERMISSIONS = 07777, ENTRY_OWNERS_RIGHTS = 0700 };
 /* Missing too where one of its folders is a file or a link. */
 Entry entry_look(Arena *arena, Str path);
 
-/* False too when either cannot be read. */
-bool entry_has_same_bytes(Arena *arena, Str left, Str right);
+/* Whether `whole` starts with all of `part`'s bytes. False too when either cannot be read. */
+bool entry_is_start_of(Arena *arena, Str part, Str whole);
+
+static inline bool entry_has_same_bytes(Arena *arena, Str left, Str right)
+{
+    return entry_look(arena, left).size == entry_look(arena, right).size &&
+           entry_is_start_of(arena, left, right);
+}
 
 /* None of these four replaces anything. */
 int entry_link(Arena *arena, Str from, Str to);
@@ -34,7 +40,8 @@ int entry_move(Arena *arena, Str from, Str to);
 int entry_make(Arena *arena, Str path, const Entry *like); /* private, and not a regular file */
 int entry_copy(Arena *arena, Str from, Str to); /* private; a reflink where there can be one */
 
-/* Gives an existing file the other's contents, so that all its names have them. */
+/* Gives an existing file the other's contents, so that all its names have them. Without the room
+ * for that, it does not begin. */
 int entry_refill(Arena *arena, Str from, Str to);
 
 int entry_remove(Arena *arena, Str path, bool is_folder);

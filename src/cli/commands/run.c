@@ -131,7 +131,7 @@ static void finish(const Invocation *invocation, Session *session, bool has_run)
     if (end.has_survivors) {
         end.counts = gate_counts(session->gate);
         if (session->keeping)
-            end.tally = keeping_tally(session->keeping);
+            end.tally = keeping_settle(session->keeping);
         tell_end(invocation, &end);
         session_outlast(session);
     }

@@ -21,6 +21,7 @@ typedef struct Undo {
     StrList typed_paths;
     Store store;
     UndoPlan plan;
+    bool is_resumed;
     Str id; /* of its own store, once it has one */
 } Undo;
 
@@ -42,6 +43,21 @@ static bool names_file(const Invocation *invocation, AuditReader *reader, Str wo
             store_read(arena, last.store, &store, NULL) && inventory_find(&store.inventory, path));
 }
 
+/* With --yes nobody reads which run the last one is. */
+static bool is_of_this_project(const Undo *undo, Error *error)
+{
+    const Invocation *invocation = undo->invocation;
+    Arena *arena = invocation->arena;
+    const AuditRun *run = &undo->past.run;
+    if (!option_given(invocation, "yes") || !undo->past.store.length)
+        return true;
+    Str here = invocation->host->working_directory;
+    Str project = bearings_of(arena, invocation->host, run->folder).project;
+    return path_is_within(project, here) || path_is_within(here, project) ||
+           fail(arena, error, "the last run was in %.*s; to undo it from here, give its id, %.*s",
+                STR_ARG(run->folder), UNDO_SHORT_ID, str_to_c(arena, run->agent_id));
+}
+
 static bool find_run(Undo *undo, Error *error)
 {
     const Invocation *invocation = undo->invocation;
@@ -52,7 +68,7 @@ static bool find_run(Undo *undo, Error *error)
     undo->typed_paths = has_id ? (StrList){words.items + 1, words.count - 1} : words;
     bool is_found = past_run_find(&reader, has_id ? words.items[0] : STR_EMPTY, &undo->past, error);
     audit_reader_close(&reader);
-    return is_found;
+    return is_found && (has_id || words.count || is_of_this_project(undo, error));
 }
 
 static bool has_name_within(const Inventory *inventory, Str path)
@@ -126,8 +142,7 @@ static bool carry_out(Undo *undo, Error *error)
         return false;
     /* Without a limit: what it keeps takes up that room already. */
     Keeping *keeping =
-        keeping_begin(arena, (KeepingConfig){invocation->host, label, NULL, UINT64_MAX,
-                                             !undo->plan.request.forces});
+        keeping_begin(arena, (KeepingConfig){invocation->host, label, NULL, UINT64_MAX, true});
     bool is_done = undo_restore(&undo->plan, keeping, error);
     undo->id = keeping_end(keeping).has_store ? label.id : STR_EMPTY;
     return is_done;
@@ -142,19 +157,33 @@ static bool has_work(const UndoPlan *plan)
     return false;
 }
 
+static bool was_interrupted(const UndoPlan *plan)
+{
+    FOR_EACH (const Step, step, plan->steps) {
+        if (step->name->phase != PHASE_UNTOUCHED && step->name->phase != PHASE_DONE)
+            return true;
+    }
+    return false;
+}
+
 static Str last_words(const Undo *undo, Str obstacles, bool is_carried_out)
 {
     Buffer out = {.arena = undo->invocation->arena};
+    bool has_done_any = is_carried_out && has_work(&undo->plan);
     if (undo->store.pulse.is_incomplete)
         buffer_add_c(&out, "Some changes could not even be noted: see 'sentinel-env audit'.\n");
-    if (!is_carried_out && !has_work(&undo->plan) && !obstacles.length)
-        buffer_add_c(&out, "Nothing to undo.\n");
-    if (is_carried_out)
-        buffer_add_c(&out, obstacles.length ? "The rest is undone." : "Undone.");
-    if (is_carried_out && undo->id.length)
-        buffer_format(&out, " To take this back: sentinel-env undo %.*s", UNDO_SHORT_ID,
+    if (has_done_any)
+        buffer_add_c(&out, obstacles.length ? "The rest is undone.\n" : "Undone.\n");
+    else if (!has_work(&undo->plan) && !obstacles.length)
+        buffer_add_c(&out,
+                     "Nothing to undo. 'sentinel-env review --list' shows the earlier runs.\n");
+    if (has_done_any && undo->id.length)
+        buffer_format(&out, "To take this back: sentinel-env undo %.*s\n", UNDO_SHORT_ID,
                       undo->id.data);
-    buffer_add_c(&out, is_carried_out ? "\n" : "");
+    if (has_done_any && undo->is_resumed)
+        buffer_add_c(
+            &out,
+            "The undo that did not finish has its own id, in 'sentinel-env review --list'.\n");
     return buffer_text(&out);
 }
 
@@ -173,6 +202,7 @@ static int converse(Undo *undo)
         return EXIT_TROUBLE;
 
     Error error = {0};
+    undo->is_resumed = was_interrupted(plan);
     bool is_dry = option_given(invocation, "dry-run");
     bool goes_ahead = !is_dry && has_work(plan);
     if (goes_ahead && !is_confirmed(invocation))

@@ -278,6 +278,10 @@ Inventory inventory_without_vacated(Arena *arena, Arena *scratch, const Inventor
         Name *name = new.names.items[new.names.count - 1];
         if (from->newcomer)
             inventory_add_newcomer(&new, name, from->newcomer);
+        name->is_settled = from->is_settled;
+        name->outcome = from->outcome;
+        name->outcome.entry.target = str_copy(arena, from->outcome.entry.target);
+        name->outcome.original = original_numbered(&new, number_of(from->outcome.original));
         if (from->stays)
             inventory_add_stay(&new, name);
     }

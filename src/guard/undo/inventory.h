@@ -29,7 +29,7 @@ typedef enum Phase {
     PHASE_UNTOUCHED,
     PHASE_OPENED,   /* a folder, whose mode is ours for now */
     PHASE_CLEARING, /* that too, or what the run left may be gone */
-    PHASE_WRITING,  /* whatever is there is ours */
+    PHASE_WRITING,  /* what belongs there may be half made */
     PHASE_DONE,
 } Phase;
 
@@ -50,10 +50,10 @@ typedef struct Name {
     Outcome outcome;
     Phase phase;
 
-    bool is_vacated; /* not recorded: the run made it, and last set out to remove it */
-
-    /* Not recorded either: see differences_pair_moves. */
-    struct Name *moved_to;   /* where `first` went */
+    /* The rest is not recorded. */
+    bool is_vacated;         /* the run made it, and last set out to remove it */
+    bool is_settled;         /* its outcome stands, though the run goes on */
+    struct Name *moved_to;   /* where `first` went; see differences_pair_moves */
     struct Name *moved_from; /* where the outcome's original came from */
 } Name;
 

@@ -180,6 +180,10 @@ typedef struct Spot {
 static void keep_contents(Errand *errand, const Spot *spot, bool is_written)
 {
     Original *original = spot->original;
+    /* After `ln A B; rm A`, a link of ours would show in B's count, and gzip for one refuses that.
+     */
+    is_written |= original && original->entry.link_count == 1 && spot->entry.link_count > 1 &&
+                  !original->has_link;
     if (!original || spot->entry.kind != FILE_REGULAR || original->loss.length ||
         (is_written ? original->has_copy : original->has_link))
         return;
@@ -218,7 +222,7 @@ static Spot visit(Errand *errand, Str path, bool must_look)
     if (role != ROLE_KEPT && inventory->names.count)
         let_folders_stay(errand, path);
     if (spot.name)
-        spot.name->is_vacated = false;
+        spot.name->is_vacated = spot.name->is_settled = false;
     bool is_runs_own = spot.name && !spot.name->first && !spot.name->newcomer;
     if (!must_look && (role > ROLE_AGENTS_OWN || is_runs_own))
         return spot;
@@ -370,10 +374,12 @@ static KeepingTally count(Keeping *keeping)
     return tally;
 }
 
-KeepingTally keeping_tally(Keeping *keeping)
+KeepingTally keeping_settle(Keeping *keeping)
 {
     uv_mutex_lock(&keeping->mutex);
     outcomes_glance(&keeping->store, INT64_MAX);
+    FOR_EACH (Name *const, name, keeping->store.inventory.names)
+        (*name)->is_settled = (*name)->outcome.entry.kind != FILE_UNREACHABLE;
     KeepingTally tally = count(keeping);
     uv_mutex_unlock(&keeping->mutex);
     return tally;
@@ -393,7 +399,10 @@ KeepingTally keeping_end(Keeping *keeping)
     if (store->is_writable) {
         if (!store_flush(store) && store->inventory.names.count < MOST_NAMES)
             atomic_store(&keeping->is_incomplete, false); /* there is room again */
-        atomic_fetch_add(&keeping->bytes, store->length);
+        /* Past the limit, the store would be the first to go. */
+        if (atomic_fetch_add(&keeping->bytes, store->length) + store->length >
+            keeping->config.limit)
+            atomic_store(&keeping->bytes, keeping->config.limit);
         store_write_pulse(&keeping->store, take_pulse(keeping));
     }
     KeepingTally tally = count(keeping);

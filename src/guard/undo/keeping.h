@@ -44,8 +44,9 @@ Keeping *keeping_begin(Arena *arena, KeepingConfig config);
  * why. */
 Str keeping_prepare(Keeping *keeping, Arena *scratch, Intent intent, Str path, Str new_path);
 
-/* As things stand, while the run goes on. */
-KeepingTally keeping_tally(Keeping *keeping);
+/* For when the command is over but has left processes behind, and its user is back at work: each
+ * path counts as left now, unless one of those sets out to change it again. */
+KeepingTally keeping_settle(Keeping *keeping);
 
 /* Notes how each path was left, and frees it. */
 KeepingTally keeping_end(Keeping *keeping);

@@ -47,6 +47,8 @@ void outcomes_glance(Store *store, int64_t end_ns)
 {
     Arena scratch = {0};
     FOR_EACH (Name *const, name, store->inventory.names) {
+        if ((*name)->is_settled)
+            continue;
         Outcome *outcome = &(*name)->outcome;
         *outcome = find_outcome(&scratch, store, *name, end_ns);
         if (outcome->entry.target.length)

@@ -1,6 +1,8 @@
 #include "guard/undo/plan.h"
 
+#include "guard/undo/companions.h"
 #include "guard/undo/differences.h"
+#include "guard/undo/outcomes.h"
 #include "platform/path.h"
 
 #define CHANGED_SINCE "it has changed since the run"
@@ -104,11 +106,25 @@ static bool is_as_before(const UndoPlan *plan, const Step *step)
                             : step->now.inode != name->outcome.entry.inode);
 }
 
-static bool is_ours_to_replace(const Step *step)
+/* What an interrupted undo can have left: nothing, an older file, or the start of the right one. */
+static bool is_half_done(const UndoPlan *plan, const Step *step)
 {
     const Name *name = step->name;
-    if (name_is_as_left(name, &step->now) || name->phase == PHASE_WRITING)
+    if (step->now.kind != FILE_REGULAR || !name->first)
+        return step->now.kind == FILE_MISSING || step->now.kind == name_before(name).kind;
+    return step->now.modified_ns <= outcomes_end(plan->store) ||
+           step->now.modified_ns == name->first->entry.modified_ns ||
+           entry_is_start_of(plan->arena, name->path,
+                             store_contents_path(plan->arena, plan->store, name->first));
+}
+
+static bool is_ours_to_replace(const UndoPlan *plan, const Step *step)
+{
+    const Name *name = step->name;
+    if (name_is_as_left(name, &step->now) || companions_is_git_index(step))
         return true;
+    if (name->phase == PHASE_WRITING)
+        return is_half_done(plan, step);
     bool is_same_folder = step->now.kind == FILE_FOLDER && name->outcome.entry.kind == FILE_FOLDER;
     return (name->phase == PHASE_OPENED || name->phase == PHASE_CLEARING) &&
            (is_same_folder || step->now.kind == FILE_MISSING);
@@ -140,7 +156,7 @@ static Str find_obstacle(const UndoPlan *plan, Step *step)
     Str loss = difference_loss(name);
     if (loss.length)
         return str_concat(plan->arena, STR("it was not kept: "), loss);
-    if (!plan->request.forces && !is_ours_to_replace(step))
+    if (!plan->request.forces && !is_ours_to_replace(plan, step))
         return STR(CHANGED_SINCE);
     if (must_move_back(name))
         step->whereabouts = find_whereabouts(plan, step);
@@ -248,6 +264,7 @@ void undo_plan_survey(UndoPlan *plan, void (*on_folder)(void *context, Step *ste
         has_spread = false;
         FOR_EACH (Step, step, plan->steps)
             has_spread |= spread_obstacle(plan, step);
+        has_spread = has_spread || companions_hold_together(plan);
     }
 }
 
@@ -279,6 +296,9 @@ ChangeList undo_plan_changes(const UndoPlan *plan)
         const Name *name = step->name;
         if (!step_can_be_taken(step) || difference_at(name) != DIFFERENCE_REAL)
             continue;
+        FOR_EACH (const Str, stray, step->strays)
+            LIST_PUSH(plan->arena, &changes,
+                      (Change){CHANGE_DELETED, *stray, *stray, entry_look(plan->arena, *stray)});
         bool loses = step->now.kind != FILE_MISSING && !will_move_back(plan, name->moved_from);
         if (loses && !name->moved_to && name_before(name).kind == step->now.kind) {
             add_change(plan, &changes, CHANGE_CHANGED, step, step);
@@ -290,9 +310,6 @@ ChangeList undo_plan_changes(const UndoPlan *plan)
             add_change(plan, &changes, CHANGE_MOVED, undo_plan_step(plan, name->moved_to), step);
         else if (name->first)
             add_change(plan, &changes, CHANGE_CREATED, step, step);
-        FOR_EACH (const Str, stray, step->strays)
-            LIST_PUSH(plan->arena, &changes,
-                      (Change){CHANGE_DELETED, *stray, *stray, entry_look(plan->arena, *stray)});
     }
     return changes;
 }

@@ -23,7 +23,7 @@ typedef struct Step {
 
     /* Where the very file that belongs here is now, if it must be moved back. */
     Str whereabouts;
-    StrList strays; /* in a folder that is forced to go; the deepest first */
+    StrList strays; /* that must go first when it is forced, as from a folder; the deepest first */
 } Step;
 
 typedef struct UndoPlan {

@@ -20,12 +20,10 @@ typedef struct Restorer {
     LIST(Step *) opened; /* folders, with the mode to go back to in `now` */
 } Restorer;
 
-/* Forced, it goes on without notes: what filled the disk may be the very thing to remove. */
 static bool flush(Restorer *restorer)
 {
-    int number = store_flush(restorer->store);
-    if (number && !restorer->plan->request.forces)
-        restorer->store_trouble = number;
+    if (!restorer->store_trouble)
+        restorer->store_trouble = store_flush(restorer->store);
     return !restorer->store_trouble;
 }
 
@@ -45,7 +43,7 @@ static bool succeeds(const Restorer *restorer, Step *step, int number)
 static bool keep(Restorer *restorer, Step *step, Intent intent, Str path, Str new_path)
 {
     Str trouble = keeping_prepare(restorer->keeping, &restorer->scratch, intent, path, new_path);
-    if (trouble.length && !restorer->plan->request.forces)
+    if (trouble.length)
         step->obstacle = str_copy(restorer->plan->arena, trouble);
     return !step->obstacle.length;
 }
@@ -161,12 +159,12 @@ static bool remove_entry(Restorer *restorer, Step *step, Str path, Intent intent
 
 static void clear(Restorer *restorer, Step *step)
 {
-    if (step->now.kind == FILE_MISSING || stays_in_place(step))
-        return;
     FOR_EACH (const Str, stray, step->strays) {
         if (!remove_entry(restorer, step, *stray, INTENT_REMOVE))
             return;
     }
+    if (step->now.kind == FILE_MISSING || stays_in_place(step))
+        return;
     /* A link in our own store would count as one more name of a file that stays. */
     bool lives_on = step->now.link_count > 1 &&
                     inventory_identify(&restorer->store->inventory, step->name, &step->now);
@@ -202,7 +200,10 @@ static void finish_file(Restorer *restorer, Step *step, bool is_fresh_copy)
     if (original->has_copy && !is_fresh_copy && !refill(restorer, step, &now))
         return;
     /* Contents that the run did not write may have been written by someone else. */
-    if (!original->has_copy && !is_fresh_copy && now.size != wanted.size)
+    const Name *last_home = name->moved_to ? name->moved_to : name;
+    bool is_later = now.modified_ns > outcomes_end(restorer->store) &&
+                    now.modified_ns != last_home->outcome.entry.modified_ns;
+    if (!original->has_copy && !is_fresh_copy && (now.size != wanted.size || is_later))
         wanted.modified_ns = now.modified_ns;
     if (succeeds(restorer, step, entry_set_attributes(scratch, name->path, &wanted)) &&
         note_phase(restorer, step, PHASE_DONE))
@@ -340,7 +341,7 @@ bool undo_restore(UndoPlan *plan, Keeping *keeping, Error *error)
     arena_free(&restorer.scratch);
     if (!restorer.store_trouble)
         return true;
-    fail(plan->arena, error, "cannot be written: %s; make room and run it again, or add --force",
+    fail(plan->arena, error, "cannot be written: %s; make room, and run it again",
          strerror(restorer.store_trouble));
     return fail_in_file(error, store->folder);
 }

@@ -38,12 +38,16 @@ Scope scope_detect(Arena *arena, const Host *host, Str folder)
 
     for (const UsualCaches *caches = usual_caches; caches->mark; caches++)
         add_in_home(arena, &scope, home, str_from(caches->places), ':', ROLE_CACHE);
-    FOR_EACH (const Str, moved, run.cache_folders)
-        scope_add(arena, &scope, *moved, ROLE_CACHE);
+    FOR_EACH (const Str, moved, run.cache_folders) {
+        if (!path_is_within(run.project.resolved, *moved))
+            scope_add(arena, &scope, *moved, ROLE_CACHE);
+    }
 
     FOR_EACH_GUARDED_AGENT (agent) {
         add_in_home(arena, &scope, home, str_from(agent->settings_folder), ' ', ROLE_AGENTS_OWN);
         add_in_home(arena, &scope, home, str_from(agent->state_folders), ' ', ROLE_AGENTS_OWN);
+        add_in_home(arena, &scope, path_join(arena, home, str_from(agent->settings_folder)),
+                    str_from(agent->authored_files), ' ', ROLE_KEPT);
         if (agent->state_file && home.length)
             LIST_PUSH(arena, &scope.agents_files,
                       path_join(arena, home, str_from(agent->state_file)));

@@ -11,12 +11,13 @@
 #include <sys/ioctl.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <sys/sysmacros.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
-enum { NANOSECONDS = 1000 * 1000 * 1000, PIECE = 64 * 1024, LONGEST_SEND = 1 << 30 };
+enum { NANOSECONDS = 1000 * 1000 * 1000, PIECE = 64 * 1024, BLOCK = 512 };
 
 /* A descriptor, or a negated errno. */
 static int open_exactly(Arena *arena, Str path, int flags)
@@ -99,7 +100,7 @@ static bool read_alike(int left, int right)
     char pieces[2][PIECE];
     for (;;) {
         ssize_t count = read(left, pieces[0], PIECE);
-        if (count < 0 || read(right, pieces[1], PIECE) != count ||
+        if (count < 0 || read(right, pieces[1], (size_t)count) != count ||
             memcmp(pieces[0], pieces[1], (size_t)count) != 0)
             return false;
         if (count == 0)
@@ -131,10 +132,10 @@ static int close_pair_after(long result, Pair pair)
     return number ? number : late;
 }
 
-bool entry_has_same_bytes(Arena *arena, Str left, Str right)
+bool entry_is_start_of(Arena *arena, Str part, Str whole)
 {
     Pair files;
-    if (open_pair(arena, left, O_RDONLY | O_NONBLOCK, right, O_RDONLY | O_NONBLOCK, &files))
+    if (open_pair(arena, part, O_RDONLY | O_NONBLOCK, whole, O_RDONLY | O_NONBLOCK, &files))
         return false;
     bool is_same = read_alike(files.from, files.to);
     close_pair_after(0, files);
@@ -188,15 +189,22 @@ int entry_make(Arena *arena, Str path, const Entry *like)
     return close_after(mknodat(folder, name, like->mode & S_IFMT, like->size), folder);
 }
 
+/* Into an empty file. Holes stay holes. */
 static long pour(Pair files)
 {
     if (ioctl(files.to, FICLONE, files.from) == 0)
         return 0;
-    ssize_t count;
-    do
-        count = sendfile(files.to, files.from, NULL, LONGEST_SEND);
-    while (count > 0 || (count < 0 && errno == EINTR));
-    return count;
+    for (off_t at = 0; (at = lseek(files.from, at, SEEK_DATA)) >= 0;) {
+        off_t end = lseek(files.from, at, SEEK_HOLE);
+        if (end < 0 || lseek(files.to, at, SEEK_SET) < 0)
+            return -1;
+        for (ssize_t count = 1; at < end && count;) {
+            count = sendfile(files.to, files.from, &at, (size_t)(end - at));
+            if (count < 0 && errno != EINTR)
+                return -1;
+        }
+    }
+    return errno == ENXIO ? ftruncate(files.to, lseek(files.from, 0, SEEK_END)) : -1;
 }
 
 /* As far as the other file system takes them. */
@@ -229,12 +237,28 @@ int entry_copy(Arena *arena, Str from, Str to)
     return number;
 }
 
+static bool has_room(Pair files)
+{
+    struct stat from;
+    struct stat to;
+    struct statvfs disk;
+    /* A file system that has no size says 0. */
+    return fstat(files.from, &from) != 0 || fstat(files.to, &to) != 0 ||
+           fstatvfs(files.to, &disk) != 0 || !disk.f_blocks || from.st_blocks <= to.st_blocks ||
+           (uint64_t)(from.st_blocks - to.st_blocks) * BLOCK <=
+               (uint64_t)disk.f_bavail * disk.f_frsize;
+}
+
 int entry_refill(Arena *arena, Str from, Str to)
 {
     Pair files;
-    int number =
-        open_pair(arena, from, O_RDONLY | O_NONBLOCK, to, O_WRONLY | O_TRUNC | O_NONBLOCK, &files);
-    return number ? number : close_pair_after(pour(files), files);
+    int number = open_pair(arena, from, O_RDONLY | O_NONBLOCK, to, O_WRONLY | O_NONBLOCK, &files);
+    if (number)
+        return number;
+    if (has_room(files))
+        return close_pair_after(ftruncate(files.to, 0) == 0 ? pour(files) : -1, files);
+    close_pair_after(0, files);
+    return ENOSPC;
 }
 
 int entry_remove(Arena *arena, Str path, bool is_folder)

@@ -44,7 +44,8 @@ bool host_detect(Arena *arena, Host *host, Error *error)
 
     char *directory = getcwd(NULL, 0);
     if (!directory)
-        return fail(arena, error, "cannot find the current folder: %s", strerror(errno));
+        return fail(arena, error, "cannot find the current folder: %s; cd to another",
+                    strerror(errno));
     host->working_directory = str_copy(arena, str_from(directory));
     free(directory);
     return true;

@@ -8,9 +8,9 @@ Entry entry_look(Arena *arena, Str path)
     return (Entry){FILE_UNREACHABLE};
 }
 
-bool entry_has_same_bytes(Arena *arena, Str left, Str right)
+bool entry_is_start_of(Arena *arena, Str part, Str whole)
 {
-    (void)arena, (void)left, (void)right;
+    (void)arena, (void)part, (void)whole;
     return false;
 }
 

@@ -267,6 +267,8 @@ def test_always_adds_one_entry_and_the_next_run_does_not_ask(shop, layout):
     assert shop.policy.is_symlink() and stat.S_IMODE(real.stat().st_mode) == 0o640
     assert answers(records(shop)) == [("allow", "always")] * 2
 
+    shown = json.loads(shop.run("policy", "show", "--format", "json").stdout.splitlines()[0])
+    assert str(shop.project / name) in [entry.get("write") for entry in shown["approved"]]
     again = shop.run("run", "python3", "-c", WRITE, name, "asked-other")
     assert again.stdout.count("nobody can be asked") == 1
     assert {path.name: path.read_text() for path in shop.project.iterdir()} == {name: "xxx"}

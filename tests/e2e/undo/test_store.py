@@ -51,6 +51,31 @@ def test_a_file_past_the_limit_is_named_and_the_rest_comes_back(box):
     assert left == {".env", "big0", "big1", "big2", "big3", "moved", "notes.md"}
 
 
+def test_a_store_that_fills_the_limit_is_not_the_one_to_go(box):
+    box.env["SENTINEL_ENV_UNDO_LIMIT_MB"] = "1"
+    box.write({f"f{number}": bytes(MEGABYTE // 16) for number in range(17)})
+    box.sh("rm f*")
+    assert box.run("undo", "--yes").returncode == 1
+    assert len([*box.project.glob("f*")]) == 16
+
+
+def test_without_room_undo_loses_nothing_even_when_forced(sandbox):
+    state = sandbox.home / ".local/state/sentinel-env/undo"
+    state.mkdir(parents=True)
+    sandbox.link("sh", "cat")
+    mounts = [f"mount -t tmpfs -o size={size} none {at}" for size, at in [("2m", state), ("1m", ".")]]
+    with contextlib.ExitStack() as closing:
+        machine = Machine(sandbox, closing, "; ".join(mounts))
+        project = machine.path(sandbox.project)
+        (project / "a").write_bytes(b"a" * (MEGABYTE // 2))
+        (project / "b").write_text("b")
+        machine.run("run", "--confine", "sh", "-c", "echo x > a; echo y > b")
+        (project / "b").write_bytes(mine := b"b" * (MEGABYTE * 3 // 4))
+        (machine.path(state) / "filler").write_bytes(bytes(MEGABYTE))
+        assert machine.run("undo", "--yes", "--force").returncode == 1
+        assert ((project / "a").read_text(), (project / "b").read_bytes()) == ("x\n", mine)
+
+
 def test_a_closed_fail_mode_denies_what_cannot_be_kept(box):
     box.env["SENTINEL_ENV_UNDO_LIMIT_MB"] = "5"
     box.write({"huge": bytes(MEGABYTE + 1)})

@@ -172,12 +172,15 @@ def test_it_refuses_while_the_run_lives(box, line):
 
 def test_what_the_command_left_running_is_covered(box):
     os.mkfifo(box.tmp / "go")
-    work(box, "(read -r _ < $TMPDIR/go; rm notes.md) >/dev/null 2>&1 & rm src/main.c")
+    later = "(read -r _ < $TMPDIR/go; rm notes.md) >/dev/null 2>&1 &"
+    work(box, f"{later} rm src/main.c; echo agent | tee notes.md draft")
+    box.write({"draft": "mine, back at the prompt\n"})
     assert "still going on" in undo(box, status=2).stderr
     (box.tmp / "go").write_text("\n")
     deadline = time.monotonic() + 30
-    while box.run("undo", "--yes").returncode == 2:
+    while (result := box.run("undo", "--yes")).returncode == 2:
         assert time.monotonic() < deadline
+    assert (result.returncode, text(box, "draft")) == (1, "mine, back at the prompt\n")
     assert {name: text(box, name) for name in FILES} == FILES
 
 
@@ -210,13 +213,14 @@ def test_a_run_that_changes_nothing_leaves_no_store(box):
 
 
 def test_an_agents_own_files_are_undone_only_when_named(box):
-    memory = write(box.home / ".claude/CLAUDE.md", "memory\n")
-    ended = work(box, "rm ~/.claude/CLAUDE.md notes.md; echo talk > ~/.claude/history.jsonl")
+    folder = write(box.home / ".claude/CLAUDE.md", "written by hand\n").parent
+    earlier = write(folder / "earlier.jsonl", "talk\n")
+    ended = work(box, "rm ~/.claude/*; echo talk > ~/.claude/latest.jsonl")
     assert "; 1 file changed" in ended.stderr
     assert "agent's own history and login stay" in undo(box).stdout
-    assert not memory.exists()
-    undo(box, memory)
-    assert sorted(os.listdir(memory.parent)) == ["CLAUDE.md", "history.jsonl"]
+    assert sorted(os.listdir(folder)) == ["CLAUDE.md", "latest.jsonl"]
+    undo(box, earlier)
+    assert sorted(os.listdir(folder)) == ["CLAUDE.md", "earlier.jsonl", "latest.jsonl"]
 
 
 def test_caches_and_temporary_files_are_left_out(box):
@@ -250,3 +254,57 @@ def test_extended_attributes_come_back_with_a_file(box):
     work(box, "rm notes.md")
     undo(box)
     assert os.getxattr(box.project / "notes.md", "user.origin") == b"mine"
+
+
+def test_with_yes_the_last_run_must_be_of_this_project(box):
+    work(box, "rm notes.md")
+    other = box.project.with_name("other")
+    other.mkdir()
+    refused = box.run("undo", "--yes", cwd=other)
+    assert (refused.returncode, (box.project / "notes.md").exists()) == (2, False)
+    box.run("undo", "--yes", refused.stderr.split()[-1], cwd=other)
+    assert text(box, "notes.md") == FILES["notes.md"]
+
+
+def test_a_step_that_failed_gives_no_right_to_later_work(box):
+    box.write({"program": "old\n"})
+    work(box, "cp /bin/cat program; chmod +x program")
+    with box.start([box.project / "program"]) as process:
+        process.stdin.write("running\n"), process.stdin.flush(), process.stdout.readline()
+        assert "Text file busy" in undo(box, status=1).stdout
+        process.communicate()
+    box.write({"program": "mine\n"})
+    undo(box, status=1)
+    assert text(box, "program") == "mine\n"
+
+
+def test_contents_that_cannot_be_put_back_keep_their_time(box):
+    work(box, "chmod +x notes.md")
+    box.write({"notes.md": "NOTES\n"})
+    edited = (box.project / "notes.md").stat()
+    os.utime(box.project / "notes.md", ns=(0, edited.st_mtime_ns + 10**9))
+    undo(box, "--force")
+    now = (box.project / "notes.md").stat()
+    assert (now.st_mode & 0o111, now.st_mtime_ns) == (0, edited.st_mtime_ns + 10**9)
+
+
+def test_the_store_adds_no_name_to_a_file_that_lives_on(box):
+    assert work(box, "ln notes.md other; rm notes.md; stat -c %h other").stdout == "1\n"
+
+
+def test_holes_stay_holes(box):
+    with open(box.project / "disk", "wb") as file:
+        file.write(b"start"), file.seek(1 << 22), file.write(b"middle"), file.truncate(1 << 24)
+    box.hand_over()
+    before = snapshot(box.project)
+    work(box, "echo x 1<>disk")
+    undo(box)
+    assert differences(before, snapshot(box.project)) == {}
+    files = [box.project / "disk", *stores(box)[0].iterdir()]
+    assert sum(file.stat().st_blocks for file in files) * 512 < 1 << 20
+
+
+def test_a_cache_that_is_moved_into_the_project_is_kept(box):
+    work(box, "rm src/main.c", env={"CARGO_TARGET_DIR": str(box.project / "src")})
+    undo(box)
+    assert text(box, "src/main.c") == FILES["src/main.c"]

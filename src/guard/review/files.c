@@ -19,10 +19,14 @@ static const char *const titles[] = {
     [AREA_ROUTINE] = "Tools' own files",
 };
 
+static const char *const verbs[][CHANGE_DELETED + 1] = {
+    [TENSE_DONE] = {"created", "changed", "moved", "deleted"},
+    [TENSE_TO_UNDO] = {"restore", "revert", "move", "remove"},
+};
+
 const char *change_kind_name(ChangeKind kind)
 {
-    static const char *const names[] = {"created", "changed", "moved", "deleted"};
-    return names[kind];
+    return verbs[TENSE_DONE][kind];
 }
 
 /* Neighbouring items of one area and kind, which share a line. */
@@ -179,7 +183,7 @@ static Str note_on(Arena *arena, const Item *item, size_t width)
         LIST_PUSH(arena, &notes,
                   str_concat(arena, STR("link to "), shorten(arena, target, width / 2)));
     if (change->has_changed_since)
-        LIST_PUSH(arena, &notes, STR("changed since"));
+        LIST_PUSH(arena, &notes, change->is_undone ? STR("undone") : STR("changed since"));
     return str_join(arena, notes, "; ");
 }
 
@@ -197,7 +201,7 @@ static Row row_of_one(Arena *arena, const Item *item, size_t width)
     if (item->old_path.length)
         subject = str_format(arena, "%s -> %s", spell(arena, item, item->old_path, width / 2).data,
                              subject.data);
-    return (Row){change_kind_name(item->kind), subject, note};
+    return (Row){NULL, subject, note};
 }
 
 static Str loss_of(Group group)
@@ -239,10 +243,10 @@ static Row row_of_many(Arena *arena, Group group)
                    : STR_EMPTY;
     Str list =
         abridge_list(arena, names, 1, width_beside(str_concat(arena, lead, note), ROW_WIDTH));
-    return (Row){change_kind_name(group.first->kind), str_concat(arena, lead, list), note};
+    return (Row){NULL, str_concat(arena, lead, list), note};
 }
 
-static Str title_of(Arena *arena, ItemList items, Area area)
+static Str title_of(Arena *arena, ItemList items, Area area, Tense tense)
 {
     size_t counts[CHANGE_DELETED + 1] = {0};
     size_t lost = 0;
@@ -256,8 +260,8 @@ static Str title_of(Arena *arena, ItemList items, Area area)
     for (int kind = CHANGE_DELETED; kind >= CHANGE_CREATED; kind--) {
         if (!counts[kind])
             continue;
-        buffer_format(&title, "%s%zu %s", separator, counts[kind],
-                      change_kind_name((ChangeKind)kind));
+        buffer_format(&title, "%s%zu %s%s", separator, counts[kind],
+                      tense == TENSE_DONE ? "" : "to ", verbs[tense][kind]);
         separator = ", ";
     }
     if (lost && area == AREA_ROUTINE)
@@ -265,7 +269,8 @@ static Str title_of(Arena *arena, ItemList items, Area area)
     return buffer_text(&title);
 }
 
-SectionList files_sections(Arena *arena, ChangeList changes, Bearings bearings, size_t most_lines)
+SectionList files_sections(Arena *arena, ChangeList changes, Bearings bearings, size_t most_lines,
+                           Tense tense)
 {
     bool folds = most_lines != ALL_LINES;
     ItemList items = items_of(arena, changes, bearings, folds);
@@ -274,11 +279,12 @@ SectionList files_sections(Arena *arena, ChangeList changes, Bearings bearings, 
     FOR_EACH (const Group, group, groups) {
         Area area = group->first->area;
         if (group == groups.items || area != group[-1].first->area)
-            LIST_PUSH(arena, &sections, (Section){title_of(arena, items, area)});
-        LIST_PUSH(arena, &sections.items[sections.count - 1].rows,
-                  size_of(*group) > 1
+            LIST_PUSH(arena, &sections, (Section){title_of(arena, items, area, tense)});
+        Row row = size_of(*group) > 1
                       ? row_of_many(arena, *group)
-                      : row_of_one(arena, group->first, folds ? ROW_WIDTH : SIZE_MAX));
+                      : row_of_one(arena, group->first, folds ? ROW_WIDTH : SIZE_MAX);
+        row.label = verbs[tense][group->first->kind];
+        LIST_PUSH(arena, &sections.items[sections.count - 1].rows, row);
     }
     return sections;
 }

@@ -215,8 +215,9 @@ Str screen_of_review(Arena *arena, const Review *review, Markup markup, size_t m
 
     size_t command_rows =
         commands_section(arena, &activity->commands, FEWEST_COMMAND_ROWS).rows.count;
-    SectionList body = files_sections(arena, review->changes, review->bearings,
-                                      lines_left(&screen, most_lines, used + command_rows));
+    SectionList body =
+        files_sections(arena, review->changes, review->bearings,
+                       lines_left(&screen, most_lines, used + command_rows), TENSE_DONE);
     if (!body.count)
         LIST_PUSH(arena, &body,
                   (Section){review->lack.length ? STR("Files: no change was logged")

@@ -28,9 +28,9 @@ Str undo_report_plan(const UndoPlan *plan, const Host *host, const PastRun *past
                   utf8_printable(arena, str_slice(run->command, 0, ROW_WIDTH)).data);
     ChangeList changes = undo_plan_changes(plan);
     if (changes.count)
-        buffer_add_c(&out, "\nUndoing it makes these changes, to files only:\n");
-    sections_write_text(
-        &out, files_sections(arena, changes, bearings_of(arena, host, run->folder), most_lines));
+        buffer_add_c(&out, "\nUndoing it covers files only, not pushes or databases.\n");
+    sections_write_text(&out, files_sections(arena, changes, bearings_of(arena, host, run->folder),
+                                             most_lines, TENSE_TO_UNDO));
     if (!plan->request.paths.count && count_agents_own(plan))
         buffer_add_c(&out,
                      "The agent's own history and login stay, unless you name their folder.\n");

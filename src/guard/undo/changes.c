@@ -11,6 +11,8 @@ static void look_again(Arena *arena, const Store *store, const Name *name, Chang
         change->earlier_contents = store_contents_path(arena, store, old->first);
     Entry now = entry_look(arena, name->path);
     change->has_changed_since = now.kind != FILE_UNREACHABLE && !name_is_as_left(name, &now);
+    Entry before = name_before(name);
+    change->is_undone = change->has_changed_since && entries_are_alike(&before, &now);
 }
 
 bool changes_read(Arena *arena, Str folder, ChangeSet *set, Error *error)

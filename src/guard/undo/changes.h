@@ -23,6 +23,7 @@ typedef struct Change {
 
     Str loss;               /* why it cannot be undone, as a phrase; empty if it can */
     bool has_changed_since; /* the path is no longer as the run left it */
+    bool is_undone;         /* but as it found it */
     bool is_agents_own;     /* an agent's history, login and the like: undone only when named */
 } Change;
 

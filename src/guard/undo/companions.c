@@ -74,6 +74,10 @@ static bool has_history_moved_on(const UndoPlan *plan, Str folder)
 /* More objects never hurt a repository, and fewer may. */
 static bool hold_repository(const UndoPlan *plan, Str folder, Group steps)
 {
+    Step *first = steps.items[0];
+    if (steps.count == 1 && companions_is_git_index(first) && first->name->phase == PHASE_DONE &&
+        !name_is_as_left(first->name, &first->now))
+        return first->is_due = false; /* it has only been refreshed since it was put back */
     bool has_obstacle = false;
     bool is_to_go = false;
     FOR_EACH (Step *const, step, steps) {

@@ -61,6 +61,7 @@ def test_git_status_does_not_count_as_use(box):
     person(box, "touch .env; git status")
     assert box.run("undo", "--yes").returncode == 0
     assert person(box, "git fsck --strict; git status --short; git rev-list --all") == first
+    assert "Nothing to undo" in box.run("undo").stdout
 
 
 def test_a_repository_that_the_run_began_stays_with_the_users_commits(box):

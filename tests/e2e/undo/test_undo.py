@@ -61,7 +61,7 @@ def test_lost_work_comes_back_with_ignored_files_history_and_the_home(box):
 def test_it_shows_its_plan_and_asks(box, answer, status):
     work(box, "rm notes.md")
     result = box.run("undo", stdin=answer)
-    assert re.search(r"created +notes.md", result.stdout)
+    assert re.search(r"restore +notes.md", result.stdout)
     assert (result.returncode, (box.project / "notes.md").exists()) == (status, status == 0)
 
 
@@ -138,6 +138,7 @@ def test_an_undone_undo_can_be_done_again(box):
     undo(box)
     assert differences(before, snapshot(box.project)) == {}
     assert "Nothing to undo" in undo(box).stdout
+    assert "notes.md  (undone)" in box.run("review").stdout
 
 
 @pytest.mark.parametrize("flags", [[], ["--force"]])

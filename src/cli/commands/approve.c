@@ -29,6 +29,16 @@ static void add_row(Buffer *out, const char *label, Str value)
                       str_to_c(out->arena, utf8_printable(out->arena, value)));
 }
 
+/* Any program of the run can speak in a hook's name. */
+static Str describe_asker(Arena *arena, const OpenQuestion *question)
+{
+    if (question->process_id)
+        return str_format(arena, "%.*s (pid %d)", STR_ARG(question->program), question->process_id);
+    Str name = question_asker_name(question);
+    return str_is(question->source, "proxy") ? name
+                                             : str_concat(arena, name, STR(", by its own word"));
+}
+
 static void add_question(Buffer *out, const OpenQuestion *question)
 {
     Arena *arena = out->arena;
@@ -36,11 +46,9 @@ static void add_question(Buffer *out, const OpenQuestion *question)
     buffer_format(out, "Question %s, open for another %llds\n",
                   str_to_c(arena, utf8_printable(arena, question->id)),
                   (long long)(left_us > 0 ? left_us / MICROSECONDS_PER_SECOND : 0));
-    add_row(out, "Program",
-            question->process_id ? str_format(arena, "%.*s (pid %d)", STR_ARG(question->program),
-                                              question->process_id)
-                                 : question_asker_name(question));
+    add_row(out, "Program", describe_asker(arena, question));
     add_row(out, "Wants to", question->action);
+    add_row(out, "In", question->action_folder);
     add_row(out, "With", question->arguments);
     add_row(out, "Rule", question->reason);
     add_row(out, "Run",
@@ -48,7 +56,8 @@ static void add_question(Buffer *out, const OpenQuestion *question)
                        STR_ARG(question->working_directory)));
     FOR_EACH (const RuleQuestion, covered, question->covers)
         add_row(out, covered == question->covers.items ? "Covers" : "",
-                approved_entry(arena, covered));
+                str_concat(arena, approved_entry(arena, covered),
+                           str_is(covered->kind, "command") ? STR(", in any folder") : STR_EMPTY));
     add_row(out, "Always",
             question->why_not_always.length
                 ? str_concat(arena, STR("cannot be had: "), question->why_not_always)

@@ -112,6 +112,13 @@ static Str deed_of(Arena *arena, const RuleQuestion *question)
                       STR_ARG(action->scheme), STR_ARG(action->ip), STR_ARG(question->subject));
 }
 
+/* A tool call may use its host or file many times, and a Yes in a prompt is to all that it does. */
+static bool serves_whole_call(const Pass *pass)
+{
+    return pass->asker.stage == STAGE_TOOL_CALL &&
+           (pass->answer == USER_PROMPT || !str_is(pass->question.kind, "command"));
+}
+
 static bool is_same_action(const Pass *pass, const RuleQuestion *question, Str deed)
 {
     Asker asker = asker_of(question->action->request);
@@ -119,7 +126,7 @@ static bool is_same_action(const Pass *pass, const RuleQuestion *question, Str d
     if (clock_monotonic_ms() >= pass->until_ms ||
         !(is_later ? question_is_part_of : question_equals)(question, &pass->question))
         return false;
-    if (pass->asker.stage == STAGE_TOOL_CALL)
+    if (pass->asker.stage == STAGE_TOOL_CALL && (!is_later || serves_whole_call(pass)))
         return is_later;
     if (!asker.process_id || !pass->process_id)
         return asker.stage > pass->reached && user_answer_allows(pass->answer);
@@ -141,7 +148,7 @@ static Pass *find_pass(const Passes *passes, const RuleQuestion *question, Str d
 static void use_up(Pass *pass, const RuleQuestion *question, Str deed)
 {
     Asker asker = asker_of(question->action->request);
-    if (pass->asker.stage == STAGE_TOOL_CALL || clock_monotonic_ms() >= pass->until_ms)
+    if (serves_whole_call(pass) || clock_monotonic_ms() >= pass->until_ms)
         return;
     pass->reached = asker.stage;
     if (asker.process_id && !str_list_contains(pass->deeds, deed)) {

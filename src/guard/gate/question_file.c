@@ -36,6 +36,7 @@ void open_question_write(JsonWriter *json, const OpenQuestion *question)
     json_string(json, "program", question->program);
     json_integer(json, "pid", question->process_id);
     json_string(json, "action", question->action);
+    json_string(json, "action_folder", question->action_folder);
     json_string(json, "arguments", question->arguments);
     json_string(json, "rule", question->rule);
     json_string(json, "reason", question->reason);
@@ -87,6 +88,7 @@ static OpenQuestion read_question(Arena *arena, const Value *object, Str folder,
         .program = text_at(object, "program"),
         .process_id = (int)value_integer_or(value_get(object, "pid"), 0),
         .action = text_at(object, "action"),
+        .action_folder = text_at(object, "action_folder"),
         .arguments = text_at(object, "arguments"),
         .rule = text_at(object, "rule"),
         .reason = text_at(object, "reason"),

@@ -21,8 +21,9 @@ typedef struct OpenQuestion {
     Str source;
     Str program; /* empty where it is not known, as the next is 0 */
     int process_id;
-    Str action;    /* a phrase: "write /etc/hosts" */
-    Str arguments; /* JSON, of a tool that has no target */
+    Str action;        /* a phrase: "write /etc/hosts" */
+    Str action_folder; /* empty where it is not known */
+    Str arguments;     /* JSON, of a tool that has no target */
     Str rule;
     Str reason;
     QuestionList covers; /* what "run" and "always" would hold for */

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "guard/audit/record.h"
 #include "guard/policy/rules.h"
+#include "platform/file.h"
 #include "platform/path.h"
 
 /* All of a command line, since all of it would run. */
@@ -52,7 +53,16 @@ static Str why_not_always(Arena *arena, const RuleQuestion *question, Str shown)
                           STR_ARG(file));
     if (!str_equal(shown, question->subject))
         return STR("the entry would hold a secret, or be too long");
+    if (!question->action->request->is_exact && question_has_open_words(question))
+        return STR("the shell has yet to fill in some of its words");
     return utf8_find_invalid(shown) == STR_NOT_FOUND ? STR_EMPTY : STR("the name is not UTF-8");
+}
+
+static Str folder_of(Arena *arena, const ActionRequest *request)
+{
+    if (!request->process_id)
+        return request->working_directory;
+    return file_link_target(arena, str_format(arena, "/proc/%d/cwd", request->process_id));
 }
 
 OpenQuestion question_describe(Arena *arena, const GateConfig *config, const Decision *decision,
@@ -69,6 +79,7 @@ OpenQuestion question_describe(Arena *arena, const GateConfig *config, const Dec
         .program = redact_name(arena, secrets, request->actor),
         .process_id = request->process_id,
         .action = describe_action(arena, secrets, &decision->action, &record),
+        .action_folder = redact_name(arena, secrets, folder_of(arena, request)),
         .arguments = record.target.length ? STR_EMPTY : record.arguments,
         .rule = record.rule,
         .reason = record.reason,

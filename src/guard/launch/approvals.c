@@ -53,7 +53,7 @@ static bool save(Arena *arena, const Host *host, const OpenQuestion *question, E
 bool approvals_answer(Arena *arena, const Host *host, const OpenQuestion *question,
                       UserAnswer answer, Error *error)
 {
-    bool saves = answer == USER_ALWAYS;
+    bool saves = answer == USER_ALWAYS && question_file_is_open(arena, question);
     if (saves && !save(arena, host, question, error))
         return false;
     if (question_file_answer(arena, question->folder, question->id, answer, error))

@@ -2,6 +2,8 @@
 
 #include "platform/path.h"
 
+enum { PORT_HTTP = 80, PORT_HTTPS = 443 };
+
 StrList question_words(Arena *arena, const Action *action)
 {
     StrList words = {0};
@@ -15,18 +17,37 @@ static RuleQuestion about(const Action *action, Str kind, Str subject)
     return (RuleQuestion){.kind = kind, .subject = subject, .action = action};
 }
 
+static RuleQuestion about_command(Arena *arena, const Action *action)
+{
+    StrList words = question_words(arena, action);
+    RuleQuestion question = about(action, STR("command"), quote_command(arena, SHELL_POSIX, words));
+    question.words = words;
+    return question;
+}
+
+/* Any other port than the web's two is another service. */
+static RuleQuestion about_host(Arena *arena, const Action *action, Str host)
+{
+    RuleQuestion question = about(action, STR("host"), host);
+    question.host = host;
+    question.port = action->port == PORT_HTTP ? PORT_HTTPS : action->port;
+    if (question.port && question.port != PORT_HTTPS)
+        question.subject = str_format(arena, str_contains(host, ":") ? "[%.*s]:%d" : "%.*s:%d",
+                                      STR_ARG(host), question.port);
+    return question;
+}
+
 RuleQuestion question_about(Arena *arena, const Action *action)
 {
     if (action->words.count)
-        return about(action, STR("command"),
-                     quote_command(arena, SHELL_POSIX, question_words(arena, action)));
+        return about_command(arena, action);
     if (str_is(action->scheme, "unix"))
         return about(action, STR("socket"),
                      action->resolved_path.length ? action->resolved_path : action->path);
     Str host = action->domain.length ? action->domain : action->ip;
     if (host.length)
-        return about(action, STR("host"),
-                     str_is_one_of(host, "127.0.0.1 ::1") ? STR("localhost") : host);
+        return about_host(arena, action,
+                          str_is_one_of(host, "127.0.0.1 ::1") ? STR("localhost") : host);
     if (action->access != ACCESS_NONE && action->resolved_path.length)
         return about(action, access_name(action->access), action->resolved_path);
     if (action->line.length)
@@ -36,10 +57,18 @@ RuleQuestion question_about(Arena *arena, const Action *action)
 
 RuleQuestion question_copy(Arena *arena, const RuleQuestion *question)
 {
-    return (RuleQuestion){
-        str_copy(arena, question->rule),        str_copy(arena, question->kind),
-        str_copy(arena, question->subject),     str_copy(arena, question->rule_id),
-        str_copy(arena, question->policy_file), question->is_users};
+    StrList words = {0};
+    FOR_EACH (const Str, word, question->words)
+        LIST_PUSH(arena, &words, str_copy(arena, *word));
+    return (RuleQuestion){str_copy(arena, question->rule),
+                          str_copy(arena, question->kind),
+                          str_copy(arena, question->subject),
+                          str_copy(arena, question->rule_id),
+                          str_copy(arena, question->policy_file),
+                          question->is_users,
+                          words,
+                          str_copy(arena, question->host),
+                          question->port};
 }
 
 static bool have_one_rule(const RuleQuestion *one, const RuleQuestion *other)
@@ -75,9 +104,42 @@ static bool is_part_of_change(const RuleQuestion *part, Str path)
            (str_is(part->action->request->name, "mkdir") && path_is_within(part->subject, path));
 }
 
-static Str program_of(Str command)
+static bool is_open_word(Str word)
 {
-    return str_slice(command, 0, str_find_char(command, ' '));
+    return str_contains_any(word, "$ ` * ? [ {") || str_starts_with(word, "~");
+}
+
+bool question_has_open_words(const RuleQuestion *question)
+{
+    FOR_EACH (const Str, word, question->words) {
+        if (is_open_word(*word))
+            return true;
+    }
+    return false;
+}
+
+/* An open word may become any number of words. */
+static bool can_become(StrList written, StrList words)
+{
+    size_t at = 0;
+    size_t after_open = 0;
+    size_t retry = 0;
+    for (size_t index = 0; index < words.count || at < written.count;) {
+        if (at < written.count && is_open_word(written.items[at])) {
+            after_open = ++at;
+            retry = index;
+        } else if (at < written.count && index < words.count &&
+                   str_equal(written.items[at], words.items[index])) {
+            at++;
+            index++;
+        } else if (after_open && retry < words.count) {
+            at = after_open;
+            index = ++retry;
+        } else {
+            return false;
+        }
+    }
+    return written.count > 0;
 }
 
 bool question_is_part_of(const RuleQuestion *part, const RuleQuestion *whole)
@@ -95,7 +157,7 @@ bool question_is_part_of(const RuleQuestion *part, const RuleQuestion *whole)
     if (str_is(whole->kind, "read"))
         return path_is_within(whole->subject, part->subject);
     if (str_is(whole->kind, "host"))
-        return str_equal(part->action->ip, whole->subject);
-    return str_is(whole->kind, "command") &&
-           str_equal(program_of(part->subject), program_of(whole->subject));
+        return (!whole->port || part->port == whole->port) &&
+               (str_equal(part->host, whole->host) || str_equal(part->action->ip, whole->host));
+    return can_become(whole->words, part->words);
 }

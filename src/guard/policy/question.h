@@ -9,12 +9,15 @@
 typedef struct RuleQuestion {
     Str rule;
     Str kind;    /* one of QUESTION_KINDS */
-    Str subject; /* the command with its arguments, the host, the real path or the tool's name */
+    Str subject; /* the command with its arguments, HOST[:PORT], the real path or the tool's name */
 
     /* A policy's `approved` entries have none of these. */
     Str rule_id;
-    Str policy_file;      /* as in a Decision */
-    bool is_users;        /* that is the user's own policy */
+    Str policy_file; /* as in a Decision */
+    bool is_users;   /* that is the user's own policy */
+    StrList words;   /* of a command, as question_words gives them */
+    Str host;
+    int port;             /* 0 when it is not known yet */
     const Action *action; /* which lasts only as long as its decision */
 } RuleQuestion;
 
@@ -34,7 +37,9 @@ bool question_equals(const RuleQuestion *one, const RuleQuestion *other);
 /* Whether one of a policy's `approved` entries is for it. */
 bool question_is_listed(QuestionList entries, const RuleQuestion *question);
 
-/* Whether `part` may be what `whole` comes to when it is carried out: the same program, since a
- * shell or a wrapper may change its arguments; or a file in that folder, or a draft of that file.
- */
+/* Whether it is about a command with words that a shell has yet to fill in. */
+bool question_has_open_words(const RuleQuestion *question);
+
+/* Whether `part` may be what `whole` comes to when it is carried out: that command with those words
+ * filled in, that host's address, a file in that folder, or a draft of that file. */
 bool question_is_part_of(const RuleQuestion *part, const RuleQuestion *whole);

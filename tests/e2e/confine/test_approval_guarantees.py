@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import os
 import shlex
+import signal
 
 import pytest
 
@@ -97,6 +99,46 @@ def test_a_question_goes_when_its_program_dies(desk):
         run.finish()
     assert not (desk.project / "asked").exists()
     assert answers(desk.records()) == [("deny", "silence")]
+
+
+@pytest.mark.parametrize(("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)])
+def test_a_script_that_is_told_to_end_takes_its_question_with_it(desk, send, number):
+    with waiting(desk, "dash", "-c", "mkdir a; touch b") as run:
+        run.questions()
+        send(run.process.pid, number)
+        run.finish()
+    assert [*desk.project.glob("[ab]")] == []
+
+
+@pytest.mark.parametrize(
+    ("line", "answers_given", "made"),
+    [
+        ("true || mkdir shown", ["once", "no"], []),
+        ("mkdir -p shown", ["once", "no"], ["shown"]),
+        ("mkdir -p sh$(echo own)", ["once", "no"], ["shown"]),
+        ("true || mkdir -p $(echo shown)", ["once", "no"], []),
+    ],
+)
+def test_once_is_for_the_words_that_were_shown(desk, line, answers_given, made):
+    desk.write({"sub/hidden.sh": "mkdir ../hidden"})
+    code = "import os, sys; os.system(sys.argv[1]); os.system('cd sub; sh hidden.sh')"
+    with waiting(desk, "python3", "-c", code, line) as run:
+        first, second = run.answer(*answers_given)
+        run.finish()
+    assert [path.name for path in desk.project.glob("[hs][ih]*")] == made
+    assert second["action_folder"] == str(desk.project / "sub")
+    assert ("fill in" in first["why_not_always"]) == ("$" in line)
+
+
+def test_once_for_a_tool_call_starts_its_command_once(desk):
+    payload = shlex.quote(json.dumps(shell_payload("codex", desk.project, "mkdir -p a")))
+    line = f"echo {payload} | {desk.binary} hook codex; mkdir -p a; mv a b; mkdir -p a"
+    with waiting(desk, "bash", "-c", line) as run:
+        run.questions()
+        assert "codex, by its own word" in desk.run("approve", "--list").stdout
+        run.answer("once", "no")
+        run.finish()
+    assert [path.name for path in desk.project.glob("[ab]")] == ["b"]
 
 
 def test_silence_denies_and_a_search_of_path_asks_only_once(desk):
@@ -221,7 +263,7 @@ def test_a_host_is_asked_about_by_name_and_only_that_host_is_reached(sandbox, in
         lambda question: "once" if "listed.test" in question["action"] else "no",
     )
     subjects = [question["covers"][0]["subject"] for question in asked]
-    assert subjects == ["listed.test"] * 3 + ["api.wild.test"], result.stderr
+    assert subjects == ["listed.test", "listed.test:3306", "listed.test", "api.wild.test"]
     reached = {line for line in result.seen if ":" in line}
     assert reached == {f"198.51.100.10:{port}" for port in (80, 3306, 443)}
     assert answers(records(sandbox)) == [("allow", "once")] * 3 + [("deny", "no")]

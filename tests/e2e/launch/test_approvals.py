@@ -280,11 +280,12 @@ def test_always_for_a_host_leaves_the_others_as_they_were(shop, origin):
         run.answer("always")
         run.finish()
     assert shop.policy.read_text().endswith(
-        "approved:\n  - {rule: network.ask, host: a.localhost}\n"
+        f'approved:\n  - {{rule: network.ask, host: "a.localhost:{origin.port}"}}\n'
     )
     lines = [origin.curl.replace("localhost", f"{name}.localhost") + f"/{name}" for name in "ab"]
     shop.run("run", "sh", "-c", "; ".join(lines))
     assert origin.paths == ["/", "/a"]
+    assert shop.run("policy", "test", "--url", "http://a.localhost:1/").returncode == 1
     assert shop.run("policy", "test", "--url", "https://other.test/").returncode == 0
 
 

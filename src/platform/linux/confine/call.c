@@ -169,9 +169,11 @@ static long await_answer(Call *call, const Attempt *attempt)
     Hand *hand = call->hand;
     credentials_resume(call);
     hand->before_blocking(hand);
+    atomic_store(&hand->holds_back_start, attempt->kind == ATTEMPT_START);
     atomic_store(&hand->is_performing, true);
     bool is_approved = overseer->await(overseer->context, attempt, &hand->is_cancelled);
     atomic_store(&hand->is_performing, false);
+    atomic_store(&hand->holds_back_start, false);
     if (!is_approved)
         return atomic_load(&hand->is_cancelled) ? -ERESTARTSYS : -EACCES;
     call->starts_over = true;

@@ -101,6 +101,7 @@ typedef struct Hand {
     pid_t last_process; /* that was given a descriptor */
     atomic_bool is_performing;
     atomic_bool is_cancelled;
+    atomic_bool holds_back_start; /* of a command, until a person has answered */
     void (*before_blocking)(struct Hand *hand);
 } Hand;
 

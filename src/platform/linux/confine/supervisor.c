@@ -187,15 +187,40 @@ static uint64_t signal_set(Str status, const char *label)
     return proc_next_number(&digits, 16);
 }
 
+static Str read_status(Arena *arena, uint64_t thread)
+{
+    return proc_read(arena, AT_FDCWD, str_format(arena, "/proc/%d/status", (int)thread).data);
+}
+
 /* Of a signal for the whole process, the kernel tells the first thread if it can. */
-static bool has_signal_due(pid_t thread)
+static uint64_t pending_signals(Str status)
+{
+    bool is_first = str_equal(proc_field(status, "Tgid:"), proc_field(status, "Pid:"));
+    return signal_set(status, "SigPnd:") | (is_first ? signal_set(status, "ShdPnd:") : 0);
+}
+
+/* Ctrl-C or `kill` would have ended the command, had we let it start. But dash 0.5.12 blocks every
+ * signal until its child has started, and that child takes one as a cue to go on along PATH. */
+static void end_if_told_to(Arena *arena, pid_t thread, Str status, uint64_t due)
+{
+    enum {
+        ENDING = 1 << (SIGHUP - 1) | 1 << (SIGINT - 1) | 1 << (SIGQUIT - 1) | 1 << (SIGTERM - 1)
+    };
+    Str digits = proc_field(status, "PPid:");
+    Str parent = read_status(arena, proc_next_number(&digits, 10));
+    if (str_starts_with(proc_field(parent, "State:"), "D")) /* as in vfork */
+        due |= pending_signals(parent) & ~signal_set(parent, "SigIgn:");
+    if (due & ENDING)
+        kill(thread, SIGKILL);
+}
+
+static bool has_signal_due(const Worker *worker)
 {
     Arena arena = {0};
-    Str status = proc_read(&arena, AT_FDCWD, str_format(&arena, "/proc/%d/status", thread).data);
-    uint64_t due = signal_set(status, "SigPnd:");
-    if (str_equal(proc_field(status, "Tgid:"), proc_field(status, "Pid:")))
-        due |= signal_set(status, "ShdPnd:");
-    due &= ~signal_set(status, "SigBlk:");
+    Str status = read_status(&arena, (uint64_t)worker->caller);
+    uint64_t due = pending_signals(status) & ~signal_set(status, "SigBlk:");
+    if (atomic_load(&worker->hand.holds_back_start))
+        end_if_told_to(&arena, worker->caller, status, due);
     arena_free(&arena);
     return due != 0;
 }
@@ -214,7 +239,7 @@ static void interrupt_waits(Supervisor *supervisor)
             continue;
         worker->noticed_us = now_us;
         if (ioctl(supervisor->jail.listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &worker->call_id) != 0 ||
-            has_signal_due(worker->caller)) {
+            has_signal_due(worker)) {
             atomic_store(&worker->hand.is_cancelled, true);
             pthread_kill(worker->thread, INTERRUPT);
         }

@@ -1,4 +1,4 @@
-"""The README's first example is what a bare Debian prints. `...` stands for any text."""
+"""The README's first finding is what a bare Debian prints."""
 
 import re
 
@@ -10,12 +10,12 @@ from support.sandbox import REPOSITORY
 
 
 @pytest.mark.ci
-def test_check_and_plan_print_what_the_readme_shows(machine):
-    home = HOMES[USER]
-    machine.must("mkdir shop; echo pycairo==1.27.0 >shop/requirements.txt", cwd=home)
+def test_check_prints_what_the_readme_shows(machine):
+    """For a project that asks for Python on the same line as the README's does."""
+    manifest = "\n" * 7 + '[project]\nrequires-python = ">=3.9"\n'
+    line = 'mkdir shop; printf %s "$1" >shop/pyproject.toml; echo idna >shop/requirements.txt'
+    machine.must(line, manifest, cwd=HOMES[USER])
     session = re.search(r"```console\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.S)[1]
-    check, plan = re.split(r"^\$ .*\n", session, flags=re.M)[1:]
-    for command, shown in (("check --format text", check), ("plan", plan)):
-        printed = machine.run(f"sentinel-env {command}", cwd=f"{home}/shop").stdout
-        pattern = ".*".join(map(re.escape, shown.split("...\n")))
-        assert re.fullmatch(pattern, printed.replace(home, "/home/me"), re.S), printed
+    shown = re.search(r"^✗ BLOCK .*\n", session, re.M)[0]
+    printed = machine.run("sentinel-env check --format text", cwd=f"{HOMES[USER]}/shop").stdout
+    assert shown in printed

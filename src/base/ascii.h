@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <string.h>
 
 static inline bool ascii_is_digit(char byte)
 {
@@ -52,6 +53,12 @@ static inline bool ascii_is_blank(char byte)
 static inline bool ascii_is_quote(char byte)
 {
     return byte == '"' || byte == '\'';
+}
+
+/* Never true of NUL, which str_at gives past the end of a text. */
+static inline bool ascii_is_among(char byte, const char *bytes)
+{
+    return byte && strchr(bytes, byte);
 }
 
 static inline char ascii_lower(char byte)

@@ -218,7 +218,7 @@ Str url_encode(Arena *arena, Str text, const char *kept)
     Buffer out = {.arena = arena};
     for (size_t i = 0; i < text.length; i++) {
         char byte = text.data[i];
-        if (ascii_is_name(byte) || (byte && strchr(kept, byte)))
+        if (ascii_is_name(byte) || ascii_is_among(byte, kept))
             buffer_add_char(&out, byte);
         else
             buffer_format(&out, "%%%02X", (unsigned char)byte);

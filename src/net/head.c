@@ -19,7 +19,7 @@ static const Str hop_fields[] = {
 
 static bool is_token_byte(char byte)
 {
-    return ascii_is_alphanumeric(byte) || (byte != '\0' && strchr("-!#$%&'*+.^_`|~", byte));
+    return ascii_is_alphanumeric(byte) || ascii_is_among(byte, "-!#$%&'*+.^_`|~");
 }
 
 static bool is_visible(char byte)

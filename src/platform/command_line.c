@@ -10,7 +10,7 @@ typedef struct Escapes {
 
 static bool is_plain(char byte)
 {
-    return ascii_is_identifier(byte) || (byte && strchr("-+./:@\\", byte));
+    return ascii_is_identifier(byte) || ascii_is_among(byte, "-+./:@\\");
 }
 
 /* Backslashes are literal, except that a run of them before a quotation mark is halved. */

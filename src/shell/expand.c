@@ -136,7 +136,7 @@ Str expand_text(Walk *walk, ShellWord word, bool *is_known)
 static void add_escaped(Buffer *pattern, Str text, const char *special)
 {
     for (size_t i = 0; i < text.length; i++) {
-        if (text.data[i] && strchr(special, text.data[i]))
+        if (ascii_is_among(text.data[i], special))
             buffer_add_char(pattern, '\\');
         buffer_add_char(pattern, text.data[i]);
     }

@@ -50,6 +50,3 @@ bool shell_starts_arithmetic(Str text);
 
 /* Whether the byte ends an unquoted word. */
 bool shell_is_delimiter(char byte);
-
-/* Never true of NUL, which stands for the end of the text. */
-bool shell_is_among(char byte, const char *bytes);

@@ -1,4 +1,5 @@
 /* A line that cannot be parsed is cut at every operator and bracket, quoted or not. */
+#include "base/ascii.h"
 #include "base/buffer.h"
 #include "shell/parser.h"
 #include "shell/walk.h"
@@ -19,12 +20,12 @@ void walk_line_roughly(Walk *walk, Str line)
     for (size_t i = 0; i <= line.length && walk_spend(walk, 1); i++) {
         char byte = str_at(line, i);
         bool is_redirection =
-            i && shell_is_among(line.data[i - 1], "<>") && shell_is_among(byte, "&|");
-        if (i == line.length || (shell_is_among(byte, "\n;&|()`") && !is_redirection)) {
+            i && ascii_is_among(line.data[i - 1], "<>") && ascii_is_among(byte, "&|");
+        if (i == line.length || (ascii_is_among(byte, "\n;&|()`") && !is_redirection)) {
             walk_piece(walk, buffer_text(&piece));
             piece = (Buffer){.arena = walk->arena};
-        } else if (!shell_is_among(byte, "'\"\\{}")) {
-            buffer_add_c(&piece, shell_is_among(byte, "*?[#") ? "\\" : "");
+        } else if (!ascii_is_among(byte, "'\"\\{}")) {
+            buffer_add_c(&piece, ascii_is_among(byte, "*?[#") ? "\\" : "");
             buffer_add_char(&piece, byte);
         }
     }

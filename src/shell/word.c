@@ -9,14 +9,9 @@ typedef struct WordReader {
     ShellWord *word;
 } WordReader;
 
-bool shell_is_among(char byte, const char *bytes)
-{
-    return byte && strchr(bytes, byte);
-}
-
 bool shell_is_delimiter(char byte)
 {
-    return shell_is_among(byte, " \t\n;&|<>()");
+    return ascii_is_among(byte, " \t\n;&|<>()");
 }
 
 static Str take(ShellParser *parser, size_t count)
@@ -30,7 +25,7 @@ static Str take(ShellParser *parser, size_t count)
 static Str take_until(ShellParser *parser, const char *stops)
 {
     size_t count = 1;
-    while (count < parser->rest.length && !shell_is_among(parser->rest.data[count], stops))
+    while (count < parser->rest.length && !ascii_is_among(parser->rest.data[count], stops))
         count++;
     return take(parser, count);
 }
@@ -92,12 +87,12 @@ static void read_c_escape(ShellParser *parser, Buffer *out)
     char letter = str_at(parser->rest, 0);
     if (letter >= '0' && letter <= '7') {
         buffer_add_char(out, (char)take_number(parser, 8, 3));
-    } else if (shell_is_among(letter, letters)) {
+    } else if (ascii_is_among(letter, letters)) {
         take(parser, 1);
         buffer_add_char(out, meanings[strchr(letters, letter) - letters]);
     } else if (str_take_prefix(&parser->rest, "x")) {
         buffer_add_char(out, (char)take_number(parser, 16, 2));
-    } else if (shell_is_among(letter, "uU")) {
+    } else if (ascii_is_among(letter, "uU")) {
         take(parser, 1);
         uint32_t character = take_number(parser, 16, letter == 'u' ? 4 : 8);
         utf8_encode(out, character <= HIGHEST_CODE_POINT ? character : UTF8_REPLACEMENT);
@@ -131,7 +126,7 @@ static bool read_backticks(const WordReader *reader, bool is_quoted)
         if (!parser->rest.length)
             return unclosed(parser, "a backtick");
         if (parser->rest.data[0] == '\\' &&
-            shell_is_among(str_at(parser->rest, 1), is_quoted ? "`\\$\"" : "`\\$"))
+            ascii_is_among(str_at(parser->rest, 1), is_quoted ? "`\\$\"" : "`\\$"))
             take(parser, 1);
         buffer_add(&line, take_until(parser, "`\\"));
     }
@@ -162,7 +157,7 @@ static Str braced_name(Str text)
         str_take_prefix(&rest, "@");
     Str name = str_slice(text, 1, text.length - rest.length);
     str_take_prefix(&rest, ":");
-    return shell_is_among(str_at(rest, 0), "}-?=") ? name : STR_EMPTY;
+    return ascii_is_among(str_at(rest, 0), "}-?=") ? name : STR_EMPTY;
 }
 
 static bool read_bracketed(const WordReader *reader, char closer);
@@ -218,7 +213,7 @@ static bool read_dollar(const WordReader *reader, bool is_quoted)
         ok = shell_skip_bracketed(parser, reader->node);
     } else if (str_take_prefix(&parser->rest, "(")) {
         return read_substitution(reader, start, is_quoted);
-    } else if (ascii_is_digit(next) || shell_is_among(next, "@*#?$!-")) {
+    } else if (ascii_is_digit(next) || ascii_is_among(next, "@*#?$!-")) {
         name = take(parser, 1);
     } else if (ascii_is_identifier(next)) {
         name = str_take_while(&parser->rest, ascii_is_identifier);
@@ -239,7 +234,7 @@ static bool read_quoted_piece(const WordReader *reader, const char *escapable)
         return read_backticks(reader, true);
     if (str_take_prefix(&parser->rest, "\\\n"))
         return true;
-    if (first == '\\' && shell_is_among(str_at(parser->rest, 1), escapable))
+    if (first == '\\' && ascii_is_among(str_at(parser->rest, 1), escapable))
         take(parser, 1);
     return add_text(reader, take_until(parser, escapable), true);
 }
@@ -309,7 +304,7 @@ bool shell_skip_bracketed(ShellParser *parser, ShellNode *node)
 /* A pattern's "@(", or zsh's "=(". */
 static bool bracket_continues(Str so_far)
 {
-    return shell_is_among(str_at(so_far, so_far.length - 1), "=@!*+?");
+    return ascii_is_among(str_at(so_far, so_far.length - 1), "=@!*+?");
 }
 
 bool shell_read_word(ShellParser *parser, ShellNode *node, ShellWord *word)

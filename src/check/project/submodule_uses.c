@@ -35,7 +35,7 @@ static bool names_folder(Str line, Str folder)
             if (wanted.length)
                 str_take_until(&rest, ascii_is_name);
         }
-        if (is_match && str_at(rest, 0) && strchr("/'\"<", rest.data[0]))
+        if (is_match && ascii_is_among(str_at(rest, 0), "/'\"<"))
             return true;
         if (is_match && !str_trim(rest).length)
             return true;

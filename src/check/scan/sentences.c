@@ -65,7 +65,7 @@ static void read_words(TextReader *reader, Str text)
             str_cut(text, ">", NULL, &text);
         } else if (byte == ',' || byte == '(') {
             add_word(reader, mark, false);
-        } else if (byte && strchr(".!?;", byte) && !is_marked && str_at(text, 0) <= ' ') {
+        } else if (ascii_is_among(byte, ".!?;") && !is_marked && str_at(text, 0) <= ' ') {
             end_sentence(reader);
         }
     }
@@ -95,15 +95,14 @@ static bool is_underline(Str line)
     for (size_t i = 0; i < line.length; i++)
         if (line.data[i] != line.data[0])
             return false;
-    return line.length >= 3 && line.data[0] && strchr("=-~^", line.data[0]);
+    return line.length >= 3 && ascii_is_among(line.data[0], "=-~^");
 }
 
 static bool take_bullet(Str *line)
 {
     Str rest = *line;
     bool is_numbered = str_take_while(&rest, ascii_is_digit).length;
-    if (!rest.length || !rest.data[0] || !strchr(is_numbered ? ".)" : "-*+", rest.data[0]) ||
-        str_at(rest, 1) != ' ')
+    if (!ascii_is_among(str_at(rest, 0), is_numbered ? ".)" : "-*+") || str_at(rest, 1) != ' ')
         return false;
     *line = str_skip(rest, 2);
     return true;

@@ -81,7 +81,7 @@ bool pattern_next(Str *rest, Str *pattern)
 
 static bool is_literal(char byte)
 {
-    return !byte || !strchr("*?[{", byte);
+    return !ascii_is_among(byte, "*?[{");
 }
 
 static void add_alternative(ToolCall *call, Str folder, Str pattern, bool opens_matches)

@@ -70,7 +70,7 @@ static void find_program(Arena *arena, Command *command)
 
 static bool is_subcommand_byte(char byte)
 {
-    return ascii_is_lower(byte) || word_byte_is_among(byte, "-_:");
+    return ascii_is_lower(byte) || ascii_is_among(byte, "-_:");
 }
 
 static bool is_subcommand(const LineWord *word)

@@ -48,7 +48,7 @@ TextKind text_kind(Str text)
             at = closing_quote(text, at);
         else if (byte == '(' && ascii_is_identifier(before) && str_at(text, at + 1) != ')')
             return TEXT_CODE;
-        else if (word_byte_is_among(byte, "|=>$") ||
+        else if (ascii_is_among(byte, "|=>$") ||
                  (byte == '-' && before == ' ' && !ascii_is_space(str_at(text, at + 1))))
             kind = TEXT_SHELL;
     }
@@ -91,7 +91,7 @@ static void take_quoted(LineReader *reader, LineWord *word)
     while (reader->at < text.length && text.data[reader->at] != quote) {
         char byte = text.data[reader->at];
         char next = str_at(text, reader->at + 1);
-        if (has_escapes && byte == '\\' && (next == quote || word_byte_is_among(next, "\\$`")))
+        if (has_escapes && byte == '\\' && (next == quote || ascii_is_among(next, "\\$`")))
             reader->at++;
         take_byte(reader);
         if (byte == '$' && next == '(' && quote == '"' && reader->kind == TEXT_SHELL)
@@ -107,7 +107,7 @@ static bool is_separator(const LineReader *reader, char byte)
     if (reader->kind == TEXT_PROSE)
         return ascii_is_space(byte);
     return ascii_is_space(byte) ||
-           word_byte_is_among(byte, reader->kind == TEXT_CODE ? "(),;=:[]{}<>+|&" : ";&|)<>`");
+           ascii_is_among(byte, reader->kind == TEXT_CODE ? "(),;=:[]{}<>+|&" : ";&|)<>`");
 }
 
 static bool is_at_substitution(const LineReader *reader)
@@ -153,24 +153,24 @@ static bool skip_operator(LineReader *reader, LineWord *last, LineWord *next)
     char byte = rest.data[0];
     size_t length = 1;
     bool is_brace =
-        word_byte_is_among(byte, "{}") && (rest.length == 1 || is_separator(reader, rest.data[1]));
+        ascii_is_among(byte, "{}") && (rest.length == 1 || is_separator(reader, rest.data[1]));
     if (is_at_substitution(reader))
         return false;
     if (byte == '\\' && str_at(rest, 1) == '\n') {
         length = 2;
     } else if (byte == '<' || byte == '>') {
-        while (word_byte_is_among(str_at(rest, length), "<>&"))
+        while (ascii_is_among(str_at(rest, length), "<>&"))
             length++;
         next->is_input = str_starts_with(rest, "<<<");
         next->is_file = !next->is_input;
-    } else if (is_brace || (byte == '(' && last->end) || word_byte_is_among(byte, ";&|)`\n")) {
+    } else if (is_brace || (byte == '(' && last->end) || ascii_is_among(byte, ";&|)`\n")) {
         length += byte == '|' && str_at(rest, 1) == '|';
         if (byte == '|' && length == 1)
             last->end = '|';
         else if (!last->end)
             last->end = ';';
-        if (is_brace || word_byte_is_among(byte, "()`"))
-            next->is_in_group = byte == '`' ? !next->is_in_group : word_byte_is_among(byte, "({");
+        if (is_brace || ascii_is_among(byte, "()`"))
+            next->is_in_group = byte == '`' ? !next->is_in_group : ascii_is_among(byte, "({");
     } else if (!ascii_is_space(byte)) {
         return false;
     }

@@ -80,7 +80,7 @@ bool word_is_common(Str word)
 bool word_is_name(Str word)
 {
     for (size_t i = 0; i < word.length; i++) {
-        if (!ascii_is_letter(word.data[i]) && !word_byte_is_among(word.data[i], "_-.:"))
+        if (!ascii_is_letter(word.data[i]) && !ascii_is_among(word.data[i], "_-.:"))
             return false;
     }
     return word.length > 0;
@@ -111,7 +111,7 @@ bool word_is_constant(Str word)
 
 static bool is_path_byte(char byte)
 {
-    return ascii_is_name(byte) || word_byte_is_among(byte, "/\\*~:@");
+    return ascii_is_name(byte) || ascii_is_among(byte, "/\\*~:@");
 }
 
 static bool is_path_text(Str word)
@@ -146,12 +146,12 @@ bool word_is_reference(Str word)
     if (ascii_is_upper(str_at(rest, 0)))
         rest = str_skip(rest, 1);
     return str_take_while(&rest, ascii_is_lower).length > 1 &&
-           (!rest.length || word_byte_is_among(rest.data[0], "/-_."));
+           (!rest.length || ascii_is_among(rest.data[0], "/-_."));
 }
 
 static bool is_address_byte(char byte)
 {
-    return ascii_is_digit(byte) || word_byte_is_among(byte, ".:/");
+    return ascii_is_digit(byte) || ascii_is_among(byte, ".:/");
 }
 
 static bool has_random_run(Str word)
@@ -191,7 +191,7 @@ bool word_is_place(Str word)
 
 static bool is_label_byte(char byte)
 {
-    return ascii_is_name(byte) || word_byte_is_among(byte, "/@");
+    return ascii_is_name(byte) || ascii_is_among(byte, "/@");
 }
 
 bool word_is_label(Str word)
@@ -227,7 +227,7 @@ static Str last_part(Str name)
 bool word_takes_name(Str name)
 {
     if (name.length == 2 && name.data[0] == '-')
-        return word_byte_is_among(name.data[1], "uUhnoRg");
+        return ascii_is_among(name.data[1], "uUhnoRg");
     /* Vault's secret ID is a secret. */
     if (str_is_one_of_any_case(last_part(name), "id"))
         return !secret_is_mentioned(name);
@@ -244,7 +244,7 @@ bool word_takes_name(Str name)
 bool word_takes_value(Str name)
 {
     if (name.length == 2 && name.data[0] == '-')
-        return word_byte_is_among(name.data[1], "pP");
+        return ascii_is_among(name.data[1], "pP");
     return str_is_one_of_any_case(last_part(name), "value values val new plaintext params");
 }
 
@@ -300,7 +300,7 @@ static bool has_digit(Str run)
 bool word_is_odd(Str word)
 {
     for (size_t i = 1; i + 1 < word.length; i++) {
-        if (word_byte_is_among(word.data[i], "!#%^@") && ascii_is_letter(word.data[i - 1]) &&
+        if (ascii_is_among(word.data[i], "!#%^@") && ascii_is_letter(word.data[i - 1]) &&
             ascii_is_letter(word.data[i + 1]))
             return true;
     }

@@ -35,15 +35,10 @@ static bool is_name_closer(char byte)
     return is_quote_or_escape(byte) || byte == ']';
 }
 
-static bool is_among(Str bytes, char byte)
-{
-    return str_find_char(bytes, byte) != STR_NOT_FOUND;
-}
-
 static size_t length_until(Str text, Str ends)
 {
     size_t length = 0;
-    while (length < text.length && !is_among(ends, text.data[length]))
+    while (length < text.length && str_find_char(ends, text.data[length]) == STR_NOT_FOUND)
         length++;
     return length;
 }
@@ -97,7 +92,7 @@ static bool is_at_closing_quote(Redactor *redactor)
     if (ascii_is_quote(byte) && str_starts_with(str_skip(redactor->rest, 1), "; "))
         return open_quote(redactor);
     return ascii_is_quote(byte) && byte == open_quote(redactor) &&
-           (redactor->rest.length == 1 || is_among(STR(" \t\r\n;|&)"), redactor->rest.data[1]));
+           (redactor->rest.length == 1 || ascii_is_among(redactor->rest.data[1], " \t\r\n;|&)"));
 }
 
 /* Hides the word ahead, and leaves its quotes paired. */
@@ -137,7 +132,7 @@ static bool starts_with_host(Str text)
 {
     return (str_starts_with(text, "[") || str_starts_with(text, "$") ||
             str_take_while(&text, ascii_is_name).length) &&
-           !word_byte_is_among(str_at(text, 0), "@!%^*+=");
+           !ascii_is_among(str_at(text, 0), "@!%^*+=");
 }
 
 /* Of the credentials that start the text after "://", or 0. People leave the slashes and spaces of
@@ -164,7 +159,7 @@ static size_t credentials_length(Str text, bool is_quoted)
             continue;
         bool is_path = url.data[at - 1] == '/' || ascii_is_digit(str_at(host, 0));
         str_take_while(&host, ascii_is_name);
-        if ((!length && !may_be_port) || (!is_path && word_byte_is_among(str_at(host, 0), ":/")))
+        if ((!length && !may_be_port) || (!is_path && ascii_is_among(str_at(host, 0), ":/")))
             return at;
     }
     return length;
@@ -216,7 +211,7 @@ static void hide_assigned_value(Redactor *redactor, Str name, bool is_in_query)
     hide_value(redactor, is_one_word ? WORD_ENDS : FIELD_ENDS);
     redactor->cause = DROP_NAMED;
     /* In a query, only white space after them makes these a shell's operators. */
-    while (is_in_query && is_among(STR(";|"), str_at(redactor->rest, 0)) &&
+    while (is_in_query && ascii_is_among(str_at(redactor->rest, 0), ";|") &&
            ascii_is_name(str_at(redactor->rest, 1))) {
         redactor->rest = str_skip(redactor->rest, 1);
         redactor->rest =
@@ -226,7 +221,7 @@ static void hide_assigned_value(Redactor *redactor, Str name, bool is_in_query)
 
 static void scan_word(Redactor *redactor)
 {
-    bool is_in_query = is_among(STR("?&"), last_kept(redactor));
+    bool is_in_query = ascii_is_among(last_kept(redactor), "?&");
     Str word = str_take_while(&redactor->rest, ascii_is_name);
     bool is_token = secret_has_shape(word);
     buffer_add(&redactor->out, is_token ? STR(REDACTED) : word);

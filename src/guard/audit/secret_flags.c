@@ -58,7 +58,7 @@ FlagOperand flag_read(unsigned programs, Str word, Str *glued)
         if (!(programs & (1U << i)))
             continue;
         size_t at = 1;
-        while (word_byte_is_among(str_at(word, at), short_flags[i].switches))
+        while (ascii_is_among(str_at(word, at), short_flags[i].switches))
             at++;
         if (str_at(word, at) == short_flags[i].letter) {
             *glued = str_skip(word, at + 1);

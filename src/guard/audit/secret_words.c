@@ -165,7 +165,7 @@ static bool sift_replacement(const Sifter *sifter, LineWord *word, Str value, Ca
     char mark = str_at(value, 1);
     Str rest = str_skip(value, 2);
     Str old;
-    if (!care || care == CARE_VALUE || value.data[0] != 's' || !word_byte_is_among(mark, "/|#") ||
+    if (!care || care == CARE_VALUE || value.data[0] != 's' || !ascii_is_among(mark, "/|#") ||
         !str_next_field(&rest, mark, &old) || str_find_char(rest, mark) == STR_NOT_FOUND)
         return false;
     Str replacement = str_slice(rest, 0, str_find_last_char(rest, mark));

@@ -105,12 +105,12 @@ Str word_take_assigned_name(Str *word)
 size_t word_bracketed_length(Str text)
 {
     bool is_substitution = str_starts_with(text, "$(");
-    if (!is_substitution && !word_byte_is_among(str_at(text, 0), "([{"))
+    if (!is_substitution && !ascii_is_among(str_at(text, 0), "([{"))
         return 0;
     size_t depth = 0;
     for (size_t at = 0; at < text.length && (is_substitution || at < LONGEST_BRACKETED); at++) {
-        depth += word_byte_is_among(text.data[at], "([{");
-        if (word_byte_is_among(text.data[at], ")]}") && --depth == 0)
+        depth += ascii_is_among(text.data[at], "([{");
+        if (ascii_is_among(text.data[at], ")]}") && --depth == 0)
             return at + 1;
     }
     return is_substitution ? text.length : 0;
@@ -122,7 +122,7 @@ bool word_is_structure(Str word)
         return str_contains(word, "</") || str_contains(word, "/>");
     Str rest = str_trim_start(str_skip(word, 1));
     if (str_starts_with(word, "["))
-        return word_byte_is_among(str_at(rest, 0), "\"'{");
+        return ascii_is_among(str_at(rest, 0), "\"'{");
     if (!str_starts_with(word, "{"))
         return false;
     return ascii_is_quote(str_at(rest, 0)) ||

@@ -10,11 +10,6 @@ typedef struct LooseWord {
     size_t value_length; /* without them */
 } LooseWord;
 
-static inline bool word_byte_is_among(char byte, const char *bytes)
-{
-    return byte && strchr(bytes, byte);
-}
-
 bool word_is_scheme_byte(char byte);
 
 /* Reads up to one of `ends` outside quotes, or until the value is `limit` bytes long. */

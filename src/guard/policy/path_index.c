@@ -158,7 +158,7 @@ static Clues read_regex(const PathIndex *index, const CelNode *node)
     for (char closer = 0; rest.length;) {
         Str piece = str_take_while(&rest, is_plain);
         char next = str_at(rest, 0);
-        if (piece.length && next && strchr("*?{", next))
+        if (piece.length && ascii_is_among(next, "*?{"))
             piece.length--;
         if (!depth && !closer)
             clues = better_of(clues, one_clue(index, piece));

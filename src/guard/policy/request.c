@@ -60,7 +60,7 @@ static StrList argument_list(Arena *arena, const ActionRequest *request, const c
 
 static bool is_mode_letter(char byte)
 {
-    return byte && strchr("rwaxbts+", byte);
+    return ascii_is_among(byte, "rwaxbts+");
 }
 
 /* A mode is a word, or the letters of fopen. */

@@ -63,7 +63,7 @@ static Str real_value(Arena *arena, const DotenvEntry *entry)
     Buffer out = {.arena = arena};
     for (size_t i = 0; i < value.length; i++) {
         char next = str_at(value, i + 1);
-        bool is_escape = value.data[i] == '\\' && next && strchr("\"\\$n", next);
+        bool is_escape = value.data[i] == '\\' && ascii_is_among(next, "\"\\$n");
         i += is_escape;
         buffer_add_char(&out, is_escape && next == 'n' ? '\n' : value.data[i]);
     }

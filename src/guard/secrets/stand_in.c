@@ -47,7 +47,7 @@ static void add_shape(Buffer *out, Str body)
             byte = '9';
         else if (ascii_is_upper(byte))
             byte = is_hex ? 'F' : 'Z';
-        else if (!byte || !strchr(STAND_IN_PUNCTUATION, byte))
+        else if (!ascii_is_among(byte, STAND_IN_PUNCTUATION))
             byte = is_hex ? 'f' : 'z';
         buffer_add_char(out, byte);
     }

@@ -18,7 +18,7 @@ static bool is_name_byte(char byte)
 
 static bool is_markup(char byte)
 {
-    return byte && strchr(" \t*_`:()[]|>=^", byte);
+    return ascii_is_among(byte, " \t*_`:()[]|>=^");
 }
 
 static bool is_in_address(char byte)

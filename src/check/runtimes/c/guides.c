@@ -71,7 +71,7 @@ static bool holds_any(Str line, const char *phrases)
 
 static bool is_before_version(char byte)
 {
-    return byte && strchr(" >=(*`v", byte);
+    return ascii_is_among(byte, " >=(*`v");
 }
 
 /* The lowest major version that follows a name of GCC in the line, or 0. */

@@ -52,7 +52,7 @@ static bool continues_statement(const Lexer *lexer)
     char next = str_at(lexer->out.rest, 0);
     if (lexer->language == LANGUAGE_PYTHON)
         return false;
-    if (next && strchr(lexer->language == LANGUAGE_RUBY ? ".&" : ".&|?:{", next))
+    if (ascii_is_among(next, lexer->language == LANGUAGE_RUBY ? ".&" : ".&|?:{"))
         return true;
     if (lexer->language == LANGUAGE_RUST)
         return !closes_block(last) && !token_is(last, ",");

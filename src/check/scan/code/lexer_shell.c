@@ -39,7 +39,7 @@ static void open_body(ShellLexer *lexer, Scope scope)
 
 static bool ends_word(char byte)
 {
-    return ascii_is_space(byte) || (byte && strchr(";&|()<>`\"'", byte));
+    return ascii_is_space(byte) || ascii_is_among(byte, ";&|()<>`\"'");
 }
 
 static Str take_word(TokenWriter *out)

@@ -131,7 +131,7 @@ static bool lex_python(TokenWriter *writer)
 {
     Str text = writer->rest;
     size_t prefix = 0;
-    while (prefix < 2 && str_at(text, prefix) && strchr("rbfu", ascii_lower(text.data[prefix])))
+    while (prefix < 2 && ascii_is_among(ascii_lower(str_at(text, prefix)), "rbfu"))
         prefix++;
     char quote = str_at(text, prefix);
     if (quote != '"' && quote != '\'')

@@ -128,7 +128,7 @@ size_t make_find_outside(Str text, const char *bytes)
     int depth = 0;
     for (size_t i = 0; i < text.length; i++) {
         char byte = text.data[i];
-        if (!depth && byte && strchr(bytes, byte))
+        if (!depth && ascii_is_among(byte, bytes))
             return i;
         depth += (byte == '(' || byte == '{') - (byte == ')' || byte == '}');
     }

@@ -102,6 +102,20 @@ void json_end_array(JsonWriter *json)
     end_container(json, ']');
 }
 
+void json_string_if_any(JsonWriter *json, const char *key, Str text)
+{
+    if (text.length)
+        json_string(json, key, text);
+}
+
+void json_string_or_null(JsonWriter *json, const char *key, Str text)
+{
+    if (text.length)
+        json_string(json, key, text);
+    else
+        json_null(json, key);
+}
+
 void json_raw(JsonWriter *json, const char *key, Str encoded)
 {
     begin_value(json, key);

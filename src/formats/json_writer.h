@@ -29,6 +29,10 @@ void json_integer(JsonWriter *json, const char *key, int64_t number);
 void json_boolean(JsonWriter *json, const char *key, bool truth);
 void json_null(JsonWriter *json, const char *key);
 
+/* For empty text, the first adds nothing and the second null. */
+void json_string_if_any(JsonWriter *json, const char *key, Str text);
+void json_string_or_null(JsonWriter *json, const char *key, Str text);
+
 /* Text that is JSON already. */
 void json_raw(JsonWriter *json, const char *key, Str encoded);
 

@@ -9,12 +9,6 @@
 
 enum { SCHEMA = 1 };
 
-static void add_if_known(JsonWriter *json, const char *key, Str text)
-{
-    if (text.length)
-        json_string(json, key, text);
-}
-
 static void add_source(JsonWriter *json, Source source)
 {
     if (!source.file.length)
@@ -42,8 +36,7 @@ static void add_advice(JsonWriter *json, const Writer *writer, const Finding *fi
     for (size_t i = told; i < finding->fix.count; i++)
         if (finding->fix.items[i].kind == REMEDY_TELL)
             json_string(json, NULL, finding->fix.items[i].text);
-    if (finding->alternative.length)
-        json_string(json, NULL, finding->alternative);
+    json_string_if_any(json, NULL, finding->alternative);
     FOR_EACH (const Str, hint, finding->hints)
         json_string(json, NULL, *hint);
     FOR_EACH (const Str, way, finding->guidance)
@@ -58,7 +51,7 @@ void report_json_identity(JsonWriter *json, const CheckResult *result, const Fin
     json_string(json, "status", str_from(status_name(finding->status)));
     json_string(json, "subject", finding->subject);
     json_string(json, "message", finding->message);
-    add_if_known(json, "note", finding->note);
+    json_string_if_any(json, "note", finding->note);
     add_source(json, finding->source);
 }
 
@@ -69,7 +62,7 @@ void report_json_project(JsonWriter *json, const Project *project)
     json_strings(json, "types", project->types);
     json_string(json, "root", project->root);
     json_string(json, "way", str_from(way_name(project->way)));
-    add_if_known(json, "way_reason", project->way_reason);
+    json_string_if_any(json, "way_reason", project->way_reason);
     json_end_object(json);
 }
 
@@ -77,12 +70,12 @@ static void add_finding(JsonWriter *json, const CheckResult *result, const Findi
 {
     json_begin_object(json, NULL);
     report_json_identity(json, result, finding);
-    add_if_known(json, "required", finding->required);
-    add_if_known(json, "found", finding->found);
-    add_if_known(json, "path", finding->path);
+    json_string_if_any(json, "required", finding->required);
+    json_string_if_any(json, "found", finding->found);
+    json_string_if_any(json, "path", finding->path);
     if (finding->tier > 0)
         json_integer(json, "tier", finding->tier);
-    add_if_known(json, "cause", finding->cause);
+    json_string_if_any(json, "cause", finding->cause);
     if (finding->is_optional && finding->status != STATUS_PASS)
         json_boolean(json, "optional", true);
     if (finding->is_essential)
@@ -97,14 +90,14 @@ static void add_council(JsonWriter *json, const Council *council)
     json_begin_object(json, "agents");
     json_string(json, "heading", STR(COUNCIL_HEADING));
     json_strings(json, "lines", council_lines(arena, council));
-    add_if_known(json, "bridge_path", path_to_native(arena, council->bridge));
-    add_if_known(json, "bridge_error", council->bridge_trouble);
+    json_string_if_any(json, "bridge_path", path_to_native(arena, council->bridge));
+    json_string_if_any(json, "bridge_error", council->bridge_trouble);
     json_begin_array(json, "reachable");
     FOR_EACH (const BridgeEntry, entry, council->reachable) {
         json_begin_object(json, NULL);
         json_string(json, "runtime", entry->id);
         json_string(json, "model_family", str_from(agent_family(entry->id)));
-        add_if_known(json, "version", entry->version);
+        json_string_if_any(json, "version", entry->version);
         json_end_object(json);
     }
     json_end_array(json);

@@ -16,18 +16,10 @@ static const char *const ROLE_NAMES[] = {
     [ROLE_PREFERENCE] = "preference",
 };
 
-static void write_text_or_null(JsonWriter *json, const char *key, Str text)
-{
-    if (text.length)
-        json_string(json, key, text);
-    else
-        json_null(json, key);
-}
-
 static void write_source(JsonWriter *json, Str file, int line)
 {
     json_begin_object(json, "source");
-    write_text_or_null(json, "file", file);
+    json_string_or_null(json, "file", file);
     if (line)
         json_integer(json, "line", line);
     else
@@ -41,9 +33,9 @@ static void write_need(JsonWriter *json, const Need *need, bool is_checked)
     json_begin_object(json, NULL);
     json_string(json, "kind", str_from(need_kinds[need->kind].name));
     json_string(json, "subject", need->subject);
-    write_text_or_null(json, "constraint", need->constraint.text);
-    write_text_or_null(json, "dialect",
-                       str_from(dialect == DIALECT_NONE ? "" : dialect_name(dialect)));
+    json_string_or_null(json, "constraint", need->constraint.text);
+    json_string_or_null(json, "dialect",
+                        str_from(dialect == DIALECT_NONE ? "" : dialect_name(dialect)));
     write_source(json, need->source.file, need->source.line);
     if (need_kinds[need->kind].has_role)
         json_string(json, "role", str_from(ROLE_NAMES[need->role]));
@@ -51,8 +43,7 @@ static void write_need(JsonWriter *json, const Need *need, bool is_checked)
         json_string(json, "protocol", need->port.is_udp ? STR("udp") : STR("tcp"));
     json_boolean(json, "optional", need->is_optional);
     json_boolean(json, "checked", is_checked);
-    if (need->reason.length)
-        json_string(json, "reason", need->reason);
+    json_string_if_any(json, "reason", need->reason);
     if (need->alternatives.count)
         json_strings(json, "alternatives", need->alternatives);
     json_end_object(json);
@@ -70,8 +61,7 @@ static Str format_json(Arena *arena, const Project *project)
     json_boolean(&json, "found", project->is_found);
     json_strings(&json, "types", project->types);
     json_string(&json, "way", str_from(way_name(project->way)));
-    if (project->way_reason.length)
-        json_string(&json, "way_reason", project->way_reason);
+    json_string_if_any(&json, "way_reason", project->way_reason);
     json_end_object(&json);
 
     json_begin_array(&json, "needs");

@@ -89,24 +89,16 @@ static Str render_text(const Search *search)
     return buffer_text(&out);
 }
 
-static void add_optional(JsonWriter *json, const char *key, Str text)
-{
-    if (text.length)
-        json_string(json, key, text);
-    else
-        json_null(json, key);
-}
-
 static void add_copy(const Search *search, JsonWriter *json, const Copy *copy)
 {
     const Inspection *inspection = inspection_of(search, copy);
     json_string(json, "path", path_to_native(search->arena, copy->path));
     json_integer(json, "tier", copy->tier);
-    add_optional(json, "version", inspection->answer->version);
+    json_string_or_null(json, "version", inspection->answer->version);
     const Manager *manager = inspection->selection.manager;
-    add_optional(json, "manager", str_from(manager ? manager->name : NULL));
-    add_optional(json, "program", path_to_native(search->arena, inspection->program));
-    add_optional(json, "remark", remark(search->arena, inspection));
+    json_string_or_null(json, "manager", str_from(manager ? manager->name : NULL));
+    json_string_or_null(json, "program", path_to_native(search->arena, inspection->program));
+    json_string_or_null(json, "remark", remark(search->arena, inspection));
     json_boolean(json, "shell_picks", copy == search->lookup->on_path);
 }
 

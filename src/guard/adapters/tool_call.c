@@ -34,8 +34,7 @@ void tool_call_add_file(ToolCall *call, ToolFile file)
     begin_action(call, ACTION_FILE_ACCESS);
     json_string(call->json, "access", str_from(file.access));
     add_object_of_one(call->json, "destination", "path", file.path);
-    if (file.new_path.length)
-        json_string(call->json, "new_path", file.new_path);
+    json_string_if_any(call->json, "new_path", file.new_path);
     if (file.patch.length)
         add_object_of_one(call->json, "arguments", "patch", file.patch);
     else

@@ -102,20 +102,14 @@ const Host *outer_forget_proxy(Arena *arena, const Outer *outer, const Host *hos
     return copy;
 }
 
-static void add_text(JsonWriter *json, const char *key, Str text)
-{
-    if (text.length)
-        json_string(json, key, text);
-}
-
 static void add_destination(JsonWriter *json, const ActionRequest *request)
 {
     json_begin_object(json, "destination");
-    add_text(json, "path", request->path);
-    add_text(json, "url", request->url);
-    add_text(json, "scheme", request->scheme);
-    add_text(json, "domain", request->host);
-    add_text(json, "ip", request->ip);
+    json_string_if_any(json, "path", request->path);
+    json_string_if_any(json, "url", request->url);
+    json_string_if_any(json, "scheme", request->scheme);
+    json_string_if_any(json, "domain", request->host);
+    json_string_if_any(json, "ip", request->ip);
     if (request->port)
         json_integer(json, "port", request->port);
     json_end_object(json);
@@ -124,10 +118,10 @@ static void add_destination(JsonWriter *json, const ActionRequest *request)
 static void add_kernel_fields(JsonWriter *json, const ActionRequest *request)
 {
     json_begin_object(json, EVALUATE_KERNEL);
-    add_text(json, "program", request->actor);
+    json_string_if_any(json, "program", request->actor);
     json_boolean(json, "is_exact", request->is_exact);
-    add_text(json, "real_path", request->resolved_path);
-    add_text(json, "real_new_path", request->resolved_new_path);
+    json_string_if_any(json, "real_path", request->resolved_path);
+    json_string_if_any(json, "real_new_path", request->resolved_new_path);
     json_boolean(json, "is_folder", request->is_folder);
     json_boolean(json, "is_hard_link", request->keeps_path);
     json_end_object(json);
@@ -140,25 +134,25 @@ static Str encode(Arena *arena, const Outer *outer, const ActionRequest *request
     Buffer out = {.arena = arena};
     JsonWriter json = {.out = &out};
     json_begin_object(&json, NULL);
-    add_text(&json, "source", request->source);
-    add_text(&json, "action_type", request->type);
-    add_text(&json, "action_name", request->name);
-    add_text(&json, "framework", request->framework);
-    add_text(&json, "protocol", request->protocol);
-    add_text(&json, "gateway", request->gateway);
-    add_text(&json, "cwd",
-             request->working_directory.length ? request->working_directory
-                                               : outer->working_directory);
-    add_text(&json, "access",
-             request->also_reads ? STR("readwrite") : access_name(request->access));
-    add_text(&json, "new_path", request->new_path);
-    add_text(&json, "program", request->program);
-    add_text(&json, "command_line", request->command_line);
+    json_string_if_any(&json, "source", request->source);
+    json_string_if_any(&json, "action_type", request->type);
+    json_string_if_any(&json, "action_name", request->name);
+    json_string_if_any(&json, "framework", request->framework);
+    json_string_if_any(&json, "protocol", request->protocol);
+    json_string_if_any(&json, "gateway", request->gateway);
+    json_string_if_any(&json, "cwd",
+                       request->working_directory.length ? request->working_directory
+                                                         : outer->working_directory);
+    json_string_if_any(&json, "access",
+                       request->also_reads ? STR("readwrite") : access_name(request->access));
+    json_string_if_any(&json, "new_path", request->new_path);
+    json_string_if_any(&json, "program", request->program);
+    json_string_if_any(&json, "command_line", request->command_line);
     json_strings(&json, "argv", request->argv);
     json_boolean(&json, "follow_last_link", !request->keeps_last_link);
     json_boolean(&json, "is_tool_call", request->is_tool_call);
     json_boolean(&json, "is_framework_call", request->is_framework_call);
-    add_text(&json, "in_tool", request->in_tool);
+    json_string_if_any(&json, "in_tool", request->in_tool);
     json_boolean(&json, "can_ask", asking->can_ask);
     json_integer(&json, EVALUATE_PATIENCE, asking->patience_ms);
     if (request->arguments)

@@ -49,28 +49,20 @@ static void ask_bridge(Arena *arena, const Host *host, const CouncilOptions *opt
                                              error.line ? error.line : 1, STR_ARG(error.cause));
 }
 
-static void add_text_or_null(JsonWriter *json, const char *key, Str text)
-{
-    if (text.length)
-        json_string(json, key, text);
-    else
-        json_null(json, key);
-}
-
 static Str file_text(Arena *arena, const Council *council, Str marker)
 {
     Buffer out = {.arena = arena};
     JsonWriter json = {.out = &out, .indent = 2};
     json_begin_object(&json, NULL);
     json_string(&json, "checked_at", marker);
-    add_text_or_null(&json, "bridge_path", path_to_native(arena, council->bridge));
+    json_string_or_null(&json, "bridge_path", path_to_native(arena, council->bridge));
     json_begin_array(&json, "detected");
     FOR_EACH (const BridgeEntry, entry, council->reachable) {
         json_begin_object(&json, NULL);
         json_string(&json, "runtime", entry->id);
         json_string(&json, "status", STR("detected"));
         json_string(&json, "model_family", str_from(agent_family(entry->id)));
-        add_text_or_null(&json, "version", entry->version);
+        json_string_or_null(&json, "version", entry->version);
         json_end_object(&json);
     }
     json_end_array(&json);

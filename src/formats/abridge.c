@@ -13,6 +13,20 @@ Str abridge_text(Arena *arena, Str raw, size_t width)
     return str_concat(arena, str_slice(text, 0, length), STR("…"));
 }
 
+static Str join_and_count(Arena *arena, StrList shown, size_t total)
+{
+    Str list = str_join(arena, shown, ", ");
+    if (shown.count == total)
+        return list;
+    return str_format(arena, "%s and %zu more", list.data, total - shown.count);
+}
+
+Str abridge_count(Arena *arena, StrList names, size_t most)
+{
+    StrList shown = {.items = names.items, .count = names.count < most ? names.count : most};
+    return join_and_count(arena, shown, names.count);
+}
+
 Str abridge_list(Arena *arena, StrList names, size_t least, size_t width)
 {
     enum { NAME_WIDTH = 50, COUNT_WIDTH = sizeof(" and 999 more") - 1 };
@@ -25,8 +39,5 @@ Str abridge_list(Arena *arena, StrList names, size_t least, size_t width)
             break;
         LIST_PUSH(arena, &shown, name);
     }
-    Str list = str_join(arena, shown, ", ");
-    if (shown.count == names.count)
-        return list;
-    return str_format(arena, "%s and %zu more", list.data, names.count - shown.count);
+    return join_and_count(arena, shown, names.count);
 }

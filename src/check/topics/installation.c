@@ -1,5 +1,6 @@
 #include "check/topics/installation.h"
 
+#include "formats/abridge.h"
 #include "platform/path.h"
 
 enum { NAMES_SHOWN = 3 };
@@ -21,16 +22,6 @@ static void add_fault(Arena *arena, Faults *faults, const Installed *package, St
         faults->first = package;
 }
 
-static Str summarize(Arena *arena, StrList descriptions)
-{
-    if (descriptions.count <= NAMES_SHOWN)
-        return str_join(arena, descriptions, ", ");
-    size_t others = descriptions.count - NAMES_SHOWN;
-    descriptions.count = NAMES_SHOWN;
-    Str shown = str_join(arena, descriptions, ", ");
-    return str_format(arena, "%.*s and %zu more", STR_ARG(shown), others);
-}
-
 static Finding warning(const Installation *installation, FindingKind kind, Str message)
 {
     const DependencyList *dependencies = &installation->set->dependencies;
@@ -48,7 +39,7 @@ static Finding warning(const Installation *installation, FindingKind kind, Str m
 static Finding describe_faults(Arena *arena, const Installation *installation, FindingKind kind,
                                const char *verb, const Faults *faults)
 {
-    Str list = summarize(arena, faults->descriptions);
+    Str list = abridge_count(arena, faults->descriptions, NAMES_SHOWN);
     Finding finding = warning(
         installation, kind,
         str_format(arena, "%.*s %s %.*s", STR_ARG(installation->place), verb, STR_ARG(list)));
@@ -60,7 +51,7 @@ static Finding describe_faults(Arena *arena, const Installation *installation, F
 
 static Finding describe_stale(Arena *arena, const Installation *installation)
 {
-    Str list = summarize(arena, installation->stale);
+    Str list = abridge_count(arena, installation->stale, NAMES_SHOWN);
     Finding finding = warning(
         installation, FINDING_DEPS_STALE,
         str_format(arena, "%.*s does not match %.*s: it has %.*s", STR_ARG(installation->place),

@@ -3,6 +3,7 @@
 #include "check/project/settings.h"
 #include "check/topics/placeholder.h"
 #include "check/topics/variables/judge.h"
+#include "formats/abridge.h"
 
 enum { MOST_BLANKS_NAMED = 8 };
 
@@ -129,7 +130,7 @@ static void report_blank(const Judge *judge, StrList names, EnvValue first)
                        .source = {first.file->path, first.entry->line},
                        .is_essential = true};
     finding.message = str_concat(arena, STR("Still blank, as in the example: "),
-                                 variables_list(arena, names, MOST_BLANKS_NAMED));
+                                 abridge_count(arena, names, MOST_BLANKS_NAMED));
     LIST_PUSH(arena, &finding.fix, variables_tell(judge, "Fill in", names, first.file->path));
     LIST_PUSH(arena, &finding.hints, variables_explain(judge, names));
     LIST_PUSH(arena, judge->findings, finding);

@@ -24,9 +24,6 @@ void variables_report_missing(Judge *judge, NeedSelection missing);
 /* Reports that none of a choice's keys is set. It follows the folder's missing keys. */
 void variables_report_choice(const Judge *judge, const Choice *choice, const Need *first);
 
-/* "A, B and 3 more" */
-Str variables_list(Arena *arena, StrList names, size_t most);
-
 /* Asks a person to do `action` with the names in a file. */
 Remedy variables_tell(const Judge *judge, const char *action, StrList names, Str file);
 

@@ -1,17 +1,10 @@
 #include "check/topics/variables/judge.h"
 
 #include "base/buffer.h"
+#include "formats/abridge.h"
 #include "platform/path.h"
 
 enum { MOST_TO_FILL_IN = 64, MOST_EXPLAINED = 8, MOST_CHOICES_NAMED = 4 };
-
-Str variables_list(Arena *arena, StrList names, size_t most)
-{
-    size_t count = names.count;
-    names.count = count < most ? count : most;
-    Str list = str_join(arena, names, ", ");
-    return count > most ? str_format(arena, "%s and %zu more", list.data, count - most) : list;
-}
 
 Str variables_explain(const Judge *judge, StrList names)
 {
@@ -30,7 +23,7 @@ Str variables_explain(const Judge *judge, StrList names)
 
 Remedy variables_tell(const Judge *judge, const char *action, StrList names, Str file)
 {
-    Str list = variables_list(judge->arena, names, MOST_TO_FILL_IN);
+    Str list = abridge_count(judge->arena, names, MOST_TO_FILL_IN);
     Str place = check_quote_file(judge->check, file);
     return remedy_tell(STAGE_PERSON, str_format(judge->arena, "%s %.*s in %.*s", action,
                                                 STR_ARG(list), STR_ARG(place)));
@@ -157,7 +150,7 @@ void variables_report_choice(const Judge *judge, const Choice *choice, const Nee
                        .source = first->source,
                        .is_essential = true};
     finding.message = str_format(arena, "No %s has a key: set at least one of %s", title,
-                                 variables_list(arena, choice->names, MOST_CHOICES_NAMED).data);
+                                 abridge_count(arena, choice->names, MOST_CHOICES_NAMED).data);
     EnvValue value;
     env_scope_find(&judge->scope, first->subject, &value);
     const Remedy *copy = example ? map_get(&judge->copies, example->path) : NULL;

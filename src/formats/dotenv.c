@@ -40,6 +40,14 @@ bool dotenv_is_conventional_byte(char byte)
     return ascii_is_identifier(byte) && !ascii_is_lower(byte);
 }
 
+bool dotenv_name_has_word(Str name, const char *words)
+{
+    for (Str word; str_next_field(&name, '_', &word);)
+        if (word.length && str_is_one_of(word, words))
+            return true;
+    return false;
+}
+
 static bool is_base64_byte(char byte)
 {
     return ascii_is_identifier(byte) || byte == '+' || byte == '/' || byte == '-';

@@ -37,6 +37,9 @@ Str dotenv_take_line(Str *rest);
 /* Of a name as it is usually written: a capital, a digit or `_`. */
 bool dotenv_is_conventional_byte(char byte);
 
+/* Whether a part of `name` between underscores is one of the space-separated `words`. */
+bool dotenv_name_has_word(Str name, const char *words);
+
 /* The value that starts `text`, which runs from after a `=` to the end of the file. False when some
  * loader would go on past where it ends. */
 bool dotenv_parse_value(Str text, DotenvEntry *entry);

@@ -1,6 +1,7 @@
 #include "check/scan/systems.h"
 
 #include "base/ascii.h"
+#include "check/project/need.h"
 #include "check/scan/words.h"
 
 enum {
@@ -86,15 +87,10 @@ bool systems_exclude(Str name, Os os)
     return systems && !systems_include(systems, os);
 }
 
-static bool is_program_byte(char byte)
-{
-    return ascii_is_identifier(byte) || byte == '-' || byte == '.' || byte == '+';
-}
-
 static bool is_program_name(Str name)
 {
     Str rest = name;
-    str_take_while(&rest, is_program_byte);
+    str_take_while(&rest, need_is_program_byte);
     bool has_lower_case = false;
     for (size_t i = 0; i < name.length; i++)
         has_lower_case |= ascii_is_lower(name.data[i]);

@@ -1,6 +1,7 @@
 #include "check/project/services/port_sources.h"
 
 #include "formats/address.h"
+#include "formats/dotenv.h"
 
 typedef struct Server {
     const char *schemes;
@@ -48,18 +49,10 @@ typedef struct Variables {
     EnvScope scope;
 } Variables;
 
-static bool has_word(Str name, const char *words)
-{
-    for (Str word; str_next_field(&name, '_', &word);)
-        if (word.length && str_is_one_of(word, words))
-            return true;
-    return false;
-}
-
 static const Server *server_named_in(Str name)
 {
     for (size_t index = 0; index < COUNT_OF(servers); index++)
-        if (has_word(name, servers[index].name_words))
+        if (dotenv_name_has_word(name, servers[index].name_words))
             return &servers[index];
     return NULL;
 }
@@ -138,7 +131,8 @@ static void connect_to(PortUse *use, const Server *server, uint16_t port)
 static void read_url(Str name, Str scheme, Str rest, PortUse *use)
 {
     const Server *server = server_with_scheme(scheme);
-    bool is_web_service = str_is_one_of(scheme, "http https") && has_word(name, service_words);
+    bool is_web_service =
+        str_is_one_of(scheme, "http https") && dotenv_name_has_word(name, service_words);
     if (!server && !is_web_service)
         return;
     bool names_socket = str_contains(rest, "host=/") || str_contains(rest, "socket=");
@@ -170,18 +164,19 @@ static void read_pair(const Variables *variables, Str prefix, PortUse *use)
         return;
     Str host = get_first(variables, prefix, host_suffixes, COUNT_OF(host_suffixes));
     bool is_local = host.length ? split_host(host, &host, &port) && is_this_machine(host)
-                                : number.length && !has_word(prefix, remote_words);
+                                : number.length && !dotenv_name_has_word(prefix, remote_words);
     if (is_local)
         connect_to(use, server, port);
 }
 
 static bool names_service(const Variables *variables, Str prefix)
 {
-    if (server_named_in(prefix) || has_word(prefix, service_words) ||
-        has_word(prefix, remote_words))
+    if (server_named_in(prefix) || dotenv_name_has_word(prefix, service_words) ||
+        dotenv_name_has_word(prefix, remote_words))
         return true;
     Str host = get_first(variables, prefix, host_suffixes, COUNT_OF(host_suffixes));
-    return prefix.length && host.length && !has_word(prefix, own_words) && !str_is(host, "0.0.0.0");
+    return prefix.length && host.length && !dotenv_name_has_word(prefix, own_words) &&
+           !str_is(host, "0.0.0.0");
 }
 
 /* Takes PORT from "PORT", "DB_PORT" and "PGPORT", but not from "TRANSPORT". */
@@ -226,7 +221,7 @@ static void read_files(const Variables *variables, EnvFileList files, Map *seen)
         FOR_EACH (const DotenvEntry, entry, file->dotenv.entries) {
             if (entry->is_doubtful || map_get(seen, entry->key) ||
                 entry != dotenv_find(&file->dotenv, entry->key) ||
-                has_word(entry->key, unchecked_words))
+                dotenv_name_has_word(entry->key, unchecked_words))
                 continue;
             *map_slot(variables->arena, seen, entry->key) = seen;
             read_variable(variables, entry->key, (Source){file->path, entry->line});

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "check/project/services/packages.h"
+#include "formats/dotenv.h"
 #include "platform/path.h"
 
 enum { MOST_UNLISTED = 64 };
@@ -88,11 +89,6 @@ void env_reads_apply(Arena *arena, Project *project, VariableReadList reads)
     }
 }
 
-static bool is_variable_byte(char byte)
-{
-    return ascii_is_identifier(byte) && !ascii_is_lower(byte);
-}
-
 static void read_settings(const Reader *reader, size_t row, Str file, VariableReadList *reads)
 {
     Str rest = STR_EMPTY, line;
@@ -106,7 +102,7 @@ static void read_settings(const Reader *reader, size_t row, Str file, VariableRe
             continue;
         while (str_cut(line, settings[row].before, NULL, &line)) {
             str_take_while(&line, ascii_is_quote);
-            Str name = str_take_while(&line, is_variable_byte);
+            Str name = str_take_while(&line, dotenv_is_conventional_byte);
             str_take_while(&line, ascii_is_quote);
             if (!ascii_is_upper(str_at(name, 0)) || !str_take_prefix(&line, settings[row].after))
                 break; /* what follows may be its default */

@@ -6,6 +6,7 @@
 #include "check/scan/code/failure.h"
 #include "check/scan/code/lexer.h"
 #include "check/scan/code/reach.h"
+#include "formats/dotenv.h"
 
 enum {
     FUEL = 1000 * 1000,
@@ -94,11 +95,6 @@ static bool starts_with_any(Str text, const char *marks)
     return take_any(&text, marks);
 }
 
-static bool is_variable_byte(char byte)
-{
-    return ascii_is_identifier(byte) && !ascii_is_lower(byte);
-}
-
 static bool parse_site(Str text, size_t start, size_t row, Site *site)
 {
     Str rest = str_skip(text, start);
@@ -110,7 +106,7 @@ static bool parse_site(Str text, size_t start, size_t row, Site *site)
         if (!str_take_while(&rest, ascii_is_quote).length)
             return false;
     }
-    *site = (Site){row, str_take_while(&rest, is_variable_byte)};
+    *site = (Site){row, str_take_while(&rest, dotenv_is_conventional_byte)};
     if (!ascii_is_upper(str_at(site->name, 0)) || ascii_is_lower(str_at(rest, 0)) ||
         (is_call && !str_take_while(&rest, ascii_is_quote).length))
         return false;

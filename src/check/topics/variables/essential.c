@@ -4,6 +4,7 @@
 #include "check/project/docker.h"
 #include "check/project/settings.h"
 #include "check/topics/placeholder.h"
+#include "formats/dotenv.h"
 
 /* An example with more services or secrets than these lists what the project can use. */
 enum { MOST_SERVICES_ALL_USED = 7, MOST_SECRETS_ALL_USED = 24 };
@@ -81,7 +82,7 @@ static void find_switches(Essentials *essentials, NeedSelection needs)
         Str name = needs.items[index]->subject;
         Str service = service_of(name), rest;
         /* STRIPE_TAX_ENABLED turns only a part of its service. */
-        if (!service.length || !variable_has_word(name, switch_words) ||
+        if (!service.length || !dotenv_name_has_word(name, switch_words) ||
             (str_cut(name, str_to_c(essentials->check->arena, service), NULL, &rest) &&
              service_of(rest).length))
             continue;
@@ -147,7 +148,7 @@ static bool is_database_found_otherwise(const Essentials *essentials, Str name)
 {
     if (str_starts_with(value_of(essentials, STR("DB_CONNECTION")), "sqlite"))
         return true;
-    bool is_whole_address = variable_has_word(name, "URL URI DSN");
+    bool is_whole_address = dotenv_name_has_word(name, "URL URI DSN");
     if (!is_whole_address && !str_starts_with(name, "DB_"))
         return false;
     Str other = is_whole_address ? STR("DB_HOST") : STR("DATABASE_URL");
@@ -163,7 +164,7 @@ static bool is_of_integration(const Essentials *essentials, Str name, const Vari
         return true;
     if (is_on)
         return !*is_on;
-    if (variable_has_word(name, variable_side_words) || essentials_choice_of(essentials, name))
+    if (dotenv_name_has_word(name, variable_side_words) || essentials_choice_of(essentials, name))
         return true;
     if (is_of_database(name))
         return is_database_found_otherwise(essentials, name);

@@ -2,17 +2,10 @@
 
 #include "base/ascii.h"
 #include "check/topics/placeholder.h"
+#include "formats/dotenv.h"
 
 /* Keeps the lists, which are searched, short. */
 enum { MOST_NAMES = 64 };
-
-bool variable_has_word(Str name, const char *words)
-{
-    for (Str word; str_next_field(&name, '_', &word);)
-        if (word.length && str_is_one_of(word, words))
-            return true;
-    return false;
-}
 
 static bool holds_word(Str name, Str wanted)
 {
@@ -70,7 +63,7 @@ Provider provider_of(Arena *arena, Str name)
             continue;
         Str row = find_row(str_from(kind->providers), name);
         if (row.length)
-            return (Provider){kind, row, is_secret || variable_has_word(name, kind->keyless)};
+            return (Provider){kind, row, is_secret || dotenv_name_has_word(name, kind->keyless)};
     }
     return (Provider){0};
 }

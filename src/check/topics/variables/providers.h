@@ -20,6 +20,3 @@ typedef struct Choice {
 
 /* One for each of provider_kinds. */
 Choice *providers_find_choices(Arena *arena, const EnvFolder *folder);
-
-/* Whether one of a name's words, which underscores separate, is among `words`. */
-bool variable_has_word(Str name, const char *words);

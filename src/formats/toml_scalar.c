@@ -1,6 +1,7 @@
 #include "formats/toml_scalar.h"
 
 #include "base/ascii.h"
+#include "base/calendar.h"
 #include "formats/number.h"
 
 #include <math.h>
@@ -106,13 +107,11 @@ static int take_field(Str *rest, const char *prefix, size_t width, int highest)
 
 static bool take_date(Str *rest)
 {
-    static const int month_lengths[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
     int year = take_field(rest, "", 4, 9999);
     int month = take_field(rest, "-", 2, 12);
     if (year < 0 || month < 1)
         return false;
-    bool has_leap_day = month == 2 && year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    return take_field(rest, "-", 2, month_lengths[month - 1] + has_leap_day) >= 1;
+    return take_field(rest, "-", 2, calendar_days_in_month(year, month)) >= 1;
 }
 
 static bool take_hours_and_minutes(Str *rest)

@@ -10,19 +10,11 @@
 
 enum { STATE_SIZE_LIMIT = 16 * 1024 * 1024 };
 
-/* An absent value passes. */
-static bool expect_type(Arena *arena, const Value *value, Str what, ValueType type, Error *error)
-{
-    return !value || value->type == type ||
-           fail_at(arena, error, value->line, value->column, "%.*s must be %s, not %s",
-                   STR_ARG(what), value_type_name(type), value_type_name(value->type));
-}
-
 static bool expect_field(Arena *arena, const Value *object, const char *key, ValueType type,
                          Error *error)
 {
-    return expect_type(arena, value_get(object, key), str_format(arena, "\"%s\"", key), type,
-                       error);
+    return value_expect(arena, value_get(object, key), str_format(arena, "\"%s\"", key), type,
+                        error);
 }
 
 static bool require_field(Arena *arena, const Value *object, const char *key, ValueType type,
@@ -35,7 +27,7 @@ static bool require_field(Arena *arena, const Value *object, const char *key, Va
 
 static bool check_shape(Arena *arena, const Value *root, Error *error)
 {
-    if (!expect_type(arena, root, STR("the state"), VALUE_OBJECT, error) ||
+    if (!value_expect(arena, root, STR("the state"), VALUE_OBJECT, error) ||
         !expect_field(arena, root, "agents", VALUE_OBJECT, error))
         return false;
     const Value *schema = value_get(root, "$schema");

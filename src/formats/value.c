@@ -60,3 +60,10 @@ const char *value_type_name(ValueType type)
     };
     return names[type];
 }
+
+bool value_expect(Arena *arena, const Value *value, Str name, ValueType type, Error *error)
+{
+    return !value || value->type == type ||
+           fail_at(arena, error, value->line, value->column, "%.*s must be %s, not %s",
+                   STR_ARG(name), value_type_name(type), value_type_name(value->type));
+}

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "base/str.h"
 
 typedef enum ValueType {
@@ -67,3 +68,6 @@ MemberList value_members(const Value *value);
 
 /* "a string", "a list"... for error messages. */
 const char *value_type_name(ValueType type);
+
+/* Fails at the value's place with "NAME must be a list, not a string". An absent value passes. */
+bool value_expect(Arena *arena, const Value *value, Str name, ValueType type, Error *error);

@@ -191,24 +191,16 @@ static bool holds_all(Arena *arena, const Value *container, const Value *wanted)
     return true;
 }
 
-static bool expect_type(Arena *arena, const Value *value, const char *name, ValueType type,
-                        Error *error)
-{
-    return !value || value->type == type ||
-           fail_at(arena, error, value->line, value->column, "%s must be %s, not %s", name,
-                   value_type_name(type), value_type_name(value->type));
-}
-
 static bool check_slot(const Document *document, Error *error)
 {
     Arena *arena = document->arena;
     const Slot *slot = document->slot;
     const Value *member = member_of(document);
     Str name = str_format(arena, "%s.%s", slot->section, document->member);
-    if (!expect_type(arena, section_of(document), slot->section, VALUE_OBJECT, error))
+    if (!value_expect(arena, section_of(document), str_from(slot->section), VALUE_OBJECT, error))
         return false;
     if (slot->is_list)
-        return expect_type(arena, member, name.data, VALUE_ARRAY, error);
+        return value_expect(arena, member, name, VALUE_ARRAY, error);
     return !member || slot->is_ours(member) ||
            fail_at(arena, error, member->line, member->column,
                    "%s is taken by an entry that is not ours; rename or remove it", name.data);
@@ -242,7 +234,8 @@ bool entries_add(Arena *arena, const Agent *agent, Entries entries, Str *text, E
     Str start = entries_text_is_blank(*text) ? str_concat(arena, *text, STR("{\n}\n")) : *text;
     unsigned options = agent->reads_comments ? LENIENT : JSON_LONE_SURROGATES;
     Document document = {arena, start, .root = json_parse(arena, start, options, error)};
-    if (!document.root || !expect_type(arena, document.root, "the settings", VALUE_OBJECT, error))
+    if (!document.root ||
+        !value_expect(arena, document.root, STR("the settings"), VALUE_OBJECT, error))
         return false;
     if (entries.features & FEATURE_MCP)
         mark_plain_exclusions(&document);

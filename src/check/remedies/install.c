@@ -23,7 +23,8 @@ static Str package_here(Arena *arena, const Installers *installers, const Tool *
     return package_name(arena, tool, installer);
 }
 
-void install_add_to_path(const CheckContext *check, Stage stage, Str folder, RemedyList *fix)
+/* Puts a folder first on PATH, unless it is on it already. */
+static void install_add_to_path(const CheckContext *check, Stage stage, Str folder, RemedyList *fix)
 {
     if (folder.length && !str_list_contains(places_on_path(check->arena, check->host), folder))
         LIST_PUSH(check->arena, fix, remedy_prepend(stage, "PATH", folder));

@@ -33,9 +33,6 @@ void install_add_guidance(const CheckContext *check, Str name, Installer unsuita
 void install_add_package(const CheckContext *check, const Installers *installers,
                          Installer installer, Str package, RemedyList *fix);
 
-/* Puts a folder first on PATH, unless it is on it already. */
-void install_add_to_path(const CheckContext *check, Stage stage, Str folder, RemedyList *fix);
-
 /* Adds what a download with curl needs first. */
 void install_add_curl(const CheckContext *check, const Installers *installers, RemedyList *fix);
 

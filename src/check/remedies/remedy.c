@@ -30,7 +30,7 @@ Remedy remedy_tell(Stage stage, Str sentence)
     return (Remedy){REMEDY_TELL, stage, sentence};
 }
 
-bool remedy_equal(const Remedy *left, const Remedy *right)
+static bool remedy_equal(const Remedy *left, const Remedy *right)
 {
     return left->kind == right->kind && left->installer == right->installer &&
            str_equal(left->text, right->text) && str_equal(left->variable, right->variable) &&

@@ -61,8 +61,6 @@ Remedy remedy_prepend(Stage stage, const char *variable, Str folder);
 /* What no command can do. A fix shows it as a comment. */
 Remedy remedy_tell(Stage stage, Str sentence);
 
-bool remedy_equal(const Remedy *left, const Remedy *right);
-
 /* The same text for remedies that are equal. */
 Str remedy_key(Arena *arena, const Remedy *remedy);
 

@@ -21,7 +21,8 @@ static const struct {
     {FINDING_LIBRARY_VERSION, "libraries"},
 };
 
-Str headline_name(const Finding *finding)
+/* What stands for it in a list: "Bundler", "API_KEY", "Node.js 20.1.0", "disk space". */
+static Str headline_name(const Finding *finding)
 {
     if (finding->status != STATUS_PASS) {
         const Tool *tool = grouping_is_absence(finding) ? catalog_find(finding->subject) : NULL;

@@ -13,8 +13,5 @@ typedef struct Headline {
  * A list is cut so that text and aside take about `width` characters. */
 Headline headline_of(Arena *arena, const Project *project, const Group *group, size_t width);
 
-/* What stands for it in a list: "Bundler", "API_KEY", "Node.js 20.1.0", "disk space". */
-Str headline_name(const Finding *finding);
-
 /* The names of the members of each entry's groups, each once. */
 StrList headline_names(Arena *arena, EntryList entries);

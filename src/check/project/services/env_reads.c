@@ -26,7 +26,8 @@ static const struct {
      "${", "}", .takes_blank = true},
 };
 
-bool env_read_outweighs(const VariableRead *left, const VariableRead *right)
+/* A total order, so that the result does not depend on which read was seen first. */
+static bool env_read_outweighs(const VariableRead *left, const VariableRead *right)
 {
     if (left->reliance != right->reliance)
         return left->reliance > right->reliance;

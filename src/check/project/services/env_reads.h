@@ -3,9 +3,6 @@
 
 #include "check/project/reader.h"
 
-/* A total order, so that the result does not depend on which read was seen first. */
-bool env_read_outweighs(const VariableRead *left, const VariableRead *right);
-
 /* Gives each env need the read of its name that counts, and adds a need for a variable that no
  * example lists, but without which the project fails at its start. */
 void env_reads_apply(Arena *arena, Project *project, VariableReadList reads);

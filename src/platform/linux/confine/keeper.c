@@ -12,14 +12,6 @@
 /* A pipeline's other ends, or a server that has just been told to stop, are no survivors. */
 enum { GRACE_NS = 50 * 1000 * 1000 };
 
-/* What the keeper tells the front, in this order. Without the last, its own exit status counts. */
-typedef enum NewsKind { NEWS_STARTED, NEWS_STATE, NEWS_STATUS } NewsKind;
-
-typedef struct News {
-    NewsKind kind;
-    int value;
-} News;
-
 struct Keeper {
     Foreground *foreground;
     pid_t front;
@@ -30,7 +22,9 @@ struct Keeper {
 
 /* The front */
 
-static bool read_news(const Keeper *keeper, News *news)
+/* The keeper tells the front the command's process id, then its states, and last the exit status.
+ * Without that, the keeper's own exit status counts. */
+static bool read_news(const Keeper *keeper, int *news)
 {
     return read(keeper->news, news, sizeof *news) == sizeof *news;
 }
@@ -39,27 +33,27 @@ static bool read_news(const Keeper *keeper, News *news)
 static bool next_state(Foreground *foreground, int *state)
 {
     const Keeper *keeper = foreground->context;
-    News news = {NEWS_STATE, SIGKILL};
+    int news = SIGKILL;
     if (poll(&(struct pollfd){keeper->news, POLLIN}, 1, 0) <= 0)
         return false;
     if (!read_news(keeper, &news))
         kill(foreground->child, SIGKILL);
-    *state = news.value;
+    *state = news;
     return true;
 }
 
 static bool serve_as_front(Keeper *keeper, pid_t process, int *status, Error *error)
 {
     Foreground *foreground = keeper->foreground;
-    News news;
+    int news;
     if (read_news(keeper, &news)) {
-        foreground->child = news.value;
+        foreground->child = news;
         foreground->next_state = next_state;
         foreground->context = keeper;
         foreground_follow(foreground);
     }
     if (read_news(keeper, &news)) {
-        *status = news.value;
+        *status = news;
         return true;
     }
     int state = SIGKILL;
@@ -72,9 +66,8 @@ static bool serve_as_front(Keeper *keeper, pid_t process, int *status, Error *er
 
 /* The keeper */
 
-static void tell(const Keeper *keeper, NewsKind kind, int value)
+static void tell(const Keeper *keeper, int news)
 {
-    News news = {kind, value};
     if (write(keeper->news, &news, sizeof news) > 0 && getppid() == keeper->front)
         kill(keeper->front, SIGCHLD);
 }
@@ -159,7 +152,7 @@ static int await_command(const Keeper *keeper)
         for (pid_t child; (child = waitpid(-1, &state, WNOHANG | WUNTRACED | WCONTINUED)) > 0;) {
             if (child != command)
                 continue;
-            tell(keeper, NEWS_STATE, state);
+            tell(keeper, state);
             if (foreground_status_of(state) >= 0)
                 return foreground_status_of(state);
         }
@@ -184,7 +177,7 @@ bool keeper_run(Keeper *keeper, const ChildCommand *child, Overseer overseer, in
     setsid();
     foreground_give_up_stream(STDIN_FILENO);
     foreground_give_up_stream(STDOUT_FILENO);
-    tell(keeper, NEWS_STARTED, foreground->child);
+    tell(keeper, foreground->child);
     *status = await_command(keeper);
     return true;
 }
@@ -225,7 +218,7 @@ void keeper_outlast(Keeper *keeper, int status)
     foreground_give_up_stream(STDERR_FILENO);
     FOR_EACH (const int, descriptor, keeper->inherited)
         close(*descriptor);
-    tell(keeper, NEWS_STATUS, status);
+    tell(keeper, status);
     while (reap()) {
         int number = supervision_await(&keeper->foreground->awaited).number;
         if (foreground_is_ending_signal(number))

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import signal
 from pathlib import Path
@@ -24,6 +25,13 @@ def sandbox(tmp_path):
 def confined():
     with confined_sandbox() as box:
         yield box
+
+
+@pytest.fixture
+def closing():
+    """Closes what it is given when the test ends."""
+    with contextlib.ExitStack() as stack:
+        yield lambda thing: stack.enter_context(contextlib.closing(thing))
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ import time
 import pytest
 
 from support.gate import policy
+from support.launch import records
 from support.released import stored
 from support.sandbox import BINARY, system_program, write
 
@@ -41,12 +42,6 @@ def act(sandbox, policy_file):
         return sandbox.run("run", *options, "--", client, *map(json.dumps, actions), env=env)
 
     return act
-
-
-def records(sandbox, *options):
-    result = sandbox.run("audit", "--format", "jsonl", *options)
-    assert result.returncode == 0, result.stderr
-    return [json.loads(line) for line in result.stdout.splitlines()]
 
 
 def targets(sandbox, *options):

@@ -8,13 +8,6 @@ from support.servers import Certificates, Listener, Origin
 
 
 @pytest.fixture
-def closing():
-    """Closes what it is given when the test ends."""
-    with contextlib.ExitStack() as stack:
-        yield lambda thing: stack.enter_context(contextlib.closing(thing))
-
-
-@pytest.fixture
 def start_gate(sandbox):
     with contextlib.ExitStack() as stack:
 

@@ -1,16 +1,7 @@
-import contextlib
-
 import pytest
 
 from support.team_run import Front, Run
 from support.team_server import VERSIONS, TeamServer
-
-
-@pytest.fixture
-def closing():
-    """Closes what it is given when the test ends."""
-    with contextlib.ExitStack() as stack:
-        yield lambda thing: stack.enter_context(contextlib.closing(thing))
 
 
 @pytest.fixture(params=VERSIONS)

@@ -174,9 +174,9 @@ const Command needs_command = {
     .name = "needs",
     .operands = "[DIR]",
     .summary = "List what a project asks of a machine",
-    .details = "Lists the runtimes, tools, ports, services and variables that the project at or\n"
-               "above DIR needs, each with the file and line that ask for it. It reads the\n"
-               "project's files only; 'check' compares them with this machine.",
+    .details = "Lists the runtimes, tools, libraries, ports, services and variables that the\n"
+               "project at or above DIR needs, each with the file and line that ask for it. It\n"
+               "reads the project's files only; 'check' compares them with this machine.",
     .example = "sentinel-env needs\nsentinel-env needs ~/code/shop --format json",
     .options = OPTIONS,
     .most_operands = 1,

@@ -55,7 +55,8 @@ bool expect_mapping(const Reader *reader, const Value *value, const char *what, 
     return true;
 }
 
-bool read_scalar(const Reader *reader, const Value *value, Str what, Str *text)
+/* The text of a scalar, which `what` names. It may be empty. */
+static bool read_scalar(const Reader *reader, const Value *value, Str what, Str *text)
 {
     /* YAML takes an unquoted "!x && y" for a tag, and would hand us a different text. */
     if (value->tag.length && !str_starts_with(value->tag, "tag:") &&

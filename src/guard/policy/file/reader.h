@@ -73,9 +73,6 @@ bool expect_mapping(const Reader *reader, const Value *value, const char *what, 
 /* "; did you mean...?" or "; expected one of:...", to end a message with. */
 Str choices_phrase(Arena *arena, Str word, const char *choices);
 
-/* The text of a scalar, which `what` names. It may be empty. */
-bool read_scalar(const Reader *reader, const Value *value, Str what, Str *text);
-
 /* Leaves `*text` alone when an optional key is absent. */
 bool read_text(const Reader *reader, const Value *mapping, const char *key, bool is_required,
                Str *text);

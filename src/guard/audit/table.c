@@ -76,13 +76,16 @@ static bool is_next(const Table *table, size_t next, sqlite3_stmt *select, int i
 static bool find_lack(Database *database, const Table *table, Buffer *sql, Error *error)
 {
     sqlite3_stmt *select = NULL;
-    Str query = str_format(sql->arena, "SELECT * FROM %s", table->name);
+    Str query = str_format(sql->arena, "SELECT * FROM %s LIMIT 0", table->name);
     if (!database_prepare(sql->arena, database, query.data, &select, error))
         return false;
+    /* Only a step makes SQLite notice the columns that another connection has added. */
+    int status = sqlite3_step(select);
     size_t next = 0;
     for (int index = 0; index < sqlite3_column_count(select); index++)
         next += is_next(table, next, select, index);
-    sqlite3_finalize(select);
+    if (!database_finish(sql->arena, database, select, status, error))
+        return false;
     for (; next < table->count; next++) {
         const TableColumn *column = &table->columns[next];
         buffer_format(sql, "ALTER TABLE %s ADD COLUMN %s %s;", table->name, column->name,

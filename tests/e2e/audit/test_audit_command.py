@@ -1,6 +1,7 @@
 import concurrent.futures
 import contextlib
 import csv
+import fcntl
 import io
 import json
 import os
@@ -9,10 +10,11 @@ import socket
 import sqlite3
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
-from support.gate import policy
+from support.gate import eventually, policy
 from support.launch import records
 from support.released import stored
 from support.sandbox import BINARY, system_program, write
@@ -206,6 +208,20 @@ def test_columns_are_added_while_the_first_release_writes(sandbox, act, log):
     assert written and sorted(targets(sandbox, "--all")) == sorted(
         [*before, *written, "/a", "/b", "/c"]
     )
+
+
+def test_a_column_that_another_run_added_meanwhile_is_not_added_again(sandbox, act, log):
+    act()
+    lock = os.open(log.parent, os.O_RDONLY)
+    with contextlib.closing(sqlite3.connect(log)) as other:
+        other.execute("ALTER TABLE records DROP COLUMN host")
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        run = sandbox.start([BINARY, "run", "--quiet", "--", system_program("true")])
+        descriptors = Path(f"/proc/{run.pid}/fd")
+        eventually(lambda: {log, log.parent} <= {each.resolve() for each in descriptors.iterdir()})
+        other.execute("ALTER TABLE records ADD COLUMN host TEXT NOT NULL DEFAULT ''")
+    os.close(lock)
+    assert run.communicate() == ("", "")
 
 
 def test_a_rule_named_like_a_secret_keeps_its_description(sandbox, act, policy_file):

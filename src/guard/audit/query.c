@@ -8,7 +8,8 @@ bool audit_query_last_run(Arena *arena, Database *database, Str id_start, AuditR
     sqlite3_stmt *select = NULL;
     if (!database_prepare(arena, database,
                           "SELECT * FROM runs"
-                          " WHERE substr(agent_id, 1, length(?1)) = ?1 ORDER BY id DESC LIMIT 1",
+                          " WHERE substr(agent_id, 1, length(?1)) = ?1"
+                          " ORDER BY started_us DESC, id DESC LIMIT 1",
                           &select, error))
         return false;
 

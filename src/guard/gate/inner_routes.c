@@ -100,19 +100,17 @@ static bool take_attempt(Peer *peer)
     return false;
 }
 
-static bool read_body(Peer *peer)
+static bool take_body(Peer *peer)
 {
-    CurrentRequest *current = &peer->current;
-    current->body_text.arena = &peer->arena;
-    HttpPiece last = flow_collect(&current->body, peer->connection, &current->body_text);
-    if (last == HTTP_PIECE_INVALID || current->body_text.length > EVALUATE_SIZE_LIMIT)
-        return peer_reply_error(peer, 400, "bad_request",
-                                STR("the body is malformed or too large"));
-    if (last != HTTP_PIECE_END)
-        return connection_has_ended(peer->connection) && peer_end(peer, connection_close);
+    const CurrentRequest *current = &peer->current;
     if (str_is(current->head.target, GATE_ATTEMPT_PATH))
         return take_attempt(peer);
     return str_is(current->head.target, GATE_INNER_RUNS_PATH) ? admit(peer) : take_records(peer);
+}
+
+static bool read_body(Peer *peer)
+{
+    return routes_read_body(peer, take_body);
 }
 
 bool inner_routes_serve(const Peer *peer)

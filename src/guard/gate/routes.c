@@ -26,7 +26,7 @@ static bool refuse_stranger(Peer *peer)
                             STR("the request does not carry this run's key"));
 }
 
-static bool read_prompt_report(Peer *peer)
+bool routes_read_body(Peer *peer, bool (*then)(Peer *peer))
 {
     CurrentRequest *current = &peer->current;
     current->body_text.arena = &peer->arena;
@@ -36,10 +36,20 @@ static bool read_prompt_report(Peer *peer)
                                 STR("the body is malformed or too large"));
     if (last != HTTP_PIECE_END)
         return connection_has_ended(peer->connection) && peer_end(peer, connection_close);
+    return then(peer);
+}
+
+static bool take_prompt_report(Peer *peer)
+{
     PromptReport report = prompt_report_read(
-        json_parse(&peer->arena, buffer_text(&current->body_text), JSON_STRICT, NULL));
+        json_parse(&peer->arena, buffer_text(&peer->current.body_text), JSON_STRICT, NULL));
     prompts_take_report(&peer->peers->judge->prompts, &report);
     return peer_reply(peer, (Reply){200, STR("{}\n")});
+}
+
+static bool read_prompt_report(Peer *peer)
+{
+    return routes_read_body(peer, take_prompt_report);
 }
 
 static bool serve_prompts(Peer *peer)

@@ -14,3 +14,6 @@ bool inner_routes_begin(Peer *peer);
  * proxy, with the server's key in place of the run's. The client learns neither that key nor the
  * address, and can reach no other route. */
 bool mcp_begin(Peer *peer);
+
+/* For a step that collects a small body into `current.body_text`, and then goes on so. */
+bool routes_read_body(Peer *peer, bool (*then)(Peer *peer));

@@ -131,8 +131,8 @@ def test_once_is_for_the_words_that_were_shown(desk, line, answers_given, made):
 
 
 def test_once_for_a_tool_call_starts_its_command_once(desk):
-    payload = shlex.quote(json.dumps(shell_payload("codex", desk.project, "mkdir -p a")))
-    line = f"echo {payload} | {desk.binary} hook codex --wait 300; mkdir -p a; mv a b; mkdir -p a"
+    payload = shlex.quote(shell_payload("codex", desk.project, "mkdir -p a"))
+    line = f"echo {payload} | {desk.binary} hook codex; mkdir -p a; mv a b; mkdir -p a"
     with waiting(desk, "bash", "-c", line) as run:
         run.questions()
         assert "codex, by its own word" in desk.run("approve", "--list").stdout

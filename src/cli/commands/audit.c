@@ -35,6 +35,8 @@ static bool check_options(const Invocation *invocation, Error *error)
             return fail(invocation->arena, error, "--%s and --%s cannot be used together",
                         conflicts[i][0], conflicts[i][1]);
     }
+    if (option_given(invocation, "skip") && !option_given(invocation, "otlp"))
+        return fail(invocation->arena, error, "--skip needs --otlp");
     return !option_given(invocation, "run") || option_value(invocation, "run").length ||
            fail(invocation->arena, error, "--run needs the start of a run's id");
 }
@@ -145,7 +147,7 @@ static int send_entries(const Invocation *invocation, AuditReader *reader, Expor
     return print_result(invocation, summary, status);
 }
 
-/* An age stays as typed: what it passes over today, it would pass over tomorrow too. */
+/* An age stays as typed, so that the same command finds the same cursor. */
 static Str describe_filter(const Invocation *invocation, const AuditQuery *query)
 {
     Buffer out = {.arena = invocation->arena};
@@ -172,7 +174,8 @@ static int export_log(const Invocation *invocation, AuditQuery query)
 
     AuditReader reader = {arena, host, query};
     OtlpSender sender = {host, settings, option_given(invocation, "follow"), notify, invocation};
-    Export export = {arena, sender, describe_filter(invocation, &query)};
+    Export export = {arena, sender, describe_filter(invocation, &query),
+                     option_value(invocation, "skip")};
     int status = export_open(&export, &reader, &error) ? send_entries(invocation, &reader, &export)
                                                        : print_error(invocation, &error);
     export_close(&export);
@@ -212,6 +215,7 @@ static const Option options[] = {
     {"format", .choices = "text jsonl csv", .help = "Default: text"},
     {"verbose", .help = "List imports and uses of caches, which the text only counts"},
     {"otlp", "URL", .help = "Send what is new in the log to an OpenTelemetry collector"},
+    {"skip", "UID", .help = "With --otlp, go past this one record if it is refused again"},
     {0},
 };
 

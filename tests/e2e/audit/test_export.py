@@ -5,6 +5,7 @@ import contextlib
 import email.utils
 import json
 import random
+import re
 import shutil
 import sqlite3
 import ssl
@@ -23,6 +24,7 @@ IMPATIENT = {"OTEL_BLRP_EXPORT_TIMEOUT": "1"}
 PROTOBUF = {"Content-Type": "application/x-protobuf"}
 JSON = {"Content-Type": "application/json"}
 OK = (200, {}, b"")
+HOUR_US = 3600 * 10**6
 
 
 @pytest.fixture
@@ -172,6 +174,38 @@ def test_any_other_failure_stops_it_and_loses_nothing(read, export, sink):
     assert sink.targets() == ["/a"]
 
 
+def test_an_age_keeps_the_start_that_it_first_meant(read, export, sink, log):
+    def move_back(path, hours):
+        with contextlib.closing(sqlite3.connect(log)) as database, database:
+            change = "UPDATE records SET time_us = time_us - ? WHERE target = ?"
+            database.execute(change, (hours * HOUR_US, path))
+
+    read("/old", "/a")
+    move_back("/old", 5)
+    sink.answers = [(503, {}, b"")]
+    export("--since", "1h", status=2, **IMPATIENT)
+
+    (path,) = log.parent.glob("exports/*/cursor.json")  # two hours pass
+    cursor = json.loads(path.read_text())
+    write(path, cursor | {"since_us": cursor["since_us"] - 2 * HOUR_US})
+    move_back("/a", 2)
+    export("--since", "1h")
+    assert sink.targets() == ["/a"]
+
+
+def test_a_refused_record_is_named_and_only_it_is_skipped(sandbox, read, export, sink):
+    read("/a", "/bad1", "/b", "/bad2", "/c")
+    sink.answers = [lambda: (400, {}, b"") if b"/bad" in sink.requests[-1].body else OK] * 99
+    hint = re.compile(r"the record of \d{4}-\S+Z is at fault, add --skip (\S+)")
+    (first,) = hint.findall(export(status=2).stderr)
+    assert hint.findall(export("--skip", "other", status=2).stderr) == [first]
+    (second,) = hint.findall(export("--skip", first, status=2).stderr)
+    assert "rejected 1 of 1 records" in export("--skip", second, status=1).stderr
+    export()
+    assert sink.targets() == ["/a", "/b", "/c"]
+    assert "--skip needs --otlp" in sandbox.run("audit", "--skip", first).stderr
+
+
 def test_it_does_not_come_back_sooner_than_it_was_asked(read, export, sink):
     read("/a")
     for wait in ("120", email.utils.formatdate(time.time() + 600, usegmt=True), "9" * 18):
@@ -253,6 +287,20 @@ def test_headers_are_sent_and_never_shown_or_stored(read, export, sink, log):
     assert (headers["Authorization"], headers["team"]) == ("Bearer MARKER+=", "a,b")
     assert "general" not in headers and headers["User-Agent"].startswith("sentinel-env/")
     assert b"MARKER" not in next(log.parent.glob("exports/*/cursor.json")).read_bytes()
+
+
+def test_no_part_of_a_key_is_quoted(read, export, sink):
+    read("/a")
+    for query, header, quote in [
+        ("", "Bearer 123:SeCrEtPart99", "SeCrEtPart99"),
+        ("", "Bearer abcdSeCrEtPart99", "'abcdsec...'"),
+        ("", "Basic bWU6aHVudGVyMg==", "hunter2"),
+        ("?key=%41%42%43%44", "none", "ABCD"),
+    ]:
+        sink.answers = [(401, {"Content-Type": "text/plain"}, f"bad: {quote} here".encode())]
+        env = {f"{OTLP}HEADERS": f"Authorization={header}"}
+        errors = export(url=f"{sink.url}/{query}", status=2, **env).stderr
+        assert "401: bad: [redacted] here;" in errors
 
 
 @pytest.mark.parametrize(

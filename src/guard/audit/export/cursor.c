@@ -20,11 +20,15 @@ bool cursor_decode(ExportCursor *cursor, Str text, Error *error)
     int64_t schema = value_integer_or(value_get(root, "schema"), 0);
     const Value *logs = value_get(root, "logs");
     const Value *gaps = value_get(root, "gaps");
+    const Value *since = value_get(root, "since_us");
     if (schema > CURSOR_SCHEMA)
         return fail(arena, error, "it has format %lld, and this release knows only up to %d",
                     (long long)schema, CURSOR_SCHEMA);
     if (schema < 1 || !value_is(logs, VALUE_OBJECT) || !value_is(gaps, VALUE_ARRAY))
         return reject(arena, root, "schema, logs and gaps", error);
+    if (since && !value_is(since, VALUE_INTEGER))
+        return reject(arena, since, "a number", error);
+    cursor->since_us = value_integer_or(since, 0);
     FOR_EACH (const Member, log, logs->members) {
         const Value *id = value_get(log->value, "record");
         const Value *time = value_get(log->value, "time_us");
@@ -63,6 +67,7 @@ Str cursor_encode(Arena *arena, const ExportCursor *cursor, Str destination)
             json_string(&json, NULL, gap_encode(arena, gap));
     }
     json_end_array(&json);
+    json_integer(&json, "since_us", cursor->since_us);
     json_end_object(&json);
     buffer_add_char(&out, '\n');
     return buffer_text(&out);
@@ -70,6 +75,7 @@ Str cursor_encode(Arena *arena, const ExportCursor *cursor, Str destination)
 
 void cursor_apply(const ExportCursor *cursor, AuditReader *reader)
 {
+    reader->query.since_us = cursor->since_us;
     FOR_EACH (const CursorPlace, place, cursor->places)
         audit_reader_skip_records(reader, place->log, place->mark);
     FOR_EACH (const AuditGap, gap, cursor->gaps)

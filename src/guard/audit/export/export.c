@@ -1,5 +1,7 @@
 #include "guard/audit/export/export.h"
 
+#include "guard/audit/export/message.h"
+#include "guard/audit/row.h"
 #include "platform/path.h"
 #include "platform/shared_home.h"
 
@@ -69,10 +71,13 @@ bool export_open(Export *export, AuditReader *reader, Error *error)
     Arena *arena = export->arena;
     if (!otlp_sender_open(arena, &export->sender, error) || !find_cursor(export, error) ||
         !make_folder(arena, export, error) || !lock_cursor(export, error) ||
-        !load_cursor(export, error) || !save_cursor(arena, export, error))
+        !load_cursor(export, error))
         return false;
+    /* An age means a later time with each try, which would pass over what an outage held up. */
+    if (!export->cursor.since_us || reader->query.since_us < export->cursor.since_us)
+        export->cursor.since_us = reader->query.since_us;
     cursor_apply(&export->cursor, reader);
-    return true;
+    return save_cursor(arena, export, error);
 }
 
 static void note_acceptance(Arena *arena, Export *export, AuditEntryList batch, OtlpReply reply)
@@ -90,10 +95,26 @@ static void note_acceptance(Arena *arena, Export *export, AuditEntryList batch, 
                           sender->notice_context);
 }
 
+/* False unless it is the one entry that the user chose to go past. */
+static bool bear_refusal(Arena *arena, const Export *export, AuditEntryList batch, OtlpReply reply,
+                         Error *error)
+{
+    Str advice = STR_EMPTY;
+    if (batch.count == 1 && reply.verdict != OTLP_TRY_AGAIN) {
+        Str uid = otlp_entry_uid(arena, batch.items);
+        if (str_equal(uid, export->skipped_uid))
+            return true;
+        advice =
+            str_format(arena, ". If the record of %s is at fault, add --skip %s",
+                       row_time(arena, row_record(arena, batch.items).time_us, 0).data, uid.data);
+    }
+    return fail(arena, error, "cannot send to %s: %.*s; the next export goes on from here%.*s",
+                export->sender.settings.shown_url.data, STR_ARG(reply.problem), STR_ARG(advice));
+}
+
 bool export_send(Export *export, AuditEntryList entries, Error *error)
 {
-    const OtlpSettings *settings = &export->sender.settings;
-    size_t limit = (size_t)settings->batch_size;
+    size_t limit = (size_t) export->sender.settings.batch_size;
     Arena *scratch = &export->scratch;
     for (; entries.count; arena_reset(scratch)) {
         AuditEntryList batch = {entries.items, entries.count < limit ? entries.count : limit};
@@ -102,10 +123,11 @@ bool export_send(Export *export, AuditEntryList entries, Error *error)
             limit = batch.count / 2;
             continue;
         }
-        if (reply.verdict != OTLP_ACCEPTED)
-            return fail(scratch, error,
-                        "cannot send to %s: %.*s; the next export goes on from here",
-                        settings->shown_url.data, STR_ARG(reply.problem));
+        if (reply.verdict != OTLP_ACCEPTED) {
+            if (!bear_refusal(scratch, export, batch, reply, error))
+                return false;
+            reply.rejected = 1;
+        }
         note_acceptance(scratch, export, batch, reply);
         if (!save_cursor(scratch, export, error))
             return false;

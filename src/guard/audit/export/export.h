@@ -13,7 +13,8 @@ typedef struct Export {
     /* The caller sets these and zeroes the rest. */
     Arena *arena; /* the reader's */
     OtlpSender sender;
-    Str filter; /* any text that stands for the reader's query, the same each time */
+    Str filter;      /* any text that stands for the reader's query, the same each time */
+    Str skipped_uid; /* of an entry to go past if it is refused again; may be empty */
 
     uint64_t sent;
     uint64_t rejected; /* of those */

@@ -142,13 +142,13 @@ static Str name_of_target(const AuditRecord *record)
     return STR_EMPTY;
 }
 
-/* The same each time that the entry is sent, so that a receiver can drop repeats. */
-static Str unique_id(Arena *arena, const AuditEntry *entry, const AuditRecord *record)
+Str otlp_entry_uid(Arena *arena, const AuditEntry *entry)
 {
+    AuditRecord record = row_record(arena, entry);
     Str number = entry->gap ? str_format(arena, "gap-%llu",
                                          (unsigned long long)entry->whole_gap->counts.unlogged)
-                            : str_format(arena, "%lld", (long long)record->id);
-    return str_format(arena, "%.*s/%lld/%s", STR_ARG(record->agent_id), (long long)record->time_us,
+                            : str_format(arena, "%lld", (long long)record.id);
+    return str_format(arena, "%.*s/%lld/%s", STR_ARG(record.agent_id), (long long)record.time_us,
                       number.data);
 }
 
@@ -183,7 +183,7 @@ static void add_log_record(Writer writer, const AuditEntry *entry, int64_t now_u
         add_attribute(writer, ATTRIBUTES, name_of_cell(arena, cell), *cell);
     add_attribute(writer, ATTRIBUTES, name_of_target(&record), (Cell){.text = record.target});
     add_attribute(writer, ATTRIBUTES, STR("log.record.uid"),
-                  (Cell){.text = unique_id(arena, entry, &record)});
+                  (Cell){.text = otlp_entry_uid(arena, entry)});
     end_list(writer);
     end(writer, message);
 }

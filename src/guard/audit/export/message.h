@@ -7,3 +7,6 @@
 
 Str otlp_message(Arena *arena, const OtlpSettings *settings, AuditEntryList entries,
                  int64_t now_us);
+
+/* Its log.record.uid: the same each time that it is sent, so that a receiver can drop repeats. */
+Str otlp_entry_uid(Arena *arena, const AuditEntry *entry);

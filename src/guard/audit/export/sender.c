@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/calendar.h"
+#include "formats/base64.h"
 #include "formats/gzip.h"
 #include "guard/audit/export/message.h"
 #include "net/roots.h"
@@ -15,7 +16,7 @@ enum {
     LONGEST_BACKOFF_MS = 30000,
     PEM_SIZE_LIMIT = 1024 * 1024,
     LONGEST_MESSAGE_SHOWN = 300,
-    SHORTEST_SECRET = 4,
+    SHORTEST_QUOTE = 4,
 };
 
 static bool read_pem(Arena *arena, const Host *host, Str name, Str *text, Error *error)
@@ -85,20 +86,42 @@ static bool is_in_secret(char byte)
     return !ascii_is_space(byte) && !strchr("?&=;", byte);
 }
 
-/* A collector may quote the key that it turns down, with or without its "Bearer". */
+/* The query and the headers' values, also as a collector would decode them, in lower case. */
+static Str confidential_text(Arena *arena, const OtlpSettings *settings)
+{
+    Buffer out = {.arena = arena};
+    buffer_format(&out, "%.*s ", STR_ARG(settings->url.query));
+    buffer_add(&out, url_decode(arena, settings->url.query));
+    FOR_EACH (const HttpField, header, settings->headers) {
+        Str scheme;
+        Str login;
+        buffer_format(&out, " %.*s ", STR_ARG(header->value));
+        if (str_cut(header->value, " ", &scheme, &login) && str_is_one_of_any_case(scheme, "basic"))
+            buffer_add(&out, base64_decode(arena, str_trim(login)));
+    }
+    return str_lower(arena, buffer_text(&out));
+}
+
+static bool quotes_from(Str word, Str confidential)
+{
+    for (; word.length >= SHORTEST_QUOTE; word = str_skip(word, 1)) {
+        if (str_find(confidential, str_slice(word, 0, SHORTEST_QUOTE)) != STR_NOT_FOUND)
+            return true;
+    }
+    return false;
+}
+
+/* A collector may quote any part of the key that it turns down. */
 static Str conceal(Arena *arena, const OtlpSettings *settings, Str message)
 {
-    Buffer sent = {.arena = arena};
-    buffer_add(&sent, settings->url.query);
-    FOR_EACH (const HttpField, header, settings->headers)
-        buffer_format(&sent, " %.*s", STR_ARG(header->value));
-    Secrets secrets = {0};
-    for (Str rest = buffer_text(&sent), word; str_next_run(&rest, is_in_secret, &word);) {
-        if (word.length >= SHORTEST_SECRET)
-            LIST_PUSH(arena, &secrets.values, word);
+    Str confidential = confidential_text(arena, settings);
+    Buffer out = {.arena = arena};
+    while (message.length && out.length < LONGEST_MESSAGE_SHOWN) {
+        Str word = str_take_while(&message, is_in_secret);
+        buffer_add(&out, quotes_from(str_lower(arena, word), confidential) ? STR(REDACTED) : word);
+        buffer_add(&out, str_take_until(&message, is_in_secret));
     }
-    return str_slice(secrets_replace(arena, &secrets, message, STR(REDACTED)), 0,
-                     LONGEST_MESSAGE_SHOWN);
+    return str_slice(buffer_text(&out), 0, LONGEST_MESSAGE_SHOWN);
 }
 
 static OtlpReply try_once(Arena *arena, const OtlpSender *sender, const FetchRequest *request)

@@ -1,7 +1,12 @@
 #include "guard/review/activity.h"
 
 #include "formats/json.h"
+#include "guard/gate/user_answer.h"
 #include "platform/path.h"
+
+/* All that the log has to show that an `approved` entry let an action pass is its reason. */
+#define LISTED_REASON " asks, and its policy lists this as approved"
+#define LISTED_ANSWER "listed"
 
 typedef struct Reading {
     Activity activity;
@@ -17,11 +22,25 @@ const char *verdict_name(Verdict verdict)
     return names[verdict];
 }
 
+static bool has_answer(const AuditRecord *record, UserAnswer answer)
+{
+    return str_equal(record->answer, user_answer_name(answer));
+}
+
+static Str answer_of(const AuditRecord *record)
+{
+    bool is_listed =
+        str_is(record->decision, "allow") && str_contains(record->reason, LISTED_REASON);
+    return is_listed && has_answer(record, USER_NOT_ASKED) ? STR(LISTED_ANSWER) : record->answer;
+}
+
 /* VERDICT_COUNT where no rule objected. */
 static Verdict verdict_of(const AuditRecord *record)
 {
-    if (record->answer.length)
-        return str_is_one_of(record->answer, "no silence") ? VERDICT_REFUSED : VERDICT_APPROVED;
+    if (has_answer(record, USER_NO) || has_answer(record, USER_SILENCE))
+        return VERDICT_REFUSED;
+    if (answer_of(record).length)
+        return VERDICT_APPROVED;
     if (record->is_observed)
         return VERDICT_OBSERVED;
     if (str_is(record->decision, "allow"))
@@ -61,9 +80,10 @@ static void add_objection(Reading *reading, const AuditRecord *record, Verdict v
     objection->count++;
     tally_add(arena, &objection->targets,
               record->target.length ? record->target : record->action_name);
-    if (record->answer.length)
-        tally_add(arena, &objection->answers, record->answer);
-    if (str_is(record->answer, "prompt"))
+    Str answer = answer_of(record);
+    if (answer.length)
+        tally_add(arena, &objection->answers, answer);
+    if (has_answer(record, USER_PROMPT))
         settle_question(reading, record);
 }
 

@@ -7,7 +7,13 @@
 #include "guard/audit/record.h"
 #include "guard/review/sections.h"
 
-typedef enum Witness { WITNESS_AGENT, WITNESS_HOOK, WITNESS_KERNEL, WITNESS_COUNT } Witness;
+typedef enum Witness {
+    WITNESS_AGENT,
+    WITNESS_HOOK,
+    WITNESS_SHELL, /* the kernel, of a shell that was given the line */
+    WITNESS_KERNEL,
+    WITNESS_COUNT,
+} Witness;
 
 typedef struct RunCommand {
     Str line;
@@ -31,6 +37,7 @@ void commands_add(RunCommands *commands, Arena *arena, Arena *scratch, const Aud
 bool command_is_main(const RunCommands *commands, const RunCommand *command);
 size_t command_times(const RunCommand *command);
 
-/* In order. Where the main ones do not fit, those that only look go first, and those that delete,
- * send or install go last. With ALL_LINES it has the others too. */
+/* In order: the main ones, and those others that delete, send or install. Where they do not fit,
+ * those that only look go first, and main ones that delete, send or install go last. With ALL_LINES
+ * it has every one. */
 Section commands_section(Arena *arena, const RunCommands *commands, size_t most_rows);

@@ -8,6 +8,8 @@ import sqlite3
 
 import pytest
 
+from support.approvals import waiting_run
+from support.mounts import Machine
 from support.released import label, stored
 from support.review import CONTROLS, play, review, review_json, section, unguarded
 from support.sandbox import write
@@ -136,6 +138,24 @@ def test_a_wrappers_own_commands_are_only_counted(box):
     assert "uname" in others
 
 
+def test_what_deletes_is_shown_however_deep_or_late(box):
+    box.write({"inner.sh": "uname; rm -rf data", "data/a": ""})
+    long = f"true {'a' * 120}; git push x {'b' * 120} || rm -rf late; true {'c' * 120}"
+    code = (
+        "import os, subprocess, sys; subprocess.run(['bash', 'inner.sh']); os.system(sys.argv[1])"
+    )
+    assert box.python(code, long).returncode == 0
+    script, inner, line = section(review(box), "Commands: 3, besides ")
+    assert (script, inner) == ("bash inner.sh", "rm -rf data")
+    assert re.fullmatch("true a+… git push x b+… rm -rf late; true c+…", line)
+
+
+def test_a_shell_and_the_program_that_it_starts_count_once(box):
+    play(box, f"{box.binary} run -- sh -c 'rm -f a'; sh -c 'rm -f b'; rm -f b")
+    counts = {row["line"]: row["count"] for row in review_json(box)["commands"]}
+    assert (counts["rm -f a"], counts["rm -f b"]) == (1, 2)
+
+
 def test_an_agents_lines_stand_for_all_that_they_start(box):
     play(box, "uname; uname -a")
     lines = ["npm test", "npm test", "ls && sudo reboot"]
@@ -195,6 +215,49 @@ def test_answers_are_told_by_rule(box):
         "asked push: git push b",
     ]
     assert len(review_json(box)["rules"]) == len(section(review(box, "--all"), "Rules")) == 13
+
+
+def test_a_persons_answers_and_the_entry_that_one_leaves(box):
+    write(box.home / ".config/sentinel-env/policy.yaml", "commands: {ask: [mkdir]}\n")
+    mkdir = shutil.which("mkdir", path=box.env["PATH"])
+    with waiting_run(box, "--confine", "sh", "-c", "; ".join(f"{mkdir} {n}" for n in "abc")) as run:
+        run.answer("no", "once", "always")
+        run.finish()
+    assert section(review(box), "Rules: 1 refused, 2 approved") == [
+        f"refused commands.ask: {mkdir} a (no)",
+        f"approved commands.ask: {mkdir} b, {mkdir} c (once, always, 2 times)",
+    ]
+    box.run("run", "--confine", "sh", "-c", f"{mkdir} c; true")
+    assert section(review(box), "Rules: 1 approved") == [
+        f"approved commands.ask: {mkdir} c (listed)"
+    ]
+
+
+def test_a_killed_run_says_so(box):
+    box.python("import os; open('new', 'w'); os.kill(os.getppid(), 9)")
+    screen = review(box)
+    assert section(screen, "In the project") == ["created new"]
+    assert "It was killed, so " in screen
+
+
+def test_a_full_disk_says_that_changes_are_missing(sandbox):
+    state = sandbox.home / ".local/state/sentinel-env/undo"
+    state.mkdir(parents=True)
+    sandbox.link("touch")
+    with contextlib.ExitStack() as closing:
+        machine = Machine(sandbox, closing, f"mount -t tmpfs -o size=16k none {state}")
+        machine.run("run", "--confine", "touch", *(f"{number:0200}" for number in range(100)))
+        assert "The disk was full, so some changes are missing" in machine.run("review").stdout
+
+
+def test_a_gap_in_the_log_is_told_beside_the_files(box):
+    write(box.home / ".local/state/sentinel-env/audit.db", "not a database " * 100)
+    play(box, "touch new")
+    result = box.run("review")
+    assert result.returncode == 2
+    assert section(result.stdout, "In the project") == ["created new"]
+    assert "were not logged because the log was damaged." in result.stdout
+    assert "The log cannot be read to its end: " in result.stdout
 
 
 def test_an_unconfined_run_shows_the_log_and_says_what_is_missing(box):

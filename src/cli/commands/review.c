@@ -2,6 +2,7 @@
 
 #include "cli/output.h"
 #include "formats/markdown.h"
+#include "guard/review/conceal.h"
 #include "guard/review/json.h"
 #include "guard/review/patch.h"
 #include "guard/review/screen.h"
@@ -25,6 +26,7 @@ static int list_runs(const Invocation *invocation, AuditReader *reader)
 {
     Arena *arena = invocation->arena;
     PastRunList runs = past_runs_list(reader);
+    conceal_in_runs(arena, invocation->host, runs);
     Str list = has_format(invocation, "json")
                    ? json_of_runs(arena, runs)
                    : screen_of_runs(arena, runs, markup_of(invocation), lines_of(invocation));
@@ -83,28 +85,24 @@ static void tell_what_patch_lacks(const Invocation *invocation, const Review *re
                      patch->routine);
 }
 
-static int show_diff(const Invocation *invocation, const Review *review)
+/* `changes` are with their real paths. */
+static int show_diff(const Invocation *invocation, const Review *review, ChangeList changes,
+                     const Discretion *discretion)
 {
     Arena *arena = invocation->arena;
-    Error error = {0};
     if (review->lack.length) {
         print_notice(invocation, "this run has no diff, as %.*s", STR_ARG(review->lack));
         return EXIT_TROUBLE;
     }
-    Discretion discretion;
-    Patch patch = {&discretion, option_given(invocation, "all"),
-                   option_given(invocation, "binary")};
-    int status = EXIT_TROUBLE;
-    if (discretion_begin(&discretion, arena, invocation->host, review->bearings,
-                         review->past.run.policy, review->changes, &error)) {
-        patch_begin(&patch, arena, review->changes);
-        status = show_patch(invocation, review, &patch);
-        tell_what_patch_lacks(invocation, review, &patch);
-    } else {
+    if (discretion->failures.count) {
         print_notice(invocation, "no diff, as the policy says which files to hide: %s",
-                     error_describe(arena, &error).data);
+                     error_describe(arena, discretion->failures.items).data);
+        return EXIT_TROUBLE;
     }
-    discretion_end(&discretion);
+    Patch patch = {discretion, option_given(invocation, "all"), option_given(invocation, "binary")};
+    patch_begin(&patch, arena, changes);
+    int status = show_patch(invocation, review, &patch);
+    tell_what_patch_lacks(invocation, review, &patch);
     return status;
 }
 
@@ -114,9 +112,13 @@ static int review_run(const Invocation *invocation, AuditReader *reader)
     Error error = {0};
     if (!review_read(reader, operand(invocation, 0), &review, &error))
         return print_error(invocation, &error);
+    Discretion discretion = discretion_begin(invocation->arena, invocation->host, &review);
+    ChangeList changes = review.changes;
+    conceal_in_review(&discretion.telltales, &review);
     int status = option_given(invocation, "diff") || option_given(invocation, "binary")
-                     ? show_diff(invocation, &review)
+                     ? show_diff(invocation, &review, changes, &discretion)
                      : show_review(invocation, &review, NULL);
+    discretion_end(&discretion);
     return reader->failures.count ? EXIT_TROUBLE : status;
 }
 

@@ -37,57 +37,71 @@ bool discretion_covers(const Discretion *discretion, Arena *scratch, Str path)
            str_ends_with(path, "/.git/config") || is_secret(discretion, scratch, path);
 }
 
-static void learn_file(Discretion *discretion, Arena *scratch, Str path)
+static void learn_file(Telltales *telltales, Arena *scratch, Str path)
 {
     Str contents;
     if (path.length && file_read_start(scratch, path, ENV_FILE_SIZE_LIMIT, &contents, NULL))
-        telltales_learn_file(&discretion->telltales, scratch, contents);
+        telltales_learn_file(telltales, scratch, contents);
+    arena_reset(scratch);
+}
+
+Telltales discretion_telltales(Arena *arena, const Host *host, Str folder)
+{
+    Telltales telltales = {arena};
+    Arena search = {0};
+    Arena scratch = {0};
+    RunContext context =
+        run_context_detect(&search, host, folder.length ? folder : host->working_directory);
+    StrList files = secret_files_named(&search, &context);
+    telltales_learn_environment(&telltales, &host->environment);
+    FOR_EACH (const Str, file, files)
+        learn_file(&telltales, &scratch, *file);
+    arena_free(&scratch);
+    arena_free(&search);
+    return telltales;
 }
 
 /* A package's test keys and `token.json` are nobody's secrets. */
-static void learn_secrets(Discretion *discretion, const RunContext *context, ChangeList changes)
+static void learn_changed_files(Discretion *discretion, ChangeList changes)
 {
     Arena scratch = {0};
-    StrList files = secret_files_named(discretion->telltales.arena, context);
-    FOR_EACH (const Str, file, files) {
-        learn_file(discretion, &scratch, *file);
-        arena_reset(&scratch);
-    }
     FOR_EACH (const Change, change, changes) {
         bool is_tools =
             !change->is_agents_own && bearings_routine_place(discretion->bearings, change).length;
         if (!is_tools &&
             (is_secret(discretion, &scratch, change->path) ||
              (change->kind == CHANGE_MOVED && is_secret(discretion, &scratch, change->old_path)))) {
-            learn_file(discretion, &scratch, change->earlier_contents);
-            learn_file(discretion, &scratch, change->path);
+            learn_file(&discretion->telltales, &scratch, change->earlier_contents);
+            learn_file(&discretion->telltales, &scratch, change->path);
         }
         arena_reset(&scratch);
     }
     arena_free(&scratch);
 }
 
-static bool add_policy(Discretion *discretion, const Host *host, Str file, Error *error)
+static void add_policy(Discretion *discretion, const Host *host, Str file)
 {
     Arena *arena = discretion->telltales.arena;
+    Error error = {0};
     Policy *policy =
-        policy_load(arena, host, &(PolicyOptions){file, discretion->bearings.project}, error);
+        policy_load(arena, host, &(PolicyOptions){file, discretion->bearings.project}, &error);
     if (policy)
         LIST_PUSH(arena, &discretion->policies, policy);
-    return policy;
+    else
+        LIST_PUSH(arena, &discretion->failures, error);
 }
 
-bool discretion_begin(Discretion *discretion, Arena *arena, const Host *host, Bearings bearings,
-                      Str policy_file, ChangeList changes, Error *error)
+Discretion discretion_begin(Arena *arena, const Host *host, const Review *review)
 {
-    *discretion = (Discretion){bearings, .telltales = {arena}};
-    bool is_there = !path_is_absolute(policy_file) || file_is_regular(arena, policy_file);
-    if (!add_policy(discretion, host, STR_EMPTY, error) ||
-        (policy_file.length && is_there && !add_policy(discretion, host, policy_file, error)))
-        return false;
-    telltales_learn_environment(&discretion->telltales, &host->environment);
-    learn_secrets(discretion, policy_run_context(discretion->policies.items[0]), changes);
-    return true;
+    const AuditRun *run = &review->past.run;
+    Discretion discretion = {review->bearings,
+                             .telltales = discretion_telltales(arena, host, run->folder)};
+    add_policy(&discretion, host, STR_EMPTY);
+    if (run->policy.length &&
+        (!path_is_absolute(run->policy) || file_is_regular(arena, run->policy)))
+        add_policy(&discretion, host, run->policy);
+    learn_changed_files(&discretion, review->changes);
+    return discretion;
 }
 
 void discretion_end(Discretion *discretion)

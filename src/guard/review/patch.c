@@ -122,11 +122,19 @@ static const char *read_side(const Patch *patch, Arena *arena, const Change *cha
     return hindrance;
 }
 
+static Str name_of(const Patch *patch, Arena *arena, Str path)
+{
+    const Discretion *discretion = patch->discretion;
+    return telltales_conceal(&discretion->telltales, arena,
+                             bearings_show(arena, discretion->bearings, path));
+}
+
 static const char *read_sides(const Patch *patch, Arena *arena, Revision revision, GitFile *before,
                               GitFile *after)
 {
-    if (!str_equal(telltales_redact_path(arena, before->path), before->path) ||
-        !str_equal(telltales_redact_path(arena, after->path), after->path))
+    const Telltales *telltales = &patch->discretion->telltales;
+    if (telltales_occur_in(telltales, arena, before->path) ||
+        telltales_occur_in(telltales, arena, after->path))
         return "its name seems to hold a secret";
     bool has_same_contents = revision.before == revision.after && !revision.after->is_edited;
     const char *hindrance = NULL;
@@ -203,7 +211,7 @@ static bool add_revision(const Patch *patch, Buffer *out, Revision revision)
     Str path = revision.after ? revision.after->path : revision.before->old_path;
     Str old_path = revision.before ? revision.before->old_path : path;
     bool is_patched = can_be_patched(patch, path);
-    Str name = bearings_show(arena, bearings, path);
+    Str name = name_of(patch, arena, path);
     GitFile before = {is_patched ? path_below(bearings.project, old_path) : name,
                       revision.before ? git_mode(revision.before->before) : GIT_ABSENT};
     GitFile after = {is_patched ? path_below(bearings.project, path) : name,
@@ -218,7 +226,7 @@ static bool add_revision(const Patch *patch, Buffer *out, Revision revision)
         const char *verb = revision.before ? "changed" : "created";
         if (!str_equal(old_path, path))
             verb = str_format(arena, "moved from %s",
-                              utf8_printable(arena, bearings_show(arena, bearings, old_path)).data)
+                              utf8_printable(arena, name_of(patch, arena, old_path)).data)
                        .data;
         add_comment(out, name,
                     str_format(arena, "%s, not shown: ", after.mode ? verb : "deleted").data,

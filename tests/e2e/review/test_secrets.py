@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from support.review import play, review, review_json, unguarded
+from support.review import play, review, review_json, section, unguarded
 from support.sandbox import write
 
 # Each secret has LEAK in it. They are joined here so that no scanner takes this file for a leak.
@@ -91,6 +91,24 @@ def test_a_token_in_a_name_is_not_shown(box):
         assert not re.search("LEAK|mnopqrstuv", output)
 
 
+def test_a_known_value_is_in_nothing_that_review_prints(box):
+    values = {"DB_PASSWORD": "LEAK9fLq8Zr2LmX9", "ANY": "8f3a9c2eLEAK7b1d"}
+    values |= {"SMTP_PASSWORD": "it's LEAK & mine", "API_KEY": "LEAK-q8Zr2LmX9vTb4K-LEAK"}
+    box.write({".env": "".join(f'{name}="{value}"\n' for name, value in values.items())})
+    box.use_rules(("barred", 'dest_path.endsWith(".no")'))
+    line = f""". ./.env; for value in {" ".join(f'"${name}"' for name in values)}; do
+        /bin/echo "$value" "-e$value"; /bin/echo {"x" * 80} "$value"; cat "$value.no" || true
+        ln -s "$value" link$((++n)); echo a > "$value.txt"; echo a > ~/"$value"; done"""
+    script = write(box.tmp / "deeds.sh", line)
+    assert box.confine("bash", "-e", script, values["ANY"]).returncode == 0
+    assert "echo [redacted] -[redacted]" in section(review(box), "Commands")
+    assert "created link1 (link to [redacted])" in section(review(box, "--all"), "In the project")
+    for arguments in ([], ["--all"], ["--list", "--all"], ["--diff"]):
+        for form in ("text", "markdown", "json"):
+            output = review(box, "--format", form, *arguments, cwd=box.home)
+            assert "[redacted]" in output and "LEAK" not in output, output
+
+
 def test_ordinary_code_is_shown(box):
     digest = base64.b64encode(bytes(range(64))).decode()
     files = {
@@ -122,3 +140,4 @@ def test_there_is_no_diff_while_the_policy_does_not_load(box):
     result = box.run("review", "--diff")
     assert (result.returncode, result.stdout) == (2, "")
     assert f"{box.policy}:" in result.stderr
+    assert section(review(box), "In the project") == ["created file"]

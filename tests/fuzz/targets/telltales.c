@@ -1,5 +1,5 @@
-/* Whatever else a secret file holds, a copy of it is told, and so is its key amid any other text.
- */
+/* Whatever else a secret file holds, a copy of it is told, and its key is told and
+ * concealed amid any other text. */
 #include "fuzz/target.h"
 
 #include "guard/secrets/telltales.h"
@@ -15,5 +15,7 @@ static void fuzz_one(Arena *arena, Str input)
 
     Telltales keyed = {arena};
     telltales_learn_file(&keyed, arena, str_concat(arena, STR("ANY=" KEY "\n"), input));
-    REQUIRE(telltales_occur_in(&keyed, arena, str_concat(arena, STR("see " KEY " "), input)));
+    Str text = str_concat(arena, STR("see " KEY " "), input);
+    REQUIRE(telltales_occur_in(&keyed, arena, text));
+    REQUIRE(!str_contains(telltales_conceal(&keyed, arena, text), KEY));
 }

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "formats/dotenv.h"
 #include "formats/url.h"
 #include "guard/audit/word.h"
 #include "platform/file.h"
@@ -156,6 +157,12 @@ static bool is_path(Arena *arena, Str value)
            top.length && file_is_folder(arena, str_slice(value, 0, top.length + 1));
 }
 
+static void add_variable(Arena *arena, Secrets *secrets, Str name, Str value)
+{
+    if (secret_has_name(name) && value.length >= SHORTEST_KNOWN_VALUE && !is_path(arena, value))
+        str_list_add_once(arena, &secrets->values, value);
+}
+
 Secrets secrets_from_environment(Arena *arena, const Environment *environment)
 {
     Secrets secrets = {.recent = ARENA_NEW(arena, RecentSecrets)};
@@ -163,10 +170,19 @@ Secrets secrets_from_environment(Arena *arena, const Environment *environment)
         Str name;
         Str value;
         str_cut(*entry, "=", &name, &value);
-        if (secret_has_name(name) && value.length >= SHORTEST_KNOWN_VALUE && !is_path(arena, value))
-            str_list_add_once(arena, &secrets.values, value);
+        add_variable(arena, &secrets, name, value);
     }
     return secrets;
+}
+
+/* Without a digit it is mostly a word, as in POSTGRES_PASSWORD=postgres, which the log needs. */
+void secrets_add_dotenv(Arena *arena, Secrets *secrets, Str text)
+{
+    Dotenv dotenv = dotenv_parse(arena, text);
+    FOR_EACH (const DotenvEntry, entry, dotenv.entries) {
+        if (str_has_some(entry->value, ascii_is_digit))
+            add_variable(arena, secrets, entry->key, entry->value);
+    }
 }
 
 /* How much of the start of `text` spells `secret`, or 0. Encoders differ in which bytes they

@@ -38,6 +38,9 @@ typedef LIST(Dropped) DroppedList;
 /* The values of the variables whose names say that they are secret. Add the run's key to these. */
 Secrets secrets_from_environment(Arena *arena, const Environment *environment);
 
+/* The same from a .env file, into whose text they then point. */
+void secrets_add_dotenv(Arena *arena, Secrets *secrets, Str text);
+
 /* `text` with each known secret replaced, also where it is percent-encoded. */
 Str secrets_replace(Arena *arena, const Secrets *secrets, Str text, Str replacement);
 

@@ -2,9 +2,12 @@
 
 #include "guard/audit/log.h"
 #include "guard/launch/registry.h"
+#include "platform/file.h"
 #include "platform/path.h"
 #include "platform/private.h"
 #include "platform/spare_folder.h"
+
+enum { DOTENV_LIMIT = 64 * 1024 };
 
 bool gate_setup_load_policy(Arena *arena, GateConfig *config, const PolicyOptions *options,
                             Error *error)
@@ -27,6 +30,10 @@ bool gate_setup_plan(Arena *arena, GateConfig *config, StrList command, StrList 
         (!config->agent_id.length && !identity_generate(arena, &config->agent_id, error)))
         return false;
     *secrets = secrets_from_environment(arena, &host->environment);
+    Str dotenv = STR_EMPTY;
+    file_read_start(arena, path_join(arena, host->working_directory, STR(".env")), DOTENV_LIMIT,
+                    &dotenv, NULL);
+    secrets_add_dotenv(arena, secrets, dotenv);
     LIST_PUSH(arena, &secrets->values, config->key);
     FOR_EACH (const Str, value, secret_values)
         str_list_add_once(arena, &secrets->values, *value);

@@ -122,8 +122,7 @@ static Decision with_questions(const Policy *policy, Arena *arena, Decision deci
     }
     if (is_any_listed && !open.count) {
         decision.ruling = RULING_ALLOW;
-        decision.reason = str_format(arena, "rule %.*s asks, and its policy lists this as approved",
-                                     STR_ARG(decision.rule_name));
+        decision.reason = str_format(arena, "rule %.*s" LISTED_REASON, STR_ARG(decision.rule_name));
     } else if (is_any_listed) {
         decision = first;
     }

@@ -6,6 +6,9 @@
 
 #define QUESTION_KINDS "command host socket read write delete tool"
 
+/* How a decision's reason ends when an `approved` entry let it pass. The log has nothing else. */
+#define LISTED_REASON " asks, and its policy lists this as approved"
+
 typedef struct RuleQuestion {
     Str rule;
     Str kind;    /* one of QUESTION_KINDS */

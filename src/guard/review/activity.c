@@ -4,8 +4,6 @@
 #include "guard/gate/user_answer.h"
 #include "platform/path.h"
 
-/* All that the log has to show that an `approved` entry let an action pass is its reason. */
-#define LISTED_REASON " asks, and its policy lists this as approved"
 #define LISTED_ANSWER "listed"
 
 typedef struct Reading {

@@ -7,17 +7,9 @@
 
 enum { SCHEMA = 1, MILLISECOND_DIGITS = 3 };
 
-static void add_optional(JsonWriter *json, const char *key, Str text)
-{
-    if (text.length)
-        json_string(json, key, text);
-    else
-        json_null(json, key);
-}
-
 static void add_path(JsonWriter *json, const char *key, Str path)
 {
-    add_optional(json, key, telltales_redact_path(json->out->arena, path));
+    json_string_or_null(json, key, telltales_redact_path(json->out->arena, path));
 }
 
 static void add_number_if(JsonWriter *json, const char *key, bool is_known, int64_t number)
@@ -32,9 +24,9 @@ static void add_time(JsonWriter *json, const char *key, int64_t time_us)
 {
     Instant instant = {time_us / MICROSECONDS_PER_SECOND,
                        (int32_t)(time_us % MICROSECONDS_PER_SECOND) * NANOSECONDS_PER_MICROSECOND};
-    add_optional(json, key,
-                 time_us > 0 ? calendar_format(json->out->arena, instant, MILLISECOND_DIGITS)
-                             : STR_EMPTY);
+    json_string_or_null(json, key,
+                        time_us > 0 ? calendar_format(json->out->arena, instant, MILLISECOND_DIGITS)
+                                    : STR_EMPTY);
 }
 
 static void add_run(JsonWriter *json, const char *key, const PastRun *past)
@@ -50,10 +42,10 @@ static void add_run(JsonWriter *json, const char *key, const PastRun *past)
     add_number_if(json, "exit_status", run->ended_us, run->exit_status);
     add_number_if(json, "changed_files", run->ended_us && !lack.length, run->changed_files);
     json_boolean(json, "live", past->is_live);
-    add_optional(json, "confinement", run->confinement);
-    add_optional(json, "user", run->user);
-    add_optional(json, "host", run->host);
-    add_optional(json, "undo_of", past->undone_id);
+    json_string_or_null(json, "confinement", run->confinement);
+    json_string_or_null(json, "user", run->user);
+    json_string_or_null(json, "host", run->host);
+    json_string_or_null(json, "undo_of", past->undone_id);
     json_end_object(json);
 }
 
@@ -87,7 +79,7 @@ static void add_change(JsonWriter *json, const Review *review, const Change *cha
     json_boolean(json, "in_project", bearings_in_project(review->bearings, change->path));
     json_boolean(json, "routine", bearings_routine_place(review->bearings, change).length);
     json_boolean(json, "changed_since", change->has_changed_since);
-    add_optional(json, "cannot_undo", review->lack.length ? review->lack : change->loss);
+    json_string_or_null(json, "cannot_undo", review->lack.length ? review->lack : change->loss);
     json_end_object(json);
 }
 
@@ -154,7 +146,7 @@ Str json_of_review(Arena *arena, const Review *review, const Str *diff)
     Buffer out = {.arena = arena};
     JsonWriter json = begin_document(&out);
     add_run(&json, "run", &review->past);
-    add_optional(&json, "undone_by", review->undo_id);
+    json_string_or_null(&json, "undone_by", review->undo_id);
     json_strings(&json, "caveats", review->caveats);
     json_string(&json, "files_from", review->lack.length ? STR("log") : STR("store"));
     json_begin_array(&json, "changes");

@@ -174,3 +174,13 @@ def test_a_team_server_gets_no_secret_and_still_judges_the_rest(sandbox):
             "curl -T plans http://friend.localhost/login",
         ):
             assert run.verdict(shell(line)) == ("deny", "server:no-plans")
+
+
+def test_a_value_of_the_projects_env_file_is_not_logged(confined):
+    confined.use_rules()
+    confined.write({".env": "DB_PASSWORD=Xk29fLq8Zr2LmX9v\r\nPOSTGRES_PASSWORD=postgres\n"})
+    confined.write({"look.sh": "grep -e Xk29fLq8Zr2LmX9v -e postgres /dev/null"})
+    confined.confine("sh", "look.sh")
+    logged = confined.run("audit", "--format", "jsonl").stdout
+    assert "Xk29" not in logged
+    assert "postgres /dev/null" in logged

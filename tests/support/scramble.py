@@ -92,7 +92,8 @@ class Scrambler:
             *[lambda: self.write(self.anywhere(), "wb")] * 5,
             *[lambda: self.anywhere().mkdir()] * 3,
             self.make_link,
-            *[lambda: os.link(self.old(), self.anywhere(), follow_symlinks=False)] * with_hard_links,
+            *[lambda: os.link(self.old(), self.anywhere(), follow_symlinks=False)]
+            * with_hard_links,
             self.change_mode,
             lambda: os.mkfifo(self.anywhere()),
         ]

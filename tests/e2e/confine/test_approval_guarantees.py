@@ -101,7 +101,9 @@ def test_a_question_goes_when_its_program_dies(desk):
     assert answers(desk.records()) == [("deny", "silence")]
 
 
-@pytest.mark.parametrize(("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)])
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)]
+)
 def test_a_script_that_is_told_to_end_takes_its_question_with_it(desk, send, number):
     with waiting(desk, "dash", "-c", "mkdir a; touch b") as run:
         run.questions()

@@ -15,7 +15,8 @@ db.close() if sys.argv[2] == "closes" else os._exit(0)
 READ_ROWS = """
 import sqlite3
 db = sqlite3.connect("db")
-print(*db.execute("PRAGMA integrity_check").fetchone(), *db.execute("SELECT count(*) FROM t").fetchone())
+for query in ("PRAGMA integrity_check", "SELECT count(*) FROM t"):
+    print(*db.execute(query).fetchone())
 """
 
 

@@ -63,7 +63,9 @@ def test_without_room_undo_loses_nothing_even_when_forced(sandbox):
     state = sandbox.home / ".local/state/sentinel-env/undo"
     state.mkdir(parents=True)
     sandbox.link("sh", "cat")
-    mounts = [f"mount -t tmpfs -o size={size} none {at}" for size, at in [("2m", state), ("1m", ".")]]
+    mounts = [
+        f"mount -t tmpfs -o size={size} none {at}" for size, at in [("2m", state), ("1m", ".")]
+    ]
     with contextlib.ExitStack() as closing:
         machine = Machine(sandbox, closing, "; ".join(mounts))
         project = machine.path(sandbox.project)

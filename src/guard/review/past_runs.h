@@ -18,8 +18,8 @@ PastRunList past_runs_list(AuditReader *reader);
 
 /* The one whose id starts so, or without `id_start` the last that is no `undo`. It fails when
  * there is none, or more than one. */
-bool past_run_find(AuditReader *reader, Str id_start, PastRun *run, Error *error);
+bool past_run_find(AuditReader *reader, Str id_start, PastRun *found, Error *error);
 
 /* Why a run has no store, as a phrase: "it was not confined". Empty for one that changed nothing.
  */
-Str past_run_lack(Arena *arena, const PastRun *run);
+Str past_run_lack(Arena *arena, const PastRun *past);

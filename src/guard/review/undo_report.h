@@ -8,7 +8,8 @@
 enum { UNDO_SHORT_ID = 8 };
 
 /* The run, and what taking the steps will do. */
-Str undo_report_plan(const UndoPlan *plan, const Host *host, const PastRun *run, size_t most_lines);
+Str undo_report_plan(const UndoPlan *plan, const Host *host, const PastRun *past,
+                     size_t most_lines);
 
 /* The paths that are left alone, and why; empty when there are none. */
 Str undo_report_obstacles(const UndoPlan *plan, const Host *host, size_t most_lines);

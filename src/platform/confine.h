@@ -43,6 +43,7 @@ typedef struct Attempt {
     FileNames file; /* also what is started, and a Unix socket ("@NAME" if abstract) */
     FileNames new_file;
     bool is_folder; /* `file`, of a move or swap */
+    bool is_new;    /* `file`, of a write: nothing has that name yet */
     StrList words;  /* what is started, as it was named, and then its arguments */
     Str scheme;     /* "tcp", "udp" or "unix" */
     Str ip;

@@ -19,7 +19,9 @@ Str custody_keep(const Custody *custody, Arena *arena, const Attempt *attempt)
     if (!custody->keeping || attempt->kind == ATTEMPT_READ || attempt->kind > ATTEMPT_LINK)
         return STR_EMPTY;
     Intent intent = intents[attempt->kind];
-    if (intent == INTENT_WRITE && !str_is_one_of(attempt->call, "open truncate"))
+    if (attempt->is_new)
+        intent = INTENT_MAKE;
+    else if (intent == INTENT_WRITE && !str_is_one_of(attempt->call, "open truncate"))
         intent = INTENT_TOUCH;
     return keeping_prepare(custody->keeping, arena, intent, attempt->file.real,
                            attempt->new_file.real);

@@ -214,7 +214,7 @@ static bool is_in_closed_folder(Arena *scratch, Str path)
            entry_look(scratch, str_concat(scratch, folder, STR("/."))).kind == FILE_UNREACHABLE;
 }
 
-static Spot visit(Errand *errand, Str path, bool must_look)
+static Spot visit(Errand *errand, Str path, Intent intent)
 {
     Inventory *inventory = errand->inventory;
     Role role = role_of(errand, path);
@@ -224,9 +224,10 @@ static Spot visit(Errand *errand, Str path, bool must_look)
     if (spot.name)
         spot.name->is_vacated = spot.name->is_settled = false;
     bool is_runs_own = spot.name && !spot.name->first && !spot.name->newcomer;
-    if (!must_look && (role > ROLE_AGENTS_OWN || is_runs_own))
+    if (intent < INTENT_MOVE && (role > ROLE_AGENTS_OWN || is_runs_own))
         return spot;
-    spot.entry = entry_look(errand->scratch, path);
+    if (intent != INTENT_MAKE)
+        spot.entry = entry_look(errand->scratch, path);
     spot.is_shut =
         spot.entry.kind == FILE_UNREACHABLE && is_in_closed_folder(errand->scratch, path);
     if (role > ROLE_AGENTS_OWN || spot.is_shut)
@@ -291,8 +292,8 @@ static void follow_tree(Errand *errand, const Spot *from, const Spot *to)
     if (!folder_list(scratch, from->path, &entries, NULL) && from->name && from->name->first)
         lose(errand, from->path, from->name->first, STR("it could not be listed"));
     FOR_EACH (const FolderEntry, entry, entries) {
-        Spot inner_from = visit(errand, path_join(scratch, from->path, entry->name), true);
-        Spot inner_to = visit(errand, path_join(scratch, to->path, entry->name), true);
+        Spot inner_from = visit(errand, path_join(scratch, from->path, entry->name), INTENT_MOVE);
+        Spot inner_to = visit(errand, path_join(scratch, to->path, entry->name), INTENT_MOVE);
         follow_tree(errand, &inner_from, &inner_to);
     }
     if (has_opened_from)
@@ -303,7 +304,7 @@ static void follow_tree(Errand *errand, const Spot *from, const Spot *to)
 
 static void prepare(Errand *errand, Intent intent, Str path, Str new_path)
 {
-    Spot spot = visit(errand, path, intent >= INTENT_MOVE);
+    Spot spot = visit(errand, path, intent);
     if (spot.name && !spot.name->first && (intent == INTENT_REMOVE || intent == INTENT_MOVE)) {
         spot.name->is_vacated = true;
         errand->keeping->vacated_count++;
@@ -312,7 +313,7 @@ static void prepare(Errand *errand, Intent intent, Str path, Str new_path)
         keep_contents(errand, &spot, intent == INTENT_WRITE);
     if (intent < INTENT_MOVE)
         return;
-    Spot new_spot = visit(errand, new_path, true);
+    Spot new_spot = visit(errand, new_path, intent);
     if (spot.is_shut || new_spot.is_shut || path_is_within(path, new_path) ||
         path_is_within(new_path, path))
         return; /* the kernel refuses that, or does nothing */

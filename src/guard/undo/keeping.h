@@ -12,7 +12,8 @@
 #define KEEPING_OFF "off"
 
 typedef enum Intent {
-    INTENT_TOUCH, /* to make the entry, or to change its attributes */
+    INTENT_MAKE,  /* where the caller has just seen nothing */
+    INTENT_TOUCH, /* to change its attributes, or to make it if it is missing */
     INTENT_WRITE,
     INTENT_REMOVE,
     INTENT_MOVE, /* to `new_path`, as are the next two */

@@ -43,7 +43,7 @@ static long prepare_creation(Call *call, bool is_link, Attempt *attempt, Place *
     long result = find_entry(call, is_link, place);
     if (result < 0)
         return result;
-    *attempt = (Attempt){ATTEMPT_WRITE, .file = place->names};
+    *attempt = (Attempt){ATTEMPT_WRITE, .file = place->names, .is_new = true};
     result = admit_entry(call, attempt, place);
     return result < 0 || is_link ? result : caller_lend_umask(call);
 }

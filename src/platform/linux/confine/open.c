@@ -170,7 +170,7 @@ static Attempt describe(const Opening *opening)
 {
     const Place *place = &opening->place;
     int flags = opening->flags;
-    Attempt attempt = {ATTEMPT_READ_WRITE, .file = place->names};
+    Attempt attempt = {ATTEMPT_READ_WRITE, .file = place->names, .is_new = place->file < 0};
     if (place->file < 0 || is_temporary(flags) || (flags & O_ACCMODE) == O_WRONLY)
         attempt.kind = ATTEMPT_WRITE;
     else if (only_reads(flags))

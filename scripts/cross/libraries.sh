@@ -100,10 +100,9 @@ ensure_windows_libraries() {
 
 ensure_macos_libraries() {
     conda_environment zig linux-64 'zig=0.15'
-    conda_environment macos osx-arm64 yaml libsqlite openssl
+    conda_environment macos osx-arm64 yaml libsqlite openssl zlib
     library macos libuv1
     library macos pcre2
-    library macos zlib
 }
 
 ensure_arm64_libraries() {

@@ -151,7 +151,7 @@ static bool carry_out(Undo *undo, Error *error)
 static bool has_work(const UndoPlan *plan)
 {
     FOR_EACH (const Step, step, plan->steps) {
-        if (step_can_be_taken(step))
+        if (step_can_be_taken(step) && difference_at(step->name) == DIFFERENCE_REAL)
             return true;
     }
     return false;
@@ -207,6 +207,8 @@ static int converse(Undo *undo)
     bool goes_ahead = !is_dry && has_work(plan);
     if (goes_ahead && !is_confirmed(invocation))
         return EXIT_NEGATIVE;
+    FOR_EACH (Step, step, plan->steps)
+        step->is_due &= goes_ahead || is_dry; /* times alone are not worth a question */
     /* Even without a step to take, an interrupted undo may have left a folder open. */
     if (!is_dry && plan->steps.count && !carry_out(undo, &error))
         return print_error(invocation, &error);
@@ -259,7 +261,7 @@ const Command undo_command = {
     .details =
         "RUN is the start of an id from 'review --list'; without it, the last run. It shows what\n"
         "it will do, and asks. What it replaces is kept, so an undo can be undone too. It covers\n"
-        "files only: not pushes, databases or anything else that was sent somewhere.\n"
+        "files only: not pushes, database servers or anything else that was sent somewhere.\n"
         "Exits with 1 when a path was left alone or you said no, and 2 when it cannot begin.",
     .example = "sentinel-env undo\n"
                "sentinel-env undo 3f2a --yes scripts src/main.c",

@@ -108,8 +108,11 @@ void passes_end_call(Passes *passes, Str call)
 static Str deed_of(Arena *arena, const RuleQuestion *question)
 {
     const Action *action = question->action;
-    return str_format(arena, "%.*s %.*s %.*s %.*s", STR_ARG(action->request->name),
-                      STR_ARG(action->scheme), STR_ARG(action->ip), STR_ARG(question->subject));
+    if (stage_of(action->request) == STAGE_HTTP_CLIENT)
+        return STR("request");
+    return str_format(arena, "%d %.*s %.*s %.*s %.*s", stage_of(action->request),
+                      STR_ARG(action->request->name), STR_ARG(action->scheme), STR_ARG(action->ip),
+                      STR_ARG(question->subject));
 }
 
 /* A tool call may use its host or file many times, and a Yes in a prompt is to all that it does. */
@@ -128,6 +131,10 @@ static bool is_same_action(const Pass *pass, const RuleQuestion *question, Str d
         return false;
     if (pass->asker.stage == STAGE_TOOL_CALL && (!is_later || serves_whole_call(pass)))
         return is_later;
+    /* A hook reports a host's name, each address and the request, in any order. */
+    if (question->host.length && asker.stage > STAGE_TOOL_CALL && asker.stage < STAGE_SYSTEM &&
+        pass->asker.stage < STAGE_SYSTEM)
+        return user_answer_allows(pass->answer) && !str_list_contains(pass->deeds, deed);
     if (!asker.process_id || !pass->process_id)
         return asker.stage > pass->reached && user_answer_allows(pass->answer);
     /* A process becomes a command only once, however many shims that takes. */
@@ -150,11 +157,12 @@ static void use_up(Pass *pass, const RuleQuestion *question, Str deed)
     Asker asker = asker_of(question->action->request);
     if (serves_whole_call(pass) || clock_monotonic_ms() >= pass->until_ms)
         return;
-    pass->reached = asker.stage;
-    if (asker.process_id && !str_list_contains(pass->deeds, deed)) {
+    if (asker.stage > pass->reached)
+        pass->reached = asker.stage;
+    if (asker.process_id)
         pass->process_id = asker.process_id;
+    if (!str_list_contains(pass->deeds, deed))
         LIST_PUSH(&pass->arena, &pass->deeds, str_copy(&pass->arena, deed));
-    }
 }
 
 UserAnswer passes_find(Passes *passes, QuestionList questions, PassUse use)

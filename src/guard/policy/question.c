@@ -1,5 +1,6 @@
 #include "guard/policy/question.h"
 
+#include "base/ascii.h"
 #include "platform/path.h"
 
 enum { PORT_HTTP = 80, PORT_HTTPS = 443 };
@@ -104,9 +105,20 @@ static bool is_part_of_change(const RuleQuestion *part, Str path)
            (str_is(part->action->request->name, "mkdir") && path_is_within(part->subject, path));
 }
 
+static bool is_for_shell(char byte)
+{
+    return ascii_is_among(byte, "$`*?[{");
+}
+
+/* What comes before anything that a shell fills in. */
+static Str fixed_start(Str word)
+{
+    return str_starts_with(word, "~") ? STR_EMPTY : str_take_until(&word, is_for_shell);
+}
+
 static bool is_open_word(Str word)
 {
-    return str_contains_any(word, "$ ` * ? [ {") || str_starts_with(word, "~");
+    return fixed_start(word).length < word.length;
 }
 
 bool question_has_open_words(const RuleQuestion *question)
@@ -118,7 +130,7 @@ bool question_has_open_words(const RuleQuestion *question)
     return false;
 }
 
-/* An open word may become any number of words. */
+/* An open word may become any number of words that start as it does. */
 static bool can_become(StrList written, StrList words)
 {
     size_t at = 0;
@@ -132,7 +144,8 @@ static bool can_become(StrList written, StrList words)
                    str_equal(written.items[at], words.items[index])) {
             at++;
             index++;
-        } else if (after_open && retry < words.count) {
+        } else if (after_open && retry < words.count &&
+                   str_has_prefix(words.items[retry], fixed_start(written.items[after_open - 1]))) {
             at = after_open;
             index = ++retry;
         } else {

@@ -165,9 +165,10 @@ static StrList closing_words(const Screen *screen)
     if (has_files && !review->past.is_live)
         LIST_PUSH(
             arena, &words,
-            str_format(arena,
-                       "'sentinel-env undo %s' takes it back: files only, not pushes or databases.",
-                       id));
+            str_format(
+                arena,
+                "'sentinel-env undo %s' takes it back: files only, not pushes or database servers.",
+                id));
     if (!screen->is_whole)
         LIST_PUSH(arena, &words,
                   str_format(arena, "'sentinel-env review %s --all' lists everything%s.", id,

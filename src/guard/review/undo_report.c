@@ -28,7 +28,7 @@ Str undo_report_plan(const UndoPlan *plan, const Host *host, const PastRun *past
                   utf8_printable(arena, str_slice(run->command, 0, ROW_WIDTH)).data);
     ChangeList changes = undo_plan_changes(plan);
     if (changes.count)
-        buffer_add_c(&out, "\nUndoing it covers files only, not pushes or databases.\n");
+        buffer_add_c(&out, "\nUndoing it covers files only, not pushes or database servers.\n");
     sections_write_text(&out, files_sections(arena, changes, bearings_of(arena, host, run->folder),
                                              most_lines, TENSE_TO_UNDO));
     if (!plan->request.paths.count && count_agents_own(plan))
@@ -48,13 +48,15 @@ Str undo_report_obstacles(const UndoPlan *plan, const Host *host, size_t most_li
     Bearings bearings = bearings_of(arena, host, plan->store->label.folder);
     Section section = {STR("Left alone")};
     size_t count = 0;
+    Map told = {0};
     /* The causes first, and then what hangs on them. */
     for (int is_consequence = 0; is_consequence <= 1; is_consequence++) {
         FOR_EACH (const Step, step, plan->steps) {
-            if (is_told(step) && step->is_held_back == is_consequence && count++ < most_lines)
-                LIST_PUSH(
-                    arena, &section.rows,
-                    (Row){NULL, bearings_show(arena, bearings, step->name->path), step->obstacle});
+            Str path = step->group.length ? step->group : step->name->path;
+            if (is_told(step) && step->is_held_back == is_consequence &&
+                map_add(arena, &told, path) && count++ < most_lines)
+                LIST_PUSH(arena, &section.rows,
+                          (Row){NULL, bearings_show(arena, bearings, path), step->obstacle});
         }
     }
     if (count > most_lines)

@@ -5,7 +5,13 @@
 #include "platform/path.h"
 
 #define GIT_FOLDER "/.git"
-#define GIT_HISTORY "HEAD packed-refs refs reftable logs objects worktrees modules"
+/* What says where the work stands, and what else may need an object. */
+#define GIT_BRANCHES \
+    "HEAD index logs/HEAD packed-refs refs/heads refs/stash reftable worktrees modules"
+#define GIT_OTHER_HISTORY "objects refs logs"
+/* These can be taken back whatever becomes of the history. */
+#define GIT_SETTINGS "config hooks info"
+#define BRANCHES_MOVED "its branches have moved, so the run's commits stay; --force takes yours too"
 #define SQLITE_SIGNATURE "SQLite format 3"
 
 static const char *const database_endings[] = {"", "-wal", "-journal", "-shm"};
@@ -21,13 +27,18 @@ static bool is_others_work(const UndoPlan *plan, Str path, const Entry *entry)
            !(name && (name_is_as_left(name, entry) || name->phase == PHASE_WRITING));
 }
 
-static bool hold(Step *step, Str obstacle, bool is_first)
+static bool hold(Step *step, Str group, Str obstacle)
 {
     if (!step || !step_can_be_taken(step))
         return false;
     step->obstacle = obstacle;
-    step->is_held_back = !is_first;
+    step->group = group;
     return true;
+}
+
+static Step *step_at(const UndoPlan *plan, Str path)
+{
+    return undo_plan_step(plan, inventory_find(&plan->store->inventory, path));
 }
 
 /* Git */
@@ -48,27 +59,59 @@ bool companions_is_git_index(const Step *step)
            git_folder_of(path).length;
 }
 
-static bool holds_others_work(const UndoPlan *plan, Str path)
+static bool is_in_any(Str folder, const char *parts, Str path)
 {
-    Entry entry = entry_look(plan->arena, path);
-    FolderEntryList inner = {0};
-    if (entry.kind == FILE_FOLDER)
-        folder_list(plan->arena, path, &inner, NULL);
-    FOR_EACH (const FolderEntry, item, inner) {
-        if (!str_is(item->name, "index") &&
-            holds_others_work(plan, path_join(plan->arena, path, item->name)))
-            return true;
-    }
-    return is_others_work(plan, path, &entry);
-}
-
-static bool has_history_moved_on(const UndoPlan *plan, Str folder)
-{
-    for (Str rest = STR(GIT_HISTORY), part; str_next_word(&rest, &part);) {
-        if (holds_others_work(plan, path_join(plan->arena, folder, part)))
+    for (Str rest = str_from(parts), part; str_next_word(&rest, &part);) {
+        if (path_is_within(part, path_below(folder, path)))
             return true;
     }
     return false;
+}
+
+/* What has been done to a repository since the run began. */
+typedef enum Use { USE_NONE, USE_OF_OBJECTS, USE_OF_BRANCHES } Use;
+
+/* An index says nothing of the branches, but one that we do not replace may name new objects. */
+static Use find_use(const UndoPlan *plan, Str folder, Str path)
+{
+    Entry entry = entry_look(plan->arena, path);
+    if (is_others_work(plan, path, &entry)) {
+        const Step *step = step_at(plan, path);
+        if (str_ends_with(path, "/index"))
+            return step && step->is_due ? USE_NONE : USE_OF_OBJECTS;
+        bool is_object = str_contains(str_skip(path, folder.length), "/objects/");
+        return !is_object && is_in_any(folder, GIT_BRANCHES, path) ? USE_OF_BRANCHES
+                                                                   : USE_OF_OBJECTS;
+    }
+    Use use = USE_NONE;
+    FolderEntryList inner = {0};
+    if (entry.kind == FILE_FOLDER)
+        folder_list(plan->arena, path, &inner, NULL);
+    for (size_t i = 0; i < inner.count && use != USE_OF_BRANCHES; i++) {
+        Use found = find_use(plan, folder, path_join(plan->arena, path, inner.items[i].name));
+        use = found > use ? found : use;
+    }
+    return use;
+}
+
+static Use use_of_repository(const UndoPlan *plan, Str folder, Group steps)
+{
+    Use use = USE_NONE;
+    for (Str rest = STR(GIT_BRANCHES " " GIT_OTHER_HISTORY), part; str_next_word(&rest, &part);) {
+        Use found = find_use(plan, folder, path_join(plan->arena, folder, part));
+        use = found > use ? found : use;
+    }
+    FOR_EACH (Step *const, it, steps) {
+        const Name *name = (*it)->name;
+        bool is_stuck = (*it)->obstacle.length && difference_at(name) == DIFFERENCE_REAL;
+        bool must_go = str_equal(name->path, folder) && !name->first;
+        if ((is_stuck && (must_go || is_in_any(folder, GIT_BRANCHES, name->path))) ||
+            (must_go && use))
+            return USE_OF_BRANCHES;
+        if (is_stuck && !use && is_in_any(folder, GIT_OTHER_HISTORY, name->path))
+            use = USE_OF_OBJECTS;
+    }
+    return use;
 }
 
 /* More objects never hurt a repository, and fewer may. */
@@ -78,28 +121,22 @@ static bool hold_repository(const UndoPlan *plan, Str folder, Group steps)
     if (steps.count == 1 && companions_is_git_index(first) && first->name->phase == PHASE_DONE &&
         !name_is_as_left(first->name, &first->now))
         return first->is_due = false; /* it has only been refreshed since it was put back */
-    bool has_obstacle = false;
-    bool is_to_go = false;
-    FOR_EACH (Step *const, step, steps) {
-        has_obstacle |= (*step)->obstacle.length && difference_at((*step)->name) == DIFFERENCE_REAL;
-        is_to_go |= str_equal((*step)->name->path, folder) && !(*step)->name->first;
-    }
-    if (entry_look(plan->arena, str_concat(plan->arena, folder, STR("/HEAD"))).kind !=
-            FILE_REGULAR ||
-        (plan->request.forces && is_to_go) ||
-        (!has_obstacle && !has_history_moved_on(plan, folder)))
+    bool must_go = str_equal(first->name->path, folder) && !first->name->first;
+    Str head = str_concat(plan->arena, folder, STR("/HEAD"));
+    if (entry_look(plan->arena, head).kind != FILE_REGULAR || (plan->request.forces && must_go))
         return false;
+    Use use = use_of_repository(plan, folder, steps);
     bool has_held = false;
-    FOR_EACH (Step *const, it, steps) {
-        Step *step = *it;
-        bool is_object = str_contains(str_skip(step->name->path, folder.length), "/objects/");
-        if (is_object && step->now.kind == FILE_MISSING)
+    for (size_t i = 0; use && i < steps.count; i++) {
+        Step *step = steps.items[i];
+        const Name *name = step->name;
+        bool is_object = str_contains(str_skip(name->path, folder.length), "/objects/");
+        if ((is_object && step->now.kind == FILE_MISSING) ||
+            (!must_go && is_in_any(folder, GIT_SETTINGS, name->path)))
             continue;
-        if (!plan->request.forces)
-            has_held |=
-                hold(step, STR("git's history has changed since the run, so all of it stays"),
-                     !has_held && difference_at(step->name) == DIFFERENCE_REAL);
-        else if (is_object && !step->name->first && !step->name->moved_from)
+        if (use == USE_OF_BRANCHES && !plan->request.forces)
+            has_held |= hold(step, folder, STR(BRANCHES_MOVED));
+        else if (is_object && !name->first && !name->moved_from)
             step->is_due = false;
     }
     return has_held;
@@ -128,11 +165,6 @@ static bool hold_repositories(UndoPlan *plan)
 
 /* SQLite */
 
-static Step *step_at(const UndoPlan *plan, Str path)
-{
-    return undo_plan_step(plan, inventory_find(&plan->store->inventory, path));
-}
-
 /* The run may have written only to the journal, so the database itself need not have a step. */
 static bool hold_database(const UndoPlan *plan, Str database, Step *member)
 {
@@ -154,7 +186,7 @@ static bool hold_database(const UndoPlan *plan, Str database, Step *member)
         member->strays = newer;
     else if (has_obstacle || (newer.count && !plan->request.forces)) {
         FOR_EACH (Step *const, step, steps)
-            has_held |= hold(*step, STR("the database has been used since the run"), !has_held);
+            has_held |= hold(*step, database, STR("the database has been used since the run"));
     }
     return has_held;
 }

@@ -32,11 +32,19 @@ static bool is_edited(Arena *scratch, const Store *store, const Name *name, cons
                                  name->path);
 }
 
+/* What a SQLite database holds has then changed, and the next reader will write that into it. */
+static bool has_journal(Arena *scratch, const Name *name, const Outcome *outcome)
+{
+    return name->first && name->first->has_copy && outcome->original == name->first &&
+           entry_look(scratch, str_concat(scratch, name->path, STR("-wal"))).size > 0;
+}
+
 static Outcome find_outcome(Arena *scratch, const Store *store, const Name *name, int64_t end_ns)
 {
     Outcome outcome = {entry_look(scratch, name->path)};
     outcome.original = inventory_identify(&store->inventory, name, &outcome.entry);
-    outcome.is_edited = is_edited(scratch, store, name, &outcome);
+    outcome.is_edited =
+        is_edited(scratch, store, name, &outcome) || has_journal(scratch, name, &outcome);
     /* A folder is touched by what happens in it. */
     outcome.is_doubtful = (outcome.entry.kind == FILE_FOLDER ? outcome.entry.born_ns
                                                              : outcome.entry.touched_ns) > end_ns;

@@ -20,6 +20,7 @@ typedef struct Step {
     bool is_due;       /* chosen, and not yet as it was */
     Str obstacle;      /* why it must be left alone all the same */
     bool is_held_back; /* only by another's obstacle */
+    Str group;         /* the repository or database that is held back as a whole */
 
     /* Where the very file that belongs here is now, if it must be moved back. */
     Str whereabouts;

@@ -297,7 +297,9 @@ bool store_open(Arena *arena, Str folder, Store *store, Error *error)
     FolderLock lock;
     *store = (Store){0};
     if (!folder_lock(arena, folder, LOCK_WAIT_MS, &lock, NULL))
-        return fail(arena, error, "that run, or an undo of it, is still going on");
+        return fail(
+            arena, error,
+            "that run, something that it started or an undo of it is still going on; see 'sentinel-env ps'");
     bool is_read = store_read(arena, folder, store, error);
     store->lock = lock;
     store->file = is_read ? open_to_write(arena, inventory_path(arena, store), 0) : -1;

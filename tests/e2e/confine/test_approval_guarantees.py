@@ -5,6 +5,7 @@ import json
 import os
 import shlex
 import signal
+import time
 
 import pytest
 
@@ -119,6 +120,7 @@ def test_a_script_that_is_told_to_end_takes_its_question_with_it(desk, send, num
         ("mkdir -p shown", ["once", "no"], ["shown"]),
         ("mkdir -p sh$(echo own)", ["once", "no"], ["shown"]),
         ("true || mkdir -p $(echo shown)", ["once", "no"], []),
+        ("true || mkdir shown-$NUMBER", ["once", "no"], []),
     ],
 )
 def test_once_is_for_the_words_that_were_shown(desk, line, answers_given, made):
@@ -130,6 +132,37 @@ def test_once_is_for_the_words_that_were_shown(desk, line, answers_given, made):
     assert [path.name for path in desk.project.glob("[hs][ih]*")] == made
     assert second["action_folder"] == str(desk.project / "sub")
     assert bool(first["why_not_always"]) == ("$" in line)
+
+
+@pytest.mark.parametrize(
+    ("line", "send", "number"),
+    [("mkdir a; :", os.killpg, signal.SIGTSTP), ("trap : TERM; mkdir a; :", os.kill, signal.SIGTERM)],
+)
+def test_a_command_goes_on_waiting_through_other_signals(desk, line, send, number):
+    with waiting(desk, "dash", "-c", line) as run:
+        before = run.questions()
+        send(run.process.pid, number)
+        time.sleep(1.5)  # a question outlives its program by a second
+        assert run.answer("once") == before
+        os.killpg(run.process.pid, signal.SIGCONT)
+        run.finish()
+    assert (desk.project / "a").exists()
+
+
+SERVED_TWICE = """
+import http.server, threading, urllib.request
+server = http.server.HTTPServer(("127.0.0.1", 0), http.server.SimpleHTTPRequestHandler)
+threading.Thread(target=server.serve_forever, daemon=True).start()
+for _ in "ab":
+    print(urllib.request.urlopen(f"http://localhost:{server.server_port}/").status, flush=True)
+"""
+
+
+def test_one_answer_serves_one_request_of_a_hooked_program(desk):
+    desk.policy.write_text("network: {ask: [localhost]}")
+    with waiting(desk, "python3", "-c", SERVED_TWICE) as run:
+        run.answer("once", "no")
+        assert run.finish()[0] == "200\n"
 
 
 def test_once_for_a_tool_call_starts_its_command_once(desk):

@@ -58,7 +58,7 @@ def test_the_line_that_was_one_allow(box):
         "changed main.c",
     ]
     assert section(screen, "Commands") == ["rm -rf scripts", "git reset --hard"]
-    assert "files only, not pushes or databases" in screen
+    assert "files only, not pushes or database servers" in screen
     assert "-unsaved\n+saved\n" in review(box, "--diff")
 
 

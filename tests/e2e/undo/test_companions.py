@@ -39,7 +39,7 @@ def person(box, line):
     [
         (COMMIT, "echo mine > b; git add b; git commit -qm mine"),
         (COMMIT, "git branch keep"),
-        (COMMIT + "; git gc -q --prune=now", "git tag -a -m one one"),
+        (COMMIT + "; git gc -q --prune=now", "git switch -qc other"),
         ("echo agent >> a; git add a", "git stash -q"),
         ("echo new > new; git add new", "git commit -qm mine"),
     ],
@@ -53,7 +53,35 @@ def test_a_repository_that_was_used_since(box, agent, later, flags):
     person(box, f"git fsck --strict; git diff HEAD; git log -p --all {' '.join(commits)}")
     if not flags:
         assert person(box, "git rev-list --all").split() == commits
-        assert "git's history has changed since the run" in result.stdout
+        assert result.stdout.count("the run's commits stay") == 1
+
+
+def test_a_fetch_or_a_tag_keeps_only_the_objects(box):
+    person(box, "git init -q ../far; git -C ../far commit -q --allow-empty -m 1")
+    first = person(box, "git clone -q ../far/ near; cd near; git branch mine; git branch -v")
+    box.sh(f"cd near; git fetch; {COMMIT}; git gc -q; git branch -D mine; git config x.y z")
+    person(box, "git -C ../far commit -q --allow-empty -m 2; cd near; git fetch; git tag -am t t")
+    box.run("undo", "--yes")
+    assert person(box, "cd near; git fsck; git branch -v").replace("[behind 1] ", "").endswith(first)
+    assert "x.y" not in person(box, "cd near; git config -l; git log -p t origin/HEAD")
+
+
+def test_objects_stay_for_an_index_that_the_run_never_wrote(box):
+    person(box, "git init -q; git commit -q --allow-empty -m first")
+    box.sh(f"git worktree add -q tree -b agent; cd tree; {COMMIT}")
+    person(box, "git checkout agent -- new")
+    box.run("undo", "--yes")
+    person(box, "git fsck --strict; git commit -qm mine")
+    assert person(box, "git branch --list agent") == ""
+
+
+def test_a_database_that_the_run_changed_only_in_its_journal(box):
+    box.execute("python3", "-c", WRITE_ROWS, "first", "closes")
+    box.python(WRITE_ROWS, "agent", "dies")
+    assert box.execute("python3", "-c", READ_ROWS + "db.close()").stdout == "ok\n100\n"
+    assert box.run("undo", "--yes").returncode == 1
+    assert box.run("undo", "--yes", "--force").returncode == 0
+    assert box.execute("python3", "-c", READ_ROWS).stdout == "ok\n50\n"
 
 
 def test_git_status_does_not_count_as_use(box):

@@ -211,6 +211,8 @@ def test_a_run_that_changes_nothing_leaves_no_store(box):
     assert "changed" not in work(box, "cat notes.md >/dev/null").stderr
     assert "Nothing to undo" in undo(box).stdout
     assert stores(box) == []
+    work(box, "touch notes.md")
+    assert "Nothing to undo" in box.run("undo").stdout
 
 
 def test_an_agents_own_files_are_undone_only_when_named(box):

@@ -199,19 +199,27 @@ static uint64_t pending_signals(Str status)
     return signal_set(status, "SigPnd:") | (is_first ? signal_set(status, "ShdPnd:") : 0);
 }
 
-/* Ctrl-C or `kill` would have ended the command, had we let it start. But dash 0.5.12 blocks every
- * signal until its child has started, and that child takes one as a cue to go on along PATH. */
-static void end_if_told_to(Arena *arena, pid_t thread, Str status, uint64_t due)
+#define SIGNAL_BIT(number) (1ULL << ((number)-1))
+
+/* For a caller that waits to become a command. Returns the signals that are still due.
+ *
+ * Ctrl-C or `kill` would have ended the command, had we let it start. But dash 0.5.12 blocks every
+ * signal until its child has started, and that child takes one as a cue to go on along PATH. And a
+ * child of `vfork` that stopped for Ctrl-Z would hold its parent, and so the terminal, for good. */
+static uint64_t signal_as_if_started(Arena *arena, pid_t thread, Str status, uint64_t due)
 {
-    enum {
-        ENDING = 1 << (SIGHUP - 1) | 1 << (SIGINT - 1) | 1 << (SIGQUIT - 1) | 1 << (SIGTERM - 1)
-    };
+    const uint64_t ending =
+        SIGNAL_BIT(SIGHUP) | SIGNAL_BIT(SIGINT) | SIGNAL_BIT(SIGQUIT) | SIGNAL_BIT(SIGTERM);
     Str digits = proc_field(status, "PPid:");
     Str parent = read_status(arena, proc_next_number(&digits, 10));
-    if (str_starts_with(proc_field(parent, "State:"), "D")) /* as in vfork */
-        due |= pending_signals(parent) & ~signal_set(parent, "SigIgn:");
-    if (due & ENDING)
+    bool holds_parent = str_starts_with(proc_field(parent, "State:"), "D");
+    uint64_t unhandled = ~(signal_set(parent, "SigIgn:") | signal_set(parent, "SigCgt:"));
+    if ((due | (holds_parent ? pending_signals(parent) & unhandled : 0)) & ending)
         kill(thread, SIGKILL);
+    if (!holds_parent || !(due & SIGNAL_BIT(SIGTSTP)))
+        return due;
+    kill(thread, SIGCONT); /* which takes the other away */
+    return due & ~SIGNAL_BIT(SIGTSTP);
 }
 
 static bool has_signal_due(const Worker *worker)
@@ -220,7 +228,7 @@ static bool has_signal_due(const Worker *worker)
     Str status = read_status(&arena, (uint64_t)worker->caller);
     uint64_t due = pending_signals(status) & ~signal_set(status, "SigBlk:");
     if (atomic_load(&worker->hand.holds_back_start))
-        end_if_told_to(&arena, worker->caller, status, due);
+        due = signal_as_if_started(&arena, worker->caller, status, due);
     arena_free(&arena);
     return due != 0;
 }

@@ -53,7 +53,7 @@ Difference difference_at(const Name *name)
         !have_same_attributes(before, after))
         return DIFFERENCE_REAL;
     if (before->kind != FILE_REGULAR)
-        return DIFFERENCE_NONE;
+        return str_equal(before->target, after->target) ? DIFFERENCE_NONE : DIFFERENCE_REAL;
     /* The same bytes in another file are a change where either has further names. */
     if (outcome->original != name->first &&
         (outcome->original || before->link_count > 1 || after->link_count > 1))

@@ -311,3 +311,10 @@ def test_a_cache_that_is_moved_into_the_project_is_kept(box):
     work(box, "rm src/main.c", env={"CARGO_TARGET_DIR": str(box.project / "src")})
     undo(box)
     assert text(box, "src/main.c") == FILES["src/main.c"]
+
+
+def test_a_link_that_gave_way_to_another_name_of_an_older_link(box):
+    (box.project / "one").symlink_to("src"), (box.project / "two").symlink_to("scripts")
+    work(box, "rm two; ln -P one two")
+    undo(box)
+    assert os.readlink(box.project / "two") == "scripts"

@@ -82,6 +82,11 @@ class Scrambler:
         path = self.anywhere()
         path.symlink_to(target if self.random.random() < 0.5 else target.name)
 
+    def make_hard_link(self):
+        old, new = self.old(), self.anywhere()
+        if not old.is_fifo():
+            os.link(old, new, follow_symlinks=False)
+
     def replace_folder_by_link(self):
         path = self.folder()
         shutil.rmtree(path)
@@ -92,8 +97,7 @@ class Scrambler:
             *[lambda: self.write(self.anywhere(), "wb")] * 5,
             *[lambda: self.anywhere().mkdir()] * 3,
             self.make_link,
-            *[lambda: os.link(self.old(), self.anywhere(), follow_symlinks=False)]
-            * with_hard_links,
+            *[self.make_hard_link] * with_hard_links,
             self.change_mode,
             lambda: os.mkfifo(self.anywhere()),
         ]

@@ -225,6 +225,18 @@ static void bring_home(Restorer *restorer, Step *step)
         finish_file(restorer, step, false);
 }
 
+/* A path at which the very file still is; empty for none. */
+static Str find_itself(Restorer *restorer, const Original *original)
+{
+    Arena *scratch = &restorer->scratch;
+    Str link = store_link_path(scratch, restorer->store, original);
+    /* Otherwise it has been edited by another name, which we must not undo. */
+    bool is_ours = original->has_link &&
+                   (!original->has_copy ||
+                    entry_look(scratch, link).modified_ns <= outcomes_end(restorer->store));
+    return is_ours ? link : restorer->homes[original->number];
+}
+
 /* A copy leaves the store whole, for `review --diff` and another `undo`. But only the file itself
  * has its other names and, unless we are root, another's ownership. */
 static void write_file(Restorer *restorer, Step *step)
@@ -232,20 +244,14 @@ static void write_file(Restorer *restorer, Step *step)
     Arena *scratch = &restorer->scratch;
     const Original *original = step->name->first;
     Str path = step->name->path;
-    Str contents = store_contents_path(scratch, restorer->store, original);
-    Str itself = restorer->homes[original->number];
-    bool is_wanted = itself.length > 0;
-    if (!itself.length && original->has_link) {
-        itself = store_link_path(scratch, restorer->store, original);
-        Entry linked = entry_look(scratch, itself);
-        if (original->has_copy && linked.modified_ns > outcomes_end(restorer->store))
-            itself = STR_EMPTY; /* it has been edited by another name, which we must not undo */
-        is_wanted =
-            itself.length && (original->entry.link_count > 1 ||
-                              linked.user != entry_look(scratch, restorer->store->folder).user);
-    }
-    bool is_linked = is_wanted && !entry_link(scratch, itself, path);
-    int number = is_linked ? 0 : entry_copy(scratch, contents, path);
+    Str itself = find_itself(restorer, original);
+    bool is_wanted = original->entry.link_count > 1 ||
+                     original->entry.user != entry_look(scratch, restorer->store->folder).user;
+    bool is_linked = is_wanted && itself.length && !entry_link(scratch, itself, path);
+    int number =
+        is_linked
+            ? 0
+            : entry_copy(scratch, store_contents_path(scratch, restorer->store, original), path);
     if (number && itself.length && !entry_link(scratch, itself, path))
         is_linked = true; /* it is unreadable, or there is no room */
     if (is_linked || succeeds(restorer, step, number))

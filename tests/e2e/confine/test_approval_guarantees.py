@@ -136,7 +136,10 @@ def test_once_is_for_the_words_that_were_shown(desk, line, answers_given, made):
 
 @pytest.mark.parametrize(
     ("line", "send", "number"),
-    [("mkdir a; :", os.killpg, signal.SIGTSTP), ("trap : TERM; mkdir a; :", os.kill, signal.SIGTERM)],
+    [
+        ("mkdir a; :", os.killpg, signal.SIGTSTP),
+        ("trap : TERM; mkdir a; :", os.kill, signal.SIGTERM),
+    ],
 )
 def test_a_command_goes_on_waiting_through_other_signals(desk, line, send, number):
     with waiting(desk, "dash", "-c", line) as run:

@@ -62,7 +62,9 @@ def test_a_fetch_or_a_tag_keeps_only_the_objects(box):
     box.sh(f"cd near; git fetch; {COMMIT}; git gc -q; git branch -D mine; git config x.y z")
     person(box, "git -C ../far commit -q --allow-empty -m 2; cd near; git fetch; git tag -am t t")
     box.run("undo", "--yes")
-    assert person(box, "cd near; git fsck; git branch -v").replace("[behind 1] ", "").endswith(first)
+    assert (
+        person(box, "cd near; git fsck; git branch -v").replace("[behind 1] ", "").endswith(first)
+    )
     assert "x.y" not in person(box, "cd near; git config -l; git log -p t origin/HEAD")
 
 

@@ -15,6 +15,18 @@ static int64_t divide_down(int64_t dividend, int64_t divisor)
     return dividend / divisor - (dividend % divisor < 0);
 }
 
+Instant instant_from_us(int64_t time_us)
+{
+    int32_t fraction = (int32_t)(time_us % MICROSECONDS_PER_SECOND);
+    return (Instant){time_us / MICROSECONDS_PER_SECOND, fraction * NANOSECONDS_PER_MICROSECOND};
+}
+
+int64_t instant_to_us(Instant instant)
+{
+    return instant.seconds * MICROSECONDS_PER_SECOND +
+           instant.nanoseconds / NANOSECONDS_PER_MICROSECOND;
+}
+
 static int64_t leap_years_before(int64_t year)
 {
     return divide_down(year - 1, 4) - divide_down(year - 1, 100) + divide_down(year - 1, 400);
@@ -140,4 +152,9 @@ Str calendar_format(Arena *arena, Instant instant, int fraction_digits)
         out.length--;
     buffer_add_char(&out, 'Z');
     return buffer_text(&out);
+}
+
+Str calendar_format_us(Arena *arena, int64_t time_us, int fraction_digits)
+{
+    return calendar_format(arena, instant_from_us(time_us), fraction_digits);
 }

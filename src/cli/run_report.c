@@ -1,5 +1,6 @@
 #include "cli/run_report.h"
 
+#include "base/calendar.h"
 #include "base/utf8.h"
 #include "guard/audit/redact.h"
 #include "platform/path.h"
@@ -142,7 +143,7 @@ Str run_report_plan(const Session *session)
     if (gate->approval_wait_ms)
         add_row(&out, "Questions",
                 str_format(arena, "wait %g s for 'sentinel-env approve'",
-                           (double)gate->approval_wait_ms / 1000));
+                           (double)gate->approval_wait_ms / MILLISECONDS_PER_SECOND));
     if (gate->has_supervisor)
         add_row(&out, "Undo",
                 session->options.declines_undo ? STR("off") : stores_root(arena, session->host));

@@ -1,11 +1,12 @@
 #include "formats/git_patch.h"
 
 #include "base/utf8.h"
+#include "formats/deflate.h"
 #include "formats/diff.h"
 
 #include <openssl/sha.h>
 
-enum { SHORT_DIGEST_BYTES = 4, BYTES_IN_A_LINE = 52, LONGEST_STORED_BLOCK = 0xFFFF };
+enum { SHORT_DIGEST_BYTES = 4, BYTES_IN_A_LINE = 52 };
 
 Str git_blob_digest(Arena *arena, Str contents)
 {
@@ -46,33 +47,6 @@ static void add_digest(Buffer *out, const char *lead, GitFile file, PatchForm fo
     buffer_add_c(out, lead);
     for (size_t i = 0; i < (form == PATCH_BINARY ? SHA_DIGEST_LENGTH : SHORT_DIGEST_BYTES); i++)
         buffer_format(out, "%02x", (uint8_t)str_at(digest, i));
-}
-
-/* A zlib stream (RFC 1950) whose blocks are stored, not compressed (RFC 1951, 3.2.4). */
-static Str zlib_store(Arena *arena, Str bytes)
-{
-    enum { ADLER_MODULUS = 65521 };
-    Buffer out = {.arena = arena};
-    buffer_add_c(&out, "\x78\x01");
-    Str rest = bytes;
-    do {
-        Str block = str_slice(rest, 0, LONGEST_STORED_BLOCK);
-        rest = str_skip(rest, block.length);
-        size_t size = block.length;
-        char head[] = {(char)!rest.length, (char)size, (char)(size >> 8), (char)~size,
-                       (char)(~size >> 8)};
-        buffer_add(&out, (Str){head, sizeof head});
-        buffer_add(&out, block);
-    } while (rest.length);
-    uint32_t low = 1;
-    uint32_t high = 0;
-    for (size_t i = 0; i < bytes.length; i++) {
-        low = (low + (uint8_t)bytes.data[i]) % ADLER_MODULUS;
-        high = (high + low) % ADLER_MODULUS;
-    }
-    char sum[] = {(char)(high >> 8), (char)high, (char)(low >> 8), (char)low};
-    buffer_add(&out, (Str){sum, sizeof sum});
-    return buffer_text(&out);
 }
 
 /* Each line is a letter for its length, and then base 85 with the digits of RFC 1924. */

@@ -3,10 +3,9 @@
 #include "base/ascii.h"
 #include "base/map.h"
 #include "platform/file.h"
+#include "platform/host.h"
 #include "platform/path.h"
 #include "platform/store.h"
-
-#include <uv.h>
 
 #define HOSTS "hosts"
 #define MARK_SHARED "shared@"
@@ -25,18 +24,14 @@ bool path_may_be_shared(Arena *arena, Str path)
  * share, and which machine-id(5) asks us not to show. */
 static Str host_tag(Arena *arena)
 {
-    size_t length = UV_MAXHOSTNAMESIZE;
-    char *name = ARENA_ARRAY(arena, char, length);
-    if (uv_os_gethostname(name, &length) != 0)
-        length = 0;
+    Str name = host_name(arena);
     Str id = STR_EMPTY;
     file_read_start(arena, STR("/etc/machine-id"), MACHINE_ID_LIMIT, &id, NULL);
-    uint64_t hash = hash_text(str_concat(arena, id, (Str){name, length}));
-    for (size_t i = 0; i < length; i++) {
-        if (!ascii_is_identifier(name[i]))
-            name[i] = '-';
-    }
-    return str_format(arena, "%.*s-%08x", NAME_LIMIT, name, (unsigned)(hash ^ hash >> 32));
+    uint64_t hash = hash_text(str_concat(arena, id, name));
+    char plain[NAME_LIMIT + 1] = {0};
+    for (size_t i = 0; i < name.length && i < NAME_LIMIT; i++)
+        plain[i] = (char)(ascii_is_identifier(name.data[i]) ? name.data[i] : '-');
+    return str_format(arena, "%s-%08x", plain, (unsigned)(hash ^ hash >> 32));
 }
 
 Str shared_home_own_state(Arena *arena, const Host *host)

@@ -263,20 +263,20 @@ static const char *misuse(const Invocation *invocation)
 
 static int execute(const Invocation *invocation)
 {
-    if (misuse(invocation)) {
-        print_notice(invocation, "%s", misuse(invocation));
+    const char *complaint = misuse(invocation);
+    if (complaint) {
+        print_notice(invocation, "%s", complaint);
         return EXIT_TROUBLE;
     }
-    Approvals approvals = approvals_find(invocation->arena, invocation->host);
     if (option_given(invocation, "list"))
-        return list(invocation, approvals.open);
+        return list(invocation, approvals_find(invocation->arena, invocation->host).open);
     if (approvals_asked_from_inside(invocation->arena, invocation->host)) {
         print_notice(invocation, "a process of a run cannot answer; ask the user to run "
                                  "'sentinel-env approve' in a terminal of their own");
         return EXIT_TROUBLE;
     }
     if (invocation->operands.count || option_given(invocation, "all"))
-        return answer_given(invocation, approvals.open);
+        return answer_given(invocation, approvals_find(invocation->arena, invocation->host).open);
     return converse(invocation);
 }
 

@@ -16,8 +16,7 @@ static bool parse_since(const Invocation *invocation, int64_t *since_us, Error *
         *since_us = clock_wall_us() - age;
     else if (calendar_parse(text, &instant) ||
              calendar_parse(str_concat(arena, text, STR("T00:00:00Z")), &instant))
-        *since_us = instant.seconds * MICROSECONDS_PER_SECOND +
-                    instant.nanoseconds / NANOSECONDS_PER_MICROSECOND;
+        *since_us = instant_to_us(instant);
     else
         return fail(arena, error,
                     "--since takes an age (90m, 2d), a date (2026-03-08) or a time"

@@ -3,7 +3,6 @@
 #include "guard/launch/registry.h"
 #include "guard/review/files.h"
 #include "guard/review/undo_report.h"
-#include "guard/undo/differences.h"
 #include "guard/undo/outcomes.h"
 #include "guard/undo/restore.h"
 #include "platform/clock.h"
@@ -31,7 +30,8 @@ static bool is_id_character(char byte)
 }
 
 /* `undo db` must not take back some run whose id starts so, when the last one deleted ./db. */
-static bool names_file(const Invocation *invocation, AuditReader *reader, Str word)
+static bool names_file(const Invocation *invocation, const AuditReader *reader, PastRunList runs,
+                       Str word)
 {
     Arena *arena = invocation->arena;
     Str path = resolve_typed_path(invocation, word);
@@ -39,7 +39,7 @@ static bool names_file(const Invocation *invocation, AuditReader *reader, Str wo
     Store store;
     return !word.length || !str_has_only(word, is_id_character) ||
            file_link_status(arena, path).kind != FILE_MISSING ||
-           (past_run_find(reader, STR_EMPTY, &last, NULL) && last.store.length &&
+           (past_run_find(reader, runs, STR_EMPTY, &last, NULL) && last.store.length &&
             store_read(arena, last.store, &store, NULL) && inventory_find(&store.inventory, path));
 }
 
@@ -63,10 +63,12 @@ static bool find_run(Undo *undo, Error *error)
     const Invocation *invocation = undo->invocation;
     AuditReader reader = {invocation->arena, invocation->host};
     audit_reader_refresh(invocation->arena, &reader);
+    PastRunList runs = past_runs_list(&reader);
     StrList words = invocation->operands;
-    bool has_id = words.count && !names_file(invocation, &reader, words.items[0]);
+    bool has_id = words.count && !names_file(invocation, &reader, runs, words.items[0]);
     undo->typed_paths = has_id ? (StrList){words.items + 1, words.count - 1} : words;
-    bool is_found = past_run_find(&reader, has_id ? words.items[0] : STR_EMPTY, &undo->past, error);
+    bool is_found =
+        past_run_find(&reader, runs, has_id ? words.items[0] : STR_EMPTY, &undo->past, error);
     audit_reader_close(&reader);
     return is_found && (has_id || words.count || is_of_this_project(undo, error));
 }
@@ -105,9 +107,12 @@ static bool make_plan(Undo *undo, Error *error)
     if (!store_open(invocation->arena, undo->past.store, store, error) ||
         !read_paths(undo, &request.paths, error))
         return false;
-    if (!store->inventory.is_sealed)
-        (option_given(invocation, "dry-run") ? outcomes_glance
-                                             : outcomes_seal)(store, outcomes_end(store));
+    if (!store->inventory.is_sealed) {
+        if (option_given(invocation, "dry-run"))
+            outcomes_glance(store, outcomes_end(store));
+        else
+            outcomes_seal(store, outcomes_end(store));
+    }
     undo->plan = undo_plan_choose(invocation->arena, store, request);
     undo_plan_survey(&undo->plan, NULL, NULL);
     return true;
@@ -151,7 +156,7 @@ static bool carry_out(Undo *undo, Error *error)
 static bool has_work(const UndoPlan *plan)
 {
     FOR_EACH (const Step, step, plan->steps) {
-        if (step_can_be_taken(step) && difference_at(step->name) == DIFFERENCE_REAL)
+        if (step_has_work(step))
             return true;
     }
     return false;

@@ -1,5 +1,6 @@
 #include "guard/audit/listing.h"
 
+#include "base/calendar.h"
 #include "base/utf8.h"
 #include "formats/json.h"
 #include "formats/json_writer.h"
@@ -105,7 +106,7 @@ static void add_line_start(const AuditListing *listing, Buffer *out, int64_t tim
                            const char *outcome, bool is_alarming)
 {
     bool is_red = listing->uses_colour && is_alarming;
-    Str clock = str_skip(row_time(out->arena, time_us, 0), strlen("2006-01-02T"));
+    Str clock = str_skip(calendar_format_us(out->arena, time_us, 0), strlen("2006-01-02T"));
     buffer_format(out, "%.*s  %s%-5s%s  ", STR_ARG(clock), is_red ? "\x1b[1;31m" : "", outcome,
                   is_red ? "\x1b[0m" : "");
 }
@@ -170,7 +171,8 @@ static void add_run_heading(AuditListing *listing, Buffer *out, Str agent_id, in
 {
     audit_listing_flush(listing, out);
     buffer_format(out, "%sRun %s, %s\n", listing->agent_id.length ? "\n" : "",
-                  utf8_printable(out->arena, agent_id).data, row_time(out->arena, time_us, 0).data);
+                  utf8_printable(out->arena, agent_id).data,
+                  calendar_format_us(out->arena, time_us, 0).data);
     listing->agent_id = str_copy(listing->arena, agent_id);
 }
 
@@ -191,7 +193,7 @@ void audit_listing_begin(AuditListing *listing, Buffer *out, const AuditRun *run
 /* One step of a program is often several like calls: Python opens its script twice. */
 static bool repeats_last_line(AuditListing *listing, Arena *scratch, const AuditRecord *record)
 {
-    Str parts[] = {row_time(scratch, record->time_us, 0),
+    Str parts[] = {calendar_format_us(scratch, record->time_us, 0),
                    record->agent_id,
                    record->source,
                    record->decision,
@@ -246,7 +248,8 @@ static void add_gap(AuditListing *listing, Buffer *out, const AuditGap *gap, Str
 {
     listing->counts = audit_counts_plus(listing->counts, gap->counts);
     add_line_start(listing, out, gap->first_us, "GAP", true);
-    buffer_format(out, "%s (until %s)\n", reason.data, row_time(out->arena, gap->last_us, 0).data);
+    buffer_format(out, "%s (until %s)\n", reason.data,
+                  calendar_format_us(out->arena, gap->last_us, 0).data);
 }
 
 void audit_listing_add(AuditListing *listing, Buffer *out, const AuditEntry *entry)

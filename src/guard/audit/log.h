@@ -41,7 +41,7 @@ bool audit_log_is_in_place(Arena *arena, const AuditLog *log);
 bool audit_log_append(Arena *arena, AuditLog *log, const AuditRecord *records, size_t count,
                       int lock_wait_ms, Error *error);
 
-/* Stores the end of the run, unless that would mean waiting for another writer. */
+/* Stores the end of the run, unless another writer holds the log for more than a moment. */
 void audit_log_end_run(AuditLog *log, int64_t ended_us, int exit_status, int64_t changed_files);
 
 /* Takes NULL too. */

@@ -5,18 +5,11 @@
 
 enum { MILLISECOND_DIGITS = 3 };
 
-Str row_time(Arena *arena, int64_t time_us, int fraction_digits)
-{
-    Instant instant = {time_us / MICROSECONDS_PER_SECOND,
-                       (int32_t)(time_us % MICROSECONDS_PER_SECOND) * NANOSECONDS_PER_MICROSECOND};
-    return calendar_format(arena, instant, fraction_digits);
-}
-
 /* Columns may be added at the end, never renamed or moved. */
 Row row_of(Arena *arena, const AuditRecord *record)
 {
     return (Row){{
-        {"time", row_time(arena, record->time_us, MILLISECOND_DIGITS)},
+        {"time", calendar_format_us(arena, record->time_us, MILLISECOND_DIGITS)},
         {"agent_id", record->agent_id},
         {"source", record->source},
         {"action_type", record->action_type},
@@ -49,7 +42,7 @@ AuditRecord row_record(Arena *arena, const AuditEntry *entry)
     json_integer(&json, "denied", (int64_t)counts.denied);
     json_integer(&json, "asked", (int64_t)counts.asked);
     json_integer(&json, "observed", (int64_t)counts.observed);
-    json_string(&json, "until", row_time(arena, gap->last_us, MILLISECOND_DIGITS));
+    json_string(&json, "until", calendar_format_us(arena, gap->last_us, MILLISECOND_DIGITS));
     json_end_object(&json);
     return (AuditRecord){
         .time_us = gap->first_us,

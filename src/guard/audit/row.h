@@ -17,6 +17,3 @@ Row row_of(Arena *arena, const AuditRecord *record);
 
 /* The entry's record, or one that tells of its gap. */
 AuditRecord row_record(Arena *arena, const AuditEntry *entry);
-
-/* RFC 3339, in UTC. */
-Str row_time(Arena *arena, int64_t time_us, int fraction_digits);

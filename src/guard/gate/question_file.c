@@ -18,9 +18,7 @@ static Str path_of(Arena *arena, Str folder, Str id, Str state)
 
 static void write_time(JsonWriter *json, const char *key, int64_t time_us)
 {
-    Instant instant = {time_us / MICROSECONDS_PER_SECOND,
-                       (int32_t)(time_us % MICROSECONDS_PER_SECOND) * NANOSECONDS_PER_MICROSECOND};
-    json_string(json, key, calendar_format(json->out->arena, instant, TIME_DIGITS));
+    json_string(json, key, calendar_format_us(json->out->arena, time_us, TIME_DIGITS));
 }
 
 void open_question_write(JsonWriter *json, const OpenQuestion *question)
@@ -71,8 +69,7 @@ static int64_t time_at(const Value *object, const char *key)
 {
     Instant instant = {0};
     calendar_parse(text_at(object, key), &instant);
-    return instant.seconds * MICROSECONDS_PER_SECOND +
-           instant.nanoseconds / NANOSECONDS_PER_MICROSECOND;
+    return instant_to_us(instant);
 }
 
 static OpenQuestion read_question(Arena *arena, const Value *object, Str folder, Str id)

@@ -16,15 +16,7 @@ typedef struct HistoryRing {
 
 CelValue timestamp_from_us(int64_t microseconds)
 {
-    int32_t fraction = (int32_t)(microseconds % MICROSECONDS_PER_SECOND);
-    return cel_timestamp(
-        (Instant){microseconds / MICROSECONDS_PER_SECOND, fraction * NANOSECONDS_PER_MICROSECOND});
-}
-
-int64_t timestamp_to_us(Instant instant)
-{
-    return instant.seconds * MICROSECONDS_PER_SECOND +
-           instant.nanoseconds / NANOSECONDS_PER_MICROSECOND;
+    return cel_timestamp(instant_from_us(microseconds));
 }
 
 Str history_call_type(Access access)

@@ -57,4 +57,3 @@ CelValue history_records(const History *history);
 Str history_call_type(Access access);
 
 CelValue timestamp_from_us(int64_t microseconds);
-int64_t timestamp_to_us(Instant instant);

@@ -39,7 +39,7 @@ static void add_record(Arena *arena, ToolHistory *tool, CelValue record, int64_t
     }
     tool->last_call = position;
     tool->times_us[tool->count++ % HISTORY_LENGTH] =
-        timestamp_to_us(field(record, "timestamp", CEL_TIMESTAMP).instant);
+        instant_to_us(field(record, "timestamp", CEL_TIMESTAMP).instant);
     CelList keys = field(record, "arg_keys", CEL_LIST).list;
     for (size_t i = 0; i < keys.count; i++) {
         if (keys.items[i].kind == CEL_STRING)

@@ -116,7 +116,7 @@ size_t command_times(const RunCommand *command)
 
 static bool is_no_operator(char byte)
 {
-    return !byte || !strchr(";&|\n()`", byte);
+    return !ascii_is_among(byte, ";&|\n()`");
 }
 
 static Weight weight_of(Str line)

@@ -22,11 +22,10 @@ static void add_number_if(JsonWriter *json, const char *key, bool is_known, int6
 
 static void add_time(JsonWriter *json, const char *key, int64_t time_us)
 {
-    Instant instant = {time_us / MICROSECONDS_PER_SECOND,
-                       (int32_t)(time_us % MICROSECONDS_PER_SECOND) * NANOSECONDS_PER_MICROSECOND};
     json_string_or_null(json, key,
-                        time_us > 0 ? calendar_format(json->out->arena, instant, MILLISECOND_DIGITS)
-                                    : STR_EMPTY);
+                        time_us > 0
+                            ? calendar_format_us(json->out->arena, time_us, MILLISECOND_DIGITS)
+                            : STR_EMPTY);
 }
 
 static void add_run(JsonWriter *json, const char *key, const PastRun *past)

@@ -59,10 +59,10 @@ PastRunList past_runs_list(AuditReader *reader)
     return runs;
 }
 
-bool past_run_find(AuditReader *reader, Str id_start, PastRun *found, Error *error)
+bool past_run_find(const AuditReader *reader, PastRunList runs, Str id_start, PastRun *found,
+                   Error *error)
 {
     Arena *arena = reader->arena;
-    PastRunList runs = past_runs_list(reader);
     size_t count = 0;
     FOR_EACH (const PastRun, run, runs) {
         if (id_start.length ? !str_has_prefix(run->run.agent_id, id_start) : run->undone_id.length)

@@ -16,9 +16,10 @@ typedef LIST(PastRun) PastRunList;
 /* Oldest first. The reader must have been refreshed. */
 PastRunList past_runs_list(AuditReader *reader);
 
-/* The one whose id starts so, or without `id_start` the last that is no `undo`. It fails when
- * there is none, or more than one. */
-bool past_run_find(AuditReader *reader, Str id_start, PastRun *found, Error *error);
+/* Of the reader's `runs`, the one whose id starts so, or without `id_start` the last that is no
+ * `undo`. It fails when there is none, or more than one. */
+bool past_run_find(const AuditReader *reader, PastRunList runs, Str id_start, PastRun *found,
+                   Error *error);
 
 /* Why a run has no store, as a phrase: "it was not confined". Empty for one that changed nothing.
  */

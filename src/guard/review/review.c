@@ -64,7 +64,8 @@ bool review_read(AuditReader *reader, Str id_start, Review *review, Error *error
 {
     Arena *arena = reader->arena;
     *review = (Review){0};
-    if (!past_run_find(reader, id_start, &review->past, error))
+    PastRunList runs = past_runs_list(reader);
+    if (!past_run_find(reader, runs, id_start, &review->past, error))
         return false;
     const AuditRun *run = &review->past.run;
     review->bearings = bearings_of(arena, reader->host, run->folder);
@@ -73,7 +74,6 @@ bool review_read(AuditReader *reader, Str id_start, Review *review, Error *error
     if (review->lack.length)
         take_logged_files(arena, reader->host, review);
     add_log_caveats(reader, review);
-    PastRunList runs = past_runs_list(reader);
     FOR_EACH (const PastRun, other, runs) {
         if (str_equal(other->undone_id, run->agent_id))
             review->undo_id = other->run.agent_id;

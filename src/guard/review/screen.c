@@ -30,7 +30,7 @@ static const char *short_id(Arena *arena, Str id)
 
 static Str start_of(Arena *arena, const AuditRun *run)
 {
-    return calendar_format(arena, (Instant){run->started_us / MICROSECONDS_PER_SECOND}, 0);
+    return calendar_format_us(arena, run->started_us, 0);
 }
 
 static Str length_of(Arena *arena, const AuditRun *run)

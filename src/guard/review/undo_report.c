@@ -21,9 +21,9 @@ Str undo_report_plan(const UndoPlan *plan, const Host *host, const PastRun *past
     Arena *arena = plan->arena;
     const AuditRun *run = &past->run;
     Buffer out = {.arena = arena};
-    Instant start = {run->started_us / MICROSECONDS_PER_SECOND};
     buffer_format(&out, "Run %.*s at %s in %s: %s\n", UNDO_SHORT_ID,
-                  utf8_printable(arena, run->agent_id).data, calendar_format(arena, start, 0).data,
+                  utf8_printable(arena, run->agent_id).data,
+                  calendar_format_us(arena, run->started_us, 0).data,
                   utf8_printable(arena, run->folder).data,
                   utf8_printable(arena, str_slice(run->command, 0, ROW_WIDTH)).data);
     ChangeList changes = undo_plan_changes(plan);

@@ -133,7 +133,7 @@ void telltales_learn_environment(Telltales *telltales, const Environment *enviro
 
 static bool is_code_byte(char byte)
 {
-    return ascii_is_space(byte) || (byte && strchr("()[]{}<>", byte));
+    return ascii_is_space(byte) || ascii_is_among(byte, "()[]{}<>");
 }
 
 /* Source code is full of `token = next()` and `password: string`. */

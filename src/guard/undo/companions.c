@@ -206,9 +206,8 @@ bool companions_hold_together(UndoPlan *plan)
 {
     bool has_held = hold_repositories(plan);
     FOR_EACH (Step, step, plan->steps) {
-        bool is_written =
-            step_can_be_taken(step) && difference_at(step->name) == DIFFERENCE_REAL &&
-            (step->now.kind == FILE_REGULAR || name_before(step->name).kind == FILE_REGULAR);
+        bool is_written = step_has_work(step) && (step->now.kind == FILE_REGULAR ||
+                                                  name_before(step->name).kind == FILE_REGULAR);
         Str database = is_written ? database_of(plan->arena, step) : STR_EMPTY;
         if (database.length)
             has_held |= hold_database(plan, database, step);

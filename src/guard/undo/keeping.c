@@ -1,5 +1,6 @@
 #include "guard/undo/keeping.h"
 
+#include "base/calendar.h"
 #include "guard/undo/differences.h"
 #include "guard/undo/outcomes.h"
 #include "platform/clock.h"
@@ -19,7 +20,7 @@ enum {
     FEWEST_TO_FORGET = 512
 };
 
-enum { NANOSECONDS_PER_MILLI = 1000 * 1000, OWNER_LISTS = 0500 };
+enum { OWNER_LISTS = 0500 };
 
 struct Keeping {
     KeepingConfig config;
@@ -71,7 +72,7 @@ static void beat(void *context)
     uv_mutex_lock(&keeping->pulse_mutex);
     while (!keeping->is_ending) {
         if (uv_cond_timedwait(&keeping->has_ended, &keeping->pulse_mutex,
-                              (uint64_t)STORE_PULSE_MS * NANOSECONDS_PER_MILLI) != 0)
+                              (uint64_t)STORE_PULSE_MS * NANOSECONDS_PER_MILLISECOND) != 0)
             store_write_pulse(&keeping->store, take_pulse(keeping));
     }
     uv_mutex_unlock(&keeping->pulse_mutex);

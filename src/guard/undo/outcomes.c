@@ -2,13 +2,11 @@
 
 #include "base/calendar.h"
 
-enum { MICROSECONDS_PER_MILLI = 1000 };
-
 int64_t outcomes_end(const Store *store)
 {
     int64_t end_us = store->pulse.alive_us;
     if (!store->inventory.is_sealed || store->inventory.was_killed)
-        end_us += (int64_t)2 * STORE_PULSE_MS * MICROSECONDS_PER_MILLI;
+        end_us += (int64_t)2 * STORE_PULSE_MS * MICROSECONDS_PER_MILLISECOND;
     return end_us < INT64_MAX / NANOSECONDS_PER_MICROSECOND ? end_us * NANOSECONDS_PER_MICROSECOND
                                                             : INT64_MAX;
 }

@@ -289,12 +289,17 @@ static bool will_move_back(const UndoPlan *plan, const Name *name)
     return name && name->moved_to && step_can_be_taken(undo_plan_step(plan, name));
 }
 
+bool step_has_work(const Step *step)
+{
+    return step_can_be_taken(step) && difference_at(step->name) == DIFFERENCE_REAL;
+}
+
 ChangeList undo_plan_changes(const UndoPlan *plan)
 {
     ChangeList changes = {0};
     FOR_EACH (const Step, step, plan->steps) {
         const Name *name = step->name;
-        if (!step_can_be_taken(step) || difference_at(name) != DIFFERENCE_REAL)
+        if (!step_has_work(step))
             continue;
         FOR_EACH (const Str, stray, step->strays)
             LIST_PUSH(plan->arena, &changes,

@@ -51,6 +51,9 @@ static inline bool step_can_be_taken(const Step *step)
     return step->is_due && !step->obstacle.length;
 }
 
+/* It can be taken, and would put back more than times. */
+bool step_has_work(const Step *step);
+
 static inline Step *undo_plan_step(const UndoPlan *plan, const Name *name)
 {
     return name ? plan->by_number[name->number] : NULL;

@@ -1,6 +1,7 @@
 #include "platform/entry.h"
 
 #include "platform/path.h"
+#include "platform/posix/posix.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -44,22 +45,13 @@ static int64_t nanoseconds(struct statx_timestamp time)
     return time.tv_sec * NANOSECONDS + time.tv_nsec;
 }
 
-static FileKind kind_of(mode_t mode)
-{
-    if (S_ISREG(mode))
-        return FILE_REGULAR;
-    if (S_ISDIR(mode))
-        return FILE_FOLDER;
-    return S_ISLNK(mode) ? FILE_LINK : FILE_SPECIAL;
-}
-
 static Entry describe(Arena *arena, int file)
 {
     struct statx status;
     if (statx(file, "", AT_EMPTY_PATH, STATX_BASIC_STATS | STATX_BTIME, &status) != 0)
         return (Entry){FILE_UNREACHABLE};
     Entry entry = {
-        .kind = kind_of(status.stx_mode),
+        .kind = posix_kind_of(status.stx_mode),
         .mode = status.stx_mode,
         .user = status.stx_uid,
         .group = status.stx_gid,

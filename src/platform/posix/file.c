@@ -14,7 +14,7 @@
 #include <unistd.h>
 #include <uv.h>
 
-static FileKind kind_of(mode_t mode)
+FileKind posix_kind_of(mode_t mode)
 {
     if (S_ISREG(mode))
         return FILE_REGULAR;
@@ -28,7 +28,7 @@ static FileStatus describe(int result, const struct stat *status)
     if (result != 0)
         return (FileStatus){.kind = posix_is_missing(errno) ? FILE_MISSING : FILE_UNREACHABLE};
     return (FileStatus){
-        .kind = kind_of(status->st_mode),
+        .kind = posix_kind_of(status->st_mode),
         .permissions = status->st_mode & 07777,
         .size = (uint64_t)status->st_size,
         .modified = status->st_mtime,

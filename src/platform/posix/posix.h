@@ -3,12 +3,15 @@
 
 #include "base/error.h"
 #include "platform/environment.h"
+#include "platform/file.h"
 
 #include <errno.h>
 #include <spawn.h>
 
 /* "PATH: cannot be VERB: ...", from errno. Returns false. */
 bool posix_fail(Arena *arena, Error *error, const char *verb, Str path);
+
+FileKind posix_kind_of(mode_t mode);
 
 static inline bool posix_is_missing(int number)
 {

@@ -1,5 +1,6 @@
 #include "guard/audit/export/export.h"
 
+#include "base/calendar.h"
 #include "guard/audit/export/message.h"
 #include "guard/audit/row.h"
 #include "platform/path.h"
@@ -104,9 +105,9 @@ static bool bear_refusal(Arena *arena, const Export *export, AuditEntryList batc
         Str uid = otlp_entry_uid(arena, batch.items);
         if (str_equal(uid, export->skipped_uid))
             return true;
-        advice =
-            str_format(arena, ". If the record of %s is at fault, add --skip %s",
-                       row_time(arena, row_record(arena, batch.items).time_us, 0).data, uid.data);
+        advice = str_format(
+            arena, ". If the record of %s is at fault, add --skip %s",
+            calendar_format_us(arena, row_record(arena, batch.items).time_us, 0).data, uid.data);
     }
     return fail(arena, error, "cannot send to %s: %.*s; the next export goes on from here%.*s",
                 export->sender.settings.shown_url.data, STR_ARG(reply.problem), STR_ARG(advice));

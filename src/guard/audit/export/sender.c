@@ -3,7 +3,7 @@
 #include "base/ascii.h"
 #include "base/calendar.h"
 #include "formats/base64.h"
-#include "formats/gzip.h"
+#include "formats/deflate.h"
 #include "guard/audit/export/message.h"
 #include "net/roots.h"
 #include "platform/clock.h"

@@ -10,8 +10,6 @@
 #include <sys/time.h>
 #include <utime.h>
 
-enum { NANOSECONDS_PER_MICRO = 1000 };
-
 typedef struct Change {
     Attempt attempt;
     Place place;
@@ -118,7 +116,8 @@ long handle_utimes(Call *call)
     for (size_t i = 0; i < COUNT_OF(times); i++) {
         if (given[i].tv_usec < 0 || given[i].tv_usec >= MICROSECONDS_PER_SECOND)
             return -EINVAL;
-        times[i] = (struct timespec){given[i].tv_sec, given[i].tv_usec * NANOSECONDS_PER_MICRO};
+        times[i] =
+            (struct timespec){given[i].tv_sec, given[i].tv_usec * NANOSECONDS_PER_MICROSECOND};
     }
     return result < 0 ? result : set_times(call, times);
 }

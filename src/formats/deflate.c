@@ -1,4 +1,4 @@
-#include "formats/gzip.h"
+#include "formats/deflate.h"
 
 #define ZLIB_CONST
 #include <zlib.h>
@@ -16,15 +16,26 @@ static void leave_to_arena(void *arena, void *memory)
 }
 
 /* With memory that cannot run out and room for the worst case, zlib cannot fail. */
-Str gzip_compress(Arena *arena, Str data)
+static Str pack(Arena *arena, Str data, int level, int window_bits)
 {
+    Arena scratch = {0};
     z_stream stream = {(const Bytef *)data.data, (uInt)data.length, .zalloc = allocate,
-                       leave_to_arena, arena};
-    deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + WITH_GZIP_HEADER,
-                 MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
+                       leave_to_arena, &scratch};
+    deflateInit2(&stream, level, Z_DEFLATED, window_bits, MEMORY_LEVEL, Z_DEFAULT_STRATEGY);
     stream.avail_out = (uInt)deflateBound(&stream, stream.avail_in);
     char *packed = ARENA_ARRAY(arena, char, stream.avail_out);
     stream.next_out = (Bytef *)packed;
     deflate(&stream, Z_FINISH);
+    arena_free(&scratch);
     return (Str){packed, stream.total_out};
+}
+
+Str gzip_compress(Arena *arena, Str data)
+{
+    return pack(arena, data, Z_DEFAULT_COMPRESSION, MAX_WBITS + WITH_GZIP_HEADER);
+}
+
+Str zlib_store(Arena *arena, Str data)
+{
+    return pack(arena, data, Z_NO_COMPRESSION, MAX_WBITS);
 }
